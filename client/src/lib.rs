@@ -1,0 +1,1 @@
+//! A Stich client that checks what the server tells it.

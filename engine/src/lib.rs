@@ -1,0 +1,1 @@
+//! The rules of Hardenberg and Bauernheinrich, the shuffle and the bots.

@@ -1,0 +1,1 @@
+//! Audits and replays Stich matches from their events.

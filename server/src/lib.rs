@@ -1,0 +1,1 @@
+//! The Stich game server.
