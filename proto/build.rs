@@ -15,6 +15,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     config.enable_type_names();
     // A record's events are slices of the file's one buffer.
     config.bytes([".stich.v1.MatchRecord.events"]);
-    tonic_prost_build::configure().compile_fds_with_config(compiler.file_descriptor_set(), config)?;
+    tonic_prost_build::configure()
+        .compile_fds_with_config(compiler.file_descriptor_set(), config)?;
     Ok(())
 }

@@ -1,0 +1,75 @@
+//! The cards of one trick.
+
+use crate::{Card, CardSet, Seat};
+
+/// A card in a trick, and who played it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Play {
+    pub seat: Seat,
+    pub card: Card,
+}
+
+/// Up to four cards, in the order played.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Trick {
+    plays: [Play; 4],
+    len: u8,
+    cards: CardSet,
+}
+
+impl Trick {
+    pub const EMPTY: Self = Self {
+        plays: [Play { seat: Seat::North, card: Card::ACE_OF_CLUBS }; 4],
+        len: 0,
+        cards: CardSet::EMPTY,
+    };
+
+    #[inline]
+    pub fn plays(&self) -> &[Play] {
+        &self.plays[..usize::from(self.len).min(4)]
+    }
+
+    #[inline]
+    pub fn cards(&self) -> CardSet {
+        self.cards
+    }
+
+    #[inline]
+    pub fn len(&self) -> u8 {
+        self.len
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The first card.
+    #[inline]
+    pub fn led(&self) -> Option<Card> {
+        self.plays().first().map(|play| play.card)
+    }
+
+    /// The last card laid.
+    #[inline]
+    pub fn top(&self) -> Option<Card> {
+        self.plays().last().map(|play| play.card)
+    }
+
+    /// Both games finish a trick by its fourth card.
+    #[inline]
+    pub(crate) fn lay(&mut self, seat: Seat, card: Card) {
+        self.plays[usize::from(self.len) % 4] = Play { seat, card };
+        self.len += 1;
+        self.cards = self.cards.with(card);
+    }
+}
+
+/// A trick, and the seat that won, took or completed it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct FinishedTrick {
+    pub seat: Seat,
+    pub trick: Trick,
+    /// Zero or less.
+    pub points: i32,
+}
