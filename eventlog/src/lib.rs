@@ -1,1 +1,36 @@
-//! A Stich match as a chain of events, and the store that keeps them.
+//! A match as a chain of events, and the store that keeps them.
+//!
+//! A [`MatchState`] is a fold of events. The server extends a log with [`MatchState::record`];
+//! recovering, auditing and replaying read one with [`replay`]. Both run the same transition.
+//!
+//! **Internal.** This crate serves Stich's own programs, and may change in any release.
+
+mod cause;
+pub mod convert;
+mod event;
+mod fault;
+mod ids;
+mod mismatch;
+mod player;
+pub mod record;
+mod replay;
+mod roster;
+mod secrets;
+mod settings;
+mod state;
+mod time;
+
+pub use cause::{AbortCause, Aborted, Acted, Actor, Cause, Created, Joined, Previous, SeatAction};
+pub use event::{Event, check_chain, check_receipt};
+pub use fault::{Fault, FaultReason, Finding};
+pub use ids::{MatchId, Sequence};
+pub use player::{Name, Player, TitleHolder};
+pub use replay::{Signatures, Step, replay};
+pub use roster::{Occupant, Roster};
+pub use secrets::{RevealedSecrets, Secret, SecretChain, Secrets};
+pub use settings::Settings;
+pub use state::{MatchState, Phase, Reader};
+pub use time::Time;
+
+/// The newest edition of the rules and events that this program knows.
+pub const RULES_VERSION: u32 = 1;

@@ -1,0 +1,312 @@
+//! The commands that an event can record, checked for form.
+
+use std::fmt;
+
+use ed25519_dalek::VerifyingKey;
+use stich_engine::{Action, Move, Rules, Seat};
+use stich_proto::{
+    Hash, Rejection,
+    v1::{self, Reason, match_aborted, match_event, seat_action::Kind},
+};
+
+use crate::{MatchId, Player, RULES_VERSION, Sequence, Settings, TitleHolder, convert};
+
+const LONGEST_NOTE: usize = 500;
+
+/// What any event but the first records.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Cause {
+    Joined(Box<Joined>),
+    Acted(Acted),
+    Aborted(Aborted),
+}
+
+impl Cause {
+    pub fn from_proto(cause: Option<&match_event::Cause>) -> Result<Self, Rejection> {
+        use match_event::Cause as Proto;
+        match cause {
+            Some(Proto::Joined(it)) => Joined::from_proto(it).map(|it| Self::Joined(it.into())),
+            Some(Proto::Acted(it)) => Acted::from_proto(it).map(Self::Acted),
+            Some(Proto::Aborted(it)) => Aborted::from_proto(it).map(Self::Aborted),
+            Some(Proto::Created(_)) => {
+                Err(Rejection::malformed("created", "only the first event creates the match"))
+            }
+            None => Err(Rejection::malformed("cause", "is missing")),
+        }
+    }
+
+    pub(crate) fn to_proto(&self) -> match_event::Cause {
+        match self {
+            Self::Joined(it) => match_event::Cause::Joined(it.to_proto()),
+            Self::Acted(it) => match_event::Cause::Acted(it.to_proto()),
+            Self::Aborted(it) => match_event::Cause::Aborted(it.to_proto()),
+        }
+    }
+}
+
+/// What the first event records.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Created {
+    pub match_id: MatchId,
+    pub settings: Settings,
+    pub server_key: VerifyingKey,
+    pub commitment: Hash,
+    pub salt: Vec<u8>,
+    pub previous: Option<Previous>,
+}
+
+/// The tournament before a rematch.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Previous {
+    pub match_id: MatchId,
+    /// Of its last event.
+    pub hash: Hash,
+    pub title_holders: Vec<TitleHolder>,
+}
+
+impl Created {
+    pub fn from_proto(it: &v1::MatchCreated) -> Result<Self, Rejection> {
+        // Nothing else is looked at first: a newer version may mean something else by it.
+        match it.rules_version {
+            RULES_VERSION => {}
+            0 => return Err(Rejection::malformed("rules_version", "is missing")),
+            newer => {
+                let message = format!(
+                    "the match has rules version {newer}, and this program knows up to {RULES_VERSION}"
+                );
+                return Err(Rejection::new(Reason::VersionUnknown, message));
+            }
+        }
+        let settings = Settings::from_proto(it.settings.as_ref())?;
+        Ok(Self {
+            match_id: it.match_id.parse().map_err(|why| Rejection::malformed("match_id", why))?,
+            server_key: stich_proto::public_key(&it.server_key)
+                .map_err(|why| Rejection::malformed("server_key", why))?,
+            commitment: Hash(convert::bytes32(&it.commitment, "commitment")?),
+            salt: it.salt.clone(),
+            previous: Previous::from_proto(it, settings.rules)?,
+            settings,
+        })
+    }
+
+    pub fn title_holders(&self) -> &[TitleHolder] {
+        self.previous.as_ref().map_or(&[], |it| &it.title_holders)
+    }
+
+    pub(crate) fn to_proto(&self) -> v1::MatchCreated {
+        let previous = self.previous.as_ref();
+        v1::MatchCreated {
+            match_id: self.match_id.to_string(),
+            settings: Some(self.settings.to_proto()),
+            rules_version: RULES_VERSION,
+            server_key: self.server_key.to_bytes().to_vec(),
+            commitment: self.commitment.to_vec(),
+            salt: self.salt.clone(),
+            previous_match_id: previous.map(|it| it.match_id.to_string()).unwrap_or_default(),
+            previous_match_hash: previous.map(|it| it.hash.to_vec()).unwrap_or_default(),
+            title_holders: self.title_holders().iter().map(TitleHolder::to_proto).collect(),
+        }
+    }
+}
+
+impl Previous {
+    fn from_proto(it: &v1::MatchCreated, rules: Rules) -> Result<Option<Self>, Rejection> {
+        let bad = |problem: &dyn fmt::Display| Rejection::malformed("previous_match_id", problem);
+        if it.previous_match_id.is_empty() {
+            let inherits = !it.previous_match_hash.is_empty() || !it.title_holders.is_empty();
+            return if inherits { Err(bad(&"is missing for a rematch")) } else { Ok(None) };
+        }
+        if rules == Rules::Bauernheinrich {
+            return Err(bad(&"only a Hardenberg tournament inherits a title"));
+        }
+        if it.previous_match_id == it.match_id {
+            return Err(bad(&"a match cannot follow itself"));
+        }
+        if it.title_holders.len() > 4 {
+            return Err(Rejection::malformed("title_holders", "are more than four"));
+        }
+        let holders = it.title_holders.iter().map(TitleHolder::from_proto);
+        Ok(Some(Self {
+            match_id: it.previous_match_id.parse().map_err(|why| bad(&why))?,
+            hash: Hash(convert::bytes32(&it.previous_match_hash, "previous_match_hash")?),
+            title_holders: holders.collect::<Result<_, _>>()?,
+        }))
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Joined {
+    pub player: Player,
+    pub cut_hash: Option<Hash>,
+    pub request_digest: Vec<u8>,
+}
+
+impl Joined {
+    pub fn from_proto(it: &v1::PlayerJoined) -> Result<Self, Rejection> {
+        let player = it.player.as_ref().ok_or_else(|| Rejection::malformed("player", "is missing"));
+        let player = Player::from_proto(player?)?;
+        let cut_hash =
+            (!it.cut_hash.is_empty()).then(|| convert::bytes32(&it.cut_hash, "cut_hash"));
+        let cut_hash = cut_hash.transpose()?.map(Hash);
+        if player.bot.is_some() && (cut_hash.is_some() || player.key.is_some()) {
+            return Err(Rejection::malformed("player", "a bot has no key and no cut"));
+        }
+        Ok(Self { player, cut_hash, request_digest: it.request_digest.clone() })
+    }
+
+    fn to_proto(&self) -> v1::PlayerJoined {
+        v1::PlayerJoined {
+            player: Some(self.player.to_proto()),
+            cut_hash: self.cut_hash.as_ref().map(Hash::to_vec).unwrap_or_default(),
+            request_digest: self.request_digest.clone(),
+        }
+    }
+}
+
+/// Who chose an action.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Actor {
+    Player,
+    Bot,
+    Clock,
+}
+
+/// What a seat can do: something in the game, or about its place at the table.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SeatAction {
+    Game(Action),
+    Cut([u8; 32]),
+    Leave,
+}
+
+impl SeatAction {
+    pub fn from_proto(action: Option<&v1::SeatAction>) -> Result<Self, Rejection> {
+        let moving = |it| Self::Game(Action::Move(it));
+        Ok(match action.and_then(|action| action.kind.as_ref()) {
+            Some(Kind::PlayCard(it)) => moving(Move::Play(convert::card(it, "action.play_card")?)),
+            Some(Kind::PassTurn(_)) => moving(Move::Pass),
+            Some(Kind::TakeTrick(_)) => moving(Move::Take),
+            Some(Kind::Challenge(it)) => {
+                Self::Game(Action::Challenge(convert::seat(it.seat, "action.challenge.seat")?))
+            }
+            Some(Kind::RequestEnd(_)) => Self::Game(Action::RequestEnd),
+            Some(Kind::Cut(it)) => Self::Cut(convert::bytes32(&it.entropy, "action.cut.entropy")?),
+            Some(Kind::Leave(_)) => Self::Leave,
+            None => return Err(Rejection::malformed("action", "is required")),
+        })
+    }
+
+    pub fn to_proto(self) -> v1::SeatAction {
+        let kind = match self {
+            Self::Game(action) => return convert::action_to_proto(action),
+            Self::Cut(entropy) => Kind::Cut(v1::Cut { entropy: entropy.to_vec() }),
+            Self::Leave => Kind::Leave(v1::Leave {}),
+        };
+        v1::SeatAction { kind: Some(kind) }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Acted {
+    pub seat: Seat,
+    pub action: SeatAction,
+    pub actor: Actor,
+    /// The last event that the actor had seen.
+    pub after: Sequence,
+    pub signature: Option<[u8; 64]>,
+}
+
+impl Acted {
+    pub fn from_proto(it: &v1::SeatActed) -> Result<Self, Rejection> {
+        let actor = match it.actor.try_into() {
+            Ok(v1::Actor::Player) => Actor::Player,
+            Ok(v1::Actor::Bot) => Actor::Bot,
+            Ok(v1::Actor::Clock) => Actor::Clock,
+            _ => return Err(Rejection::malformed("actor", "is not a player, a bot or the clock")),
+        };
+        if it.after == 0 {
+            return Err(Rejection::malformed("after", "is required: send the view's sequence"));
+        }
+        Ok(Self {
+            seat: convert::seat(it.seat, "seat")?,
+            action: SeatAction::from_proto(it.action.as_ref())?,
+            actor,
+            after: Sequence(it.after),
+            signature: Self::signature_from(&it.signature)?,
+        })
+    }
+
+    /// Reads a signature, which may be empty.
+    pub fn signature_from(bytes: &[u8]) -> Result<Option<[u8; 64]>, Rejection> {
+        (!bytes.is_empty()).then(|| bytes.try_into()).transpose().map_err(|_| {
+            let message = format!("a signature has 64 bytes, not {}", bytes.len());
+            Rejection::new(Reason::SignatureInvalid, message)
+        })
+    }
+
+    fn to_proto(self) -> v1::SeatActed {
+        let actor = match self.actor {
+            Actor::Player => v1::Actor::Player,
+            Actor::Bot => v1::Actor::Bot,
+            Actor::Clock => v1::Actor::Clock,
+        };
+        v1::SeatActed {
+            seat: convert::seat_number(self.seat),
+            action: Some(self.action.to_proto()),
+            actor: actor.into(),
+            after: self.after.0,
+            signature: self.signature.map(Vec::from).unwrap_or_default(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum AbortCause {
+    Host,
+    Operator,
+    Idle,
+    Restored,
+    CutMissing,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Aborted {
+    pub cause: AbortCause,
+    /// A user's text: print it through `Printable`.
+    pub note: String,
+}
+
+impl Aborted {
+    pub fn new(cause: AbortCause, note: &str) -> Result<Self, Rejection> {
+        match note.chars().count() {
+            0..=LONGEST_NOTE => Ok(Self { cause, note: note.to_owned() }),
+            count => Err(Rejection::malformed(
+                "note",
+                format_args!("has {count} characters; the most is {LONGEST_NOTE}"),
+            )),
+        }
+    }
+
+    fn from_proto(it: &v1::MatchAborted) -> Result<Self, Rejection> {
+        let cause = match it.cause.try_into() {
+            Ok(match_aborted::Cause::Host) => AbortCause::Host,
+            Ok(match_aborted::Cause::Operator) => AbortCause::Operator,
+            Ok(match_aborted::Cause::Idle) => AbortCause::Idle,
+            Ok(match_aborted::Cause::Restored) => AbortCause::Restored,
+            Ok(match_aborted::Cause::CutMissing) => AbortCause::CutMissing,
+            _ => return Err(Rejection::malformed("aborted.cause", "is no cause of an abort")),
+        };
+        Self::new(cause, &it.note)
+    }
+
+    fn to_proto(&self) -> v1::MatchAborted {
+        let cause = match self.cause {
+            AbortCause::Host => match_aborted::Cause::Host,
+            AbortCause::Operator => match_aborted::Cause::Operator,
+            AbortCause::Idle => match_aborted::Cause::Idle,
+            AbortCause::Restored => match_aborted::Cause::Restored,
+            AbortCause::CutMissing => match_aborted::Cause::CutMissing,
+        };
+        v1::MatchAborted { cause: cause.into(), note: self.note.clone() }
+    }
+}

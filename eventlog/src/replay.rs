@@ -1,0 +1,142 @@
+//! Rebuilds a match from its events, taking nothing from them that can be computed.
+
+use stich_engine::{Outcome, Outcomes, Seat};
+use stich_proto::{
+    Rejection, check_no_surplus,
+    v1::{self, outcome},
+};
+
+use crate::{
+    Actor, Cause, Created, Event, Fault, FaultReason, Finding, MatchState, Secrets, Sequence, Time,
+    convert,
+};
+
+/// Whether players' signatures are verified, which is most of the cost of a signed log.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Signatures {
+    Verify,
+    /// For a server that reads what it has itself verified and signed.
+    Trust,
+}
+
+/// One event that has been found sound.
+#[derive(Clone, Copy)]
+pub struct Step<'a> {
+    pub event: &'a Event,
+    /// `None` for the first event.
+    pub before: Option<&'a MatchState>,
+    /// `None` for the first event.
+    pub cause: Option<&'a Cause>,
+    pub outcomes: &'a [Outcome],
+    pub after: &'a MatchState,
+}
+
+/// Folds a whole log, showing `visit` each event up to the first that is wrong.
+pub fn replay(
+    events: &[Event],
+    secrets: &impl Secrets,
+    signatures: Signatures,
+    mut visit: impl FnMut(Step<'_>),
+) -> Result<MatchState, Finding> {
+    let Some((event, rest)) = events.split_first() else {
+        return Err(FaultReason::ChainBroken.because("the log has no events").at(Sequence::FIRST));
+    };
+    let mut state = MatchState::begin(event).map_err(|fault| fault.at(Sequence::FIRST))?;
+    visit(Step { event, before: None, cause: None, outcomes: &[], after: &state });
+    for event in rest {
+        let log = (signatures == Signatures::Verify).then_some(events);
+        let (next, cause, outcomes) =
+            state.step(event, secrets, log).map_err(|fault| fault.at(state.sequence().next()))?;
+        let (before, cause) = (Some(&state), Some(&cause));
+        visit(Step { event, before, cause, outcomes: &outcomes, after: &next });
+        state = next;
+    }
+    Ok(state)
+}
+
+impl MatchState {
+    /// The state after a log's first event.
+    pub fn begin(event: &Event) -> Result<Self, Fault> {
+        let created = event.created().ok_or_else(|| {
+            FaultReason::ChainBroken.because("the log does not start with the match's creation")
+        })?;
+        let created = Created::from_proto(created)?;
+        event.check_follows(Sequence::ZERO, None)?;
+        let time = checked_time(event)?;
+        if !event.message.outcomes.is_empty() || event.message.turn != 0 {
+            return Err(
+                FaultReason::OutcomeWrong.because("nothing follows from a match's creation")
+            );
+        }
+        Ok(Self::after_creation(created, time, event.hash))
+    }
+
+    /// The state after the next stored event, whose signature is trusted.
+    pub fn follow(&self, event: &Event, secrets: &impl Secrets) -> Result<Self, Fault> {
+        self.step(event, secrets, None).map(|(next, ..)| next)
+    }
+
+    /// Verifies a signature where it is given the whole `log`, for the hash that was signed.
+    fn step(
+        &self,
+        event: &Event,
+        secrets: &impl Secrets,
+        log: Option<&[Event]>,
+    ) -> Result<(Self, Cause, Outcomes), Fault> {
+        event.check_follows(self.sequence(), Some(&self.hash()))?;
+        let time = checked_time(event)?;
+        if time < self.time() {
+            return Err(FaultReason::ChainBroken.because("its time is before the last event's"));
+        }
+        let message = &event.message;
+        let cause = Cause::from_proto(message.cause.as_ref())?;
+        if let Cause::Acted(acted) = &cause
+            && acted.actor == Actor::Player
+            && acted.after <= self.sequence()
+            && let Some(occupant) = self.roster().at(acted.seat)
+            && let Some(seen) = log.zip(acted.after.index()).and_then(|(log, at)| log.get(at))
+        {
+            self.check_signature(occupant, acted, seen.hash)?;
+        }
+        if self.turn().is_some() && self.secret().is_none() && ends_round(message) {
+            return Err(self.secret_missing());
+        }
+        let leader = convert::seat(message.turn, "turn").unwrap_or(Seat::North);
+        let mut transition = self.transition(&cause, time, secrets, leader)?;
+        check_outcomes(&message.outcomes, transition.outcomes_to_proto())?;
+        let turn = transition.next.turn();
+        if message.turn != convert::optional_seat_number(turn) {
+            let turn = turn.map_or("nobody".to_owned(), |seat| seat.to_string());
+            let problem = format!("it names the wrong turn: by the rules {turn} moves next");
+            return Err(FaultReason::OutcomeWrong.because(problem));
+        }
+        transition.next.seal(&cause, event.hash);
+        Ok((transition.next, cause, transition.outcomes))
+    }
+}
+
+/// The event's time, once it is known to hold nothing that its version does not define.
+fn checked_time(event: &Event) -> Result<Time, Rejection> {
+    check_no_surplus(&event.message, &event.bytes)
+        .map_err(|surplus| Rejection::malformed("event", surplus))?;
+    let time = event.message.time.and_then(Time::from_proto);
+    time.ok_or_else(|| Rejection::malformed("time", "is missing or out of range"))
+}
+
+fn ends_round(event: &v1::MatchEvent) -> bool {
+    event.outcomes.iter().any(|it| matches!(it.kind, Some(outcome::Kind::RoundEnded(_))))
+}
+
+fn check_outcomes(
+    stored: &[v1::Outcome],
+    mut computed: impl Iterator<Item = v1::Outcome>,
+) -> Result<(), Fault> {
+    let mut stored = stored.iter();
+    loop {
+        match (stored.next(), computed.next()) {
+            (None, None) => return Ok(()),
+            (stored, computed) if stored == computed.as_ref() => {}
+            (stored, computed) => return Err(crate::mismatch::explain(stored, computed.as_ref())),
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Everyone who has sat at a table, and who sits there now.
+
+use stich_engine::{Bot, PerSeat, Seat, SeatSet};
+use stich_proto::{
+    Hash, Rejection,
+    v1::{self, Reason},
+};
+
+use crate::{Joined, Player, Sequence, convert};
+
+/// One player's stay in one seat.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Occupant {
+    pub joined: Joined,
+    pub joined_at: Sequence,
+    /// The hash of that event, to which the seat's token is bound.
+    pub join_hash: Hash,
+    /// The cut, once it is revealed.
+    pub entropy: Option<[u8; 32]>,
+    pub left_at: Option<Sequence>,
+}
+
+impl Occupant {
+    pub fn player(&self) -> &Player {
+        &self.joined.player
+    }
+
+    /// The bot that plays this seat: the one that joined, or the one that took over.
+    pub fn bot(&self) -> Option<Bot> {
+        self.player().bot.or(self.left_at.map(|_| Bot::Heuristic))
+    }
+
+    fn owes_cut(&self) -> bool {
+        self.joined.cut_hash.is_some() && self.entropy.is_none()
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Default)]
+pub struct Roster {
+    seated: PerSeat<Option<Occupant>>,
+    /// Those who left before the table was full, and so freed their seats.
+    gone: Vec<Occupant>,
+}
+
+impl Roster {
+    /// Who has this seat. From the time that the table is full, that stays so after a `leave`.
+    pub fn at(&self, seat: Seat) -> Option<&Occupant> {
+        self.seated[seat].as_ref()
+    }
+
+    /// North first.
+    pub fn seated(&self) -> impl Iterator<Item = &Occupant> {
+        self.seated.0.iter().flatten()
+    }
+
+    /// One for each join there has been, those who are seated first.
+    pub fn everyone(&self) -> impl Iterator<Item = &Occupant> {
+        self.seated().chain(&self.gone)
+    }
+
+    pub fn free_seats(&self) -> SeatSet {
+        self.seated.seats_where(Option::is_none)
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.free_seats().is_empty()
+    }
+
+    /// The seats whose cuts a full table waits for.
+    pub fn cuts_due(&self) -> SeatSet {
+        let owing = self.seated.seats_where(|it| it.as_ref().is_some_and(Occupant::owes_cut));
+        if self.is_full() { owing } else { SeatSet::EMPTY }
+    }
+
+    /// North first, with zeros for a seat that did not cut.
+    pub fn cuts(&self) -> [[u8; 32]; 4] {
+        Seat::ALL.map(|seat| self.at(seat).and_then(|it| it.entropy).unwrap_or_default())
+    }
+
+    pub(crate) fn to_proto(&self) -> Vec<v1::Player> {
+        let player = |it: &Occupant| v1::Player {
+            bot: convert::bot_to_proto(it.bot()).into(),
+            ..it.player().to_proto()
+        };
+        self.seated().map(player).collect()
+    }
+
+    /// Its `join_hash` is set by `seal`, once the event has one.
+    pub(crate) fn join(&mut self, joined: &Joined, at: Sequence) -> Result<(), Rejection> {
+        let Player { seat, name, key, .. } = &joined.player;
+        if self.seated[*seat].is_some() {
+            let which = if self.is_full() { "every seat".into() } else { format!("{seat}'s seat") };
+            return Err(Rejection::new(Reason::SeatTaken, format!("{which} is taken")));
+        }
+        for other in self.seated().map(Occupant::player) {
+            let shared = if other.name == *name {
+                "name"
+            } else if key.is_some() && other.key == *key {
+                "public key"
+            } else {
+                continue;
+            };
+            let message = format!("{} already has that {shared}", other.seat);
+            return Err(Rejection::new(Reason::AlreadySeated, message));
+        }
+        self.seated[*seat] = Some(Occupant {
+            joined: joined.clone(),
+            joined_at: at,
+            join_hash: Hash::default(),
+            entropy: None,
+            left_at: None,
+        });
+        Ok(())
+    }
+
+    pub(crate) fn seal(&mut self, seat: Seat, join_hash: Hash) {
+        self.seated[seat].iter_mut().for_each(|it| it.join_hash = join_hash);
+    }
+
+    pub(crate) fn cut(&mut self, seat: Seat, entropy: [u8; 32]) -> Result<(), Rejection> {
+        let is_due = self.cuts_due().contains(seat);
+        let Some(occupant) = self.seated[seat].as_mut().filter(|_| is_due) else {
+            let message = format!("no cut is due from {seat}");
+            return Err(Rejection::new(Reason::ActionNotAvailable, message));
+        };
+        if occupant.joined.cut_hash != Some(Hash::of_cut(&entropy)) {
+            let message = format!("the entropy does not hash to the cut_hash {seat} joined with");
+            return Err(Rejection::new(Reason::CutDoesNotFit, message));
+        }
+        occupant.entropy = Some(entropy);
+        Ok(())
+    }
+
+    pub(crate) fn leave(&mut self, seat: Seat, at: Sequence) {
+        self.seated[seat].iter_mut().for_each(|it| it.left_at = Some(at));
+        if !self.is_full() {
+            self.gone.extend(self.seated[seat].take());
+        }
+    }
+}
