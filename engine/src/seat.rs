@@ -123,6 +123,11 @@ impl SeatSet {
         Seat::ALL.into_iter().filter(move |&seat| self.contains(seat))
     }
 
+    /// Every set of some, none or all of these seats.
+    pub(crate) fn subsets(self) -> impl Iterator<Item = Self> {
+        (0..=self.0).filter(move |seats| seats & !self.0 == 0).map(Self)
+    }
+
     /// The first seat of the set that comes clockwise after `seat`; at the latest, `seat` itself.
     #[inline]
     pub const fn next_after(self, seat: Seat) -> Seat {
