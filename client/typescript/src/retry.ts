@@ -1,0 +1,161 @@
+/** When a request is sent again. */
+
+import {
+  type CallOptions as RpcOptions,
+  type Client,
+  ConnectError,
+  type Transport,
+  createClient,
+} from "@connectrpc/connect";
+import { type StichError, Unreachable, refusalIn } from "./errors.js";
+import { MatchService } from "./gen/stich/v1/service_pb.js";
+
+export interface ClientOptions {
+  /**
+   * How long a failing call is retried; `Infinity` for ever. By default two minutes, but ten
+   * seconds while the server has never answered, so that a wrong address shows soon.
+   */
+  patienceMs?: number;
+  /** Called for each failure that will be retried. */
+  onRetry?: (error: Error) => void;
+}
+
+export interface CallOptions {
+  /** A seat's, the host's or the operator's token. Without one, the caller is a spectator. */
+  token?: string;
+  /** Cancels the call, which then rejects with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+const REPLY_TIMEOUT_MS = 15_000;
+/** A stream shows a sign of life every 25 seconds. */
+const SILENCE_LIMIT_MS = 40_000;
+
+/** The generated stub, and the retries around it. */
+export class Link {
+  readonly rpc: Client<typeof MatchService>;
+  #hasAnswered = false;
+
+  constructor(
+    transport: Transport,
+    private readonly options: ClientOptions,
+  ) {
+    this.rpc = createClient(MatchService, transport);
+  }
+
+  /** Sends the same request until the server answers it. `isRetry`: one may have got through. */
+  async call<T>(
+    { token, signal }: CallOptions,
+    send: (options: RpcOptions, isRetry: boolean) => Promise<T>,
+  ): Promise<T> {
+    const backoff = this.backoff(signal);
+    const options = { headers: headers(token), signal, timeoutMs: REPLY_TIMEOUT_MS };
+    for (let isRetry = false; ; isRetry = true) {
+      signal?.throwIfAborted();
+      try {
+        const reply = await send(options, isRetry);
+        backoff.succeeded();
+        return reply;
+      } catch (error) {
+        await backoff.failed(error);
+      }
+    }
+  }
+
+  /** One attempt at a stream. It fails when the server falls silent, and is closed when dropped. */
+  async *stream<T>(
+    { token, signal }: CallOptions,
+    open: (options: RpcOptions) => AsyncIterable<T>,
+  ): AsyncGenerator<T> {
+    signal?.throwIfAborted();
+    const stop = new AbortController();
+    const abort = () => stop.abort();
+    const watchdog = () =>
+      setTimeout(() => stop.abort(new ConnectError("the stream fell silent")), SILENCE_LIMIT_MS);
+    signal?.addEventListener("abort", abort);
+    let timer = watchdog();
+    try {
+      for await (const message of open({ headers: headers(token), signal: stop.signal })) {
+        clearTimeout(timer);
+        yield message;
+        timer = watchdog();
+      }
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", abort);
+      abort();
+    }
+  }
+
+  backoff(signal: AbortSignal | undefined): Backoff {
+    let failures = 0;
+    let since = 0;
+    return {
+      succeeded: () => {
+        this.#hasAnswered = true;
+        failures = 0;
+      },
+      failed: async (error) => {
+        signal?.throwIfAborted();
+        if (!(error instanceof ConnectError)) throw error;
+        const refusal = refusalIn(error);
+        if (refusal) this.#hasAnswered = true;
+        if (refusal && !isTransient(refusal)) throw refusal;
+        if (failures === 0) since = performance.now();
+        const jitter = 0.5 + Math.random() / 2;
+        const waitMs = refusal?.retryDelayMs ?? Math.min(50 * 2 ** failures, 2000) * jitter;
+        failures += 1;
+        const patienceMs = this.options.patienceMs ?? (this.#hasAnswered ? 120_000 : 10_000);
+        if (performance.now() - since + waitMs > patienceMs) {
+          const message = `The server does not answer: ${error.rawMessage}`;
+          throw refusal ?? new Unreachable(message, { cause: error });
+        }
+        this.options.onRetry?.(refusal ?? error);
+        await sleep(waitMs, signal);
+      },
+    };
+  }
+}
+
+interface Backoff {
+  succeeded(): void;
+  /** Waits until the next attempt is due, or throws if there should be none. */
+  failed(error: unknown): Promise<void>;
+}
+
+export function isTransient({ reason, retryDelayMs }: StichError): boolean {
+  if (reason === "LIMIT_REACHED") return retryDelayMs !== undefined;
+  return reason === "SHUTTING_DOWN" || reason === "STORE_UNAVAILABLE";
+}
+
+function headers(token: string | undefined): Record<string, string> {
+  // A token read from a file ends in a newline. Other odd bytes would look like a lost connection.
+  const trimmed = token?.trim();
+  if (trimmed && !/^[!-~]+$/.test(trimmed)) {
+    throw new TypeError("The token holds a character that no token has.");
+  }
+  return trimmed ? { authorization: `Bearer ${trimmed}` } : {};
+}
+
+export async function sleep(ms: number, signal: AbortSignal | undefined): Promise<void> {
+  signal?.throwIfAborted();
+  await new Promise<void>((resolve) => {
+    const wake = () => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", wake);
+      resolve();
+    };
+    const timer = setTimeout(wake, ms);
+    signal?.addEventListener("abort", wake);
+  });
+  signal?.throwIfAborted();
+}
+
+/** Accepts `host:port` for `http://host:port`. */
+export function baseUrl(server: string): string {
+  const url = /^[a-z]+:\/\//i.test(server) ? server : `http://${server}`;
+  if (!/^https?:/i.test(url) || !URL.canParse(url)) {
+    throw new TypeError(`${JSON.stringify(server)} is no address like http://127.0.0.1:50051`);
+  }
+  return url;
+}
