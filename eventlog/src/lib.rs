@@ -18,6 +18,7 @@ mod roster;
 mod secrets;
 mod settings;
 mod state;
+pub mod store;
 mod time;
 
 pub use cause::{AbortCause, Aborted, Acted, Actor, Cause, Created, Joined, Previous, SeatAction};

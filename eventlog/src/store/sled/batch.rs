@@ -1,0 +1,144 @@
+//! Turns appends into the keys of one atomic batch.
+
+use std::collections::HashMap;
+
+use bytes::Bytes;
+use prost::Message;
+use sled::IVec;
+use stich_proto::v1::MatchStatus;
+
+use super::{
+    database::{Database, decode},
+    layout::{self, Entry, Head, Link, Shelf, Tip},
+};
+use crate::{
+    MatchId,
+    store::{Append, Cursor, Listing, StoreError},
+};
+
+pub(super) struct Batch<'a> {
+    database: &'a Database,
+    pub tip: Tip,
+    pub open_matches: u64,
+    journal: sled::Batch,
+    /// The keys outside the journal; `None` removes one.
+    index: HashMap<Vec<u8>, Option<IVec>>,
+}
+
+impl<'a> Batch<'a> {
+    pub(super) fn new(database: &'a Database, tip: Tip, open_matches: u64) -> Self {
+        let tip = Tip { format: layout::FORMAT, batches: tip.batches + 1, ..tip };
+        Self { database, tip, open_matches, journal: sled::Batch::default(), index: HashMap::new() }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.index.is_empty()
+    }
+
+    /// All that can fail is read first, so a refused append leaves the batch as it was.
+    pub(super) fn append(&mut self, append: Append) -> Result<(), StoreError> {
+        let Append { match_id, after, events, receipt, listing, .. } = append;
+        let key = layout::head_key(match_id);
+        let stored = self.get(&key)?;
+        let mut head: Head = stored.as_deref().map(decode).transpose()?.unwrap_or_default();
+        if head.end.last != after.0 {
+            return Err(StoreError::Conflict);
+        }
+        if let Some(listing) = listing {
+            self.shelve(match_id, &listing)?;
+        }
+        let mut events = events.into_iter().peekable();
+        while events.peek().is_some() {
+            let mut bytes = 0;
+            let mut fits = |event: &Bytes| {
+                let is_first = bytes == 0;
+                bytes += event.len() + 1;
+                is_first || bytes <= layout::ENTRY_BYTES
+            };
+            self.add_entry(&mut head, std::iter::from_fn(|| events.next_if(&mut fits)).collect());
+        }
+        (head.hash, head.signature) = (receipt.hash, receipt.signature);
+        self.replace(key, stored.as_deref(), Some(head.encode_to_vec()));
+        Ok(())
+    }
+
+    pub(super) fn add_server_key(&mut self, key: &[u8; 32]) -> Result<(), StoreError> {
+        let key = layout::server_key_key(key);
+        let stored = self.get(&key)?;
+        self.replace(key, stored.as_deref(), Some(Vec::new()));
+        Ok(())
+    }
+
+    pub(super) fn finish(self) -> sled::Batch {
+        let mut batch = self.journal;
+        for (key, value) in self.index {
+            match value {
+                Some(value) => batch.insert(key, value),
+                None => batch.remove(key),
+            }
+        }
+        batch.insert(layout::TIP_KEY, self.tip.encode_to_vec());
+        batch
+    }
+
+    fn add_entry(&mut self, head: &mut Head, events: Vec<Bytes>) {
+        self.tip.position += 1;
+        let end = Link { position: self.tip.position, last: head.end.last + events.len() as u32 };
+        let entry = Entry { previous: head.end, block: head.block, events };
+        self.journal.insert(&layout::journal_key(end.position), entry.encode_to_vec());
+        if end.last / layout::BLOCK_EVENTS > head.end.last / layout::BLOCK_EVENTS {
+            head.block = end;
+        }
+        head.end = end;
+    }
+
+    /// Takes a match off the shelves that it was on, and puts it on those that it belongs on.
+    fn shelve(&mut self, match_id: MatchId, listing: &Listing) -> Result<(), StoreError> {
+        let key = Shelf::ALL.key(Cursor { time: listing.create_time(), match_id });
+        let stored = self.get(&key)?;
+        let before = stored.as_deref().map(decode).transpose()?.map(Listing);
+        self.replace(key, stored.as_deref(), Some(listing.0.encode_to_vec()));
+
+        let created = listing.create_time().0.to_be_bytes();
+        let old_keys = before.as_ref().map(|it| shelf_keys(match_id, it)).unwrap_or_default();
+        let new_keys = shelf_keys(match_id, listing);
+        for key in old_keys.iter().filter(|key| !new_keys.contains(key)) {
+            self.replace(key.clone(), Some(&created), None);
+        }
+        for key in new_keys.iter().filter(|key| !old_keys.contains(key)) {
+            self.replace(key.clone(), None, Some(created.to_vec()));
+        }
+        let is_open = |it: &Listing| it.status() != MatchStatus::Over;
+        self.open_matches += u64::from(is_open(listing));
+        self.open_matches -= u64::from(before.as_ref().is_some_and(is_open));
+        Ok(())
+    }
+
+    fn get(&self, key: &[u8]) -> Result<Option<IVec>, StoreError> {
+        match self.index.get(key) {
+            Some(value) => Ok(value.clone()),
+            None => Ok(self.database.db.get(key)?),
+        }
+    }
+
+    fn replace(&mut self, key: Vec<u8>, old: Option<&[u8]>, new: Option<Vec<u8>>) {
+        let fingerprint =
+            |value: Option<&[u8]>| value.map_or(0, |it| layout::fingerprint(&key, it));
+        let digest = self.tip.digest.wrapping_sub(fingerprint(old));
+        self.tip.digest = digest.wrapping_add(fingerprint(new.as_deref()));
+        self.index.insert(key, new.map(IVec::from));
+    }
+}
+
+/// A match's keys on every shelf but `Shelf::ALL`.
+fn shelf_keys(match_id: MatchId, listing: &Listing) -> Vec<Vec<u8>> {
+    let status = listing.status();
+    let shelves = [(false, status), (true, status), (true, MatchStatus::Unspecified)];
+    shelves
+        .into_iter()
+        .filter(|&(only_listed, _)| listing.is_listed() || !only_listed)
+        .map(|(only_listed, status)| {
+            Shelf { only_listed, status }.key(Cursor { time: listing.time_among(status), match_id })
+        })
+        .collect()
+}

@@ -1,0 +1,215 @@
+//! Opening and reading the database. Everything here blocks, and sees writes that are not yet durable.
+
+use std::{
+    io,
+    path::Path,
+    thread,
+    time::{Duration, Instant},
+};
+
+use bytes::Bytes;
+use prost::Message;
+use stich_proto::v1::{self, MatchStatus};
+
+use super::{
+    disk::{OpenError, SLED_FOLDER},
+    guarded,
+    layout::{self, Entry, Head, Shelf, Tip},
+};
+use crate::{
+    MatchId, Sequence, Time,
+    store::{Cursor, ListQuery, Listing, StoreError},
+};
+
+/// A larger cache was measured to be no faster.
+const CACHE_BYTES: u64 = 64 << 20;
+
+#[derive(Clone)]
+pub(super) struct Database {
+    pub db: sled::Db,
+}
+
+/// What the check at the start has found.
+pub(super) struct Contents {
+    pub tip: Tip,
+    pub open_matches: Vec<MatchId>,
+}
+
+impl From<sled::Error> for StoreError {
+    fn from(error: sled::Error) -> Self {
+        match error {
+            sled::Error::Io(error) if error.raw_os_error().is_some() => {
+                Self::Unavailable(error.to_string())
+            }
+            sled::Error::Corruption { .. } => Self::Damaged("a page fails its checksum".into()),
+            other => Self::Damaged(other.to_string()),
+        }
+    }
+}
+
+impl Database {
+    /// Opens the database as sled recovers it, whole or not.
+    pub(super) fn open(folder: &Path) -> Result<Self, OpenError> {
+        let path = folder.join(SLED_FOLDER);
+        let config =
+            sled::Config::new().path(&path).cache_capacity(CACHE_BYTES).flush_every_ms(None);
+        let started = Instant::now();
+        loop {
+            match guarded::catching(|| config.open()).map_err(|error| refusal(folder, error))? {
+                Ok(db) => return Ok(Self { db }),
+                // The folder is ours, but sled's threads let go of a closed database a little late.
+                Err(sled::Error::Io(error)) if error.to_string().contains("acquire lock") => {
+                    if started.elapsed() > Duration::from_secs(10) {
+                        return Err(OpenError::InUse(folder.to_owned()));
+                    }
+                    thread::sleep(Duration::from_millis(10));
+                }
+                Err(error) => return Err(refusal(folder, error.into())),
+            }
+        }
+    }
+
+    /// Opens the database, and checks that it holds at least `marked` batches, and all their keys.
+    pub(super) fn open_whole(folder: &Path, marked: u64) -> Result<(Self, Contents), OpenError> {
+        let lost = |held| {
+            let problem = format!("it ends after commit {held}, but {marked} were acknowledged");
+            OpenError::damaged(folder, problem)
+        };
+        if marked > 0 && !folder.join(SLED_FOLDER).join("db").exists() {
+            return Err(lost(0));
+        }
+        let database = Self::open(folder)?;
+        let reader = database.clone();
+        let (contents, digest) = guarded::watched(move |step| reader.survey(step))
+            .flatten()
+            .map_err(|error| refusal(folder, error))?;
+        let Tip { format, batches, .. } = contents.tip;
+        if format > layout::FORMAT {
+            Err(OpenError::Newer { folder: folder.to_owned(), format })
+        } else if batches < marked {
+            Err(lost(batches))
+        } else if digest != contents.tip.digest {
+            Err(OpenError::damaged(folder, "part of its index of matches is lost"))
+        } else {
+            Ok((database, contents))
+        }
+    }
+
+    /// Reads every key outside the journal, and sums them up.
+    fn survey(&self, step: &dyn Fn()) -> Result<(Contents, u64), StoreError> {
+        let tip = self.get(layout::TIP_KEY)?.unwrap_or_default();
+        let open = [MatchStatus::Waiting, MatchStatus::Playing];
+        let open = open.map(|status| Shelf { only_listed: false, status });
+        let (mut open_matches, mut digest) = (Vec::new(), 0u64);
+        for pair in self.db.range(..layout::TIP_KEY) {
+            let (key, value) = pair?;
+            digest = digest.wrapping_add(layout::fingerprint(&key, &value));
+            open_matches.extend(open.iter().filter_map(|it| it.cursor(&key)).map(|it| it.match_id));
+            step();
+        }
+        // The next append goes to the journal's last page, so that one has to be sound.
+        let Tip { position, .. } = tip;
+        if position > 0 {
+            self.entry(position)?;
+        }
+        Ok((Contents { tip, open_matches }, digest))
+    }
+
+    pub(super) fn head(&self, id: MatchId) -> Result<Option<Head>, StoreError> {
+        self.get(&layout::head_key(id))
+    }
+
+    /// Walks back from the head, by blocks as far as it can.
+    pub(super) fn events(
+        &self,
+        id: MatchId,
+        after: Sequence,
+        through: Sequence,
+    ) -> Result<Vec<Bytes>, StoreError> {
+        let broken = || StoreError::Damaged("the entries of a log do not join up".into());
+        let mut link = self.head(id)?.ok_or_else(broken)?.end;
+        let mut newest_first = Vec::new();
+        while link.last > after.0 {
+            let Entry { previous, block, events } = self.entry(link.position)?;
+            let is_joined = previous.last as usize + events.len() == link.last as usize;
+            if !is_joined || previous.position >= link.position || block.position >= link.position {
+                return Err(broken());
+            }
+            let numbered = (previous.last..link.last).zip(events).rev();
+            let wanted = numbered.filter(|(before, _)| (after.0..through.0).contains(before));
+            newest_first.extend(wanted.map(|(_, event)| event));
+            link = if block.last >= through.0 { block } else { previous };
+        }
+        newest_first.reverse();
+        let is_whole = newest_first.len() == through.0.saturating_sub(after.0) as usize;
+        if is_whole { Ok(newest_first) } else { Err(broken()) }
+    }
+
+    pub(super) fn list(&self, query: ListQuery) -> Result<Vec<Listing>, StoreError> {
+        let shelf = Shelf { only_listed: !query.with_unlisted, status: query.status };
+        let start = shelf.prefix().to_vec();
+        let end = query.after.map_or_else(|| [&start[..], &[0xff; 9]].concat(), |it| shelf.key(it));
+        let mut page = Vec::new();
+        for pair in self.db.range(start..end).rev() {
+            let (key, value) = pair?;
+            let listing = if shelf == Shelf::ALL {
+                Listing(decode(&value)?)
+            } else {
+                let broken = || StoreError::Damaged("a listing leads to no match".into());
+                let time = Time(u64::from_be_bytes((*value).try_into().map_err(|_| broken())?));
+                let at = Cursor { time, ..shelf.cursor(&key).ok_or_else(broken)? };
+                self.listing(at)?.ok_or_else(broken)?
+            };
+            // A match may have moved on since its key was read.
+            if [MatchStatus::Unspecified, listing.status()].contains(&query.status) {
+                page.push(listing);
+            }
+            if page.len() >= query.limit {
+                break;
+            }
+        }
+        Ok(page)
+    }
+
+    /// `created` holds the time of the match's creation.
+    pub(super) fn listing(&self, created: Cursor) -> Result<Option<Listing>, StoreError> {
+        Ok(self.get::<v1::MatchSummary>(&Shelf::ALL.key(created))?.map(Listing))
+    }
+
+    pub(super) fn match_ids(&self) -> impl Iterator<Item = Result<MatchId, StoreError>> {
+        self.db.scan_prefix([layout::HEAD]).keys().map(|key| {
+            MatchId::from_text(key?.get(1..).unwrap_or_default())
+                .map_err(|error| StoreError::Damaged(error.to_string()))
+        })
+    }
+
+    pub(super) fn server_keys(&self) -> Result<Vec<[u8; 32]>, StoreError> {
+        let keys = self.db.scan_prefix([layout::SERVER_KEY]).keys().map(|key| {
+            key?.last_chunk()
+                .copied()
+                .ok_or(StoreError::Damaged("a server key is cut short".into()))
+        });
+        keys.collect()
+    }
+
+    fn entry(&self, position: u64) -> Result<Entry, StoreError> {
+        self.get(&layout::journal_key(position))?
+            .ok_or_else(|| StoreError::Damaged(format!("entry {position} of the journal is lost")))
+    }
+
+    fn get<M: Message + Default>(&self, key: &[u8]) -> Result<Option<M>, StoreError> {
+        self.db.get(key)?.map(|value| decode(&value)).transpose()
+    }
+}
+
+pub(super) fn decode<M: Message + Default>(value: &[u8]) -> Result<M, StoreError> {
+    M::decode(value).map_err(|error| StoreError::Damaged(error.to_string()))
+}
+
+fn refusal(folder: &Path, error: StoreError) -> OpenError {
+    match error {
+        StoreError::Damaged(problem) => OpenError::damaged(folder, problem),
+        StoreError::Unavailable(problem) => OpenError::io(folder, io::Error::other(problem)),
+        StoreError::Conflict => OpenError::InUse(folder.to_owned()),
+    }
+}

@@ -1,0 +1,166 @@
+//! The files of a data folder: its lock, the sync to the device, and the mark of what is durable.
+
+use std::{
+    collections::HashSet,
+    ffi::OsString,
+    fs::{self, File, TryLockError},
+    io::{self, Read},
+    os::unix::fs::FileExt,
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+pub(super) const SLED_FOLDER: &str = "sled";
+pub(super) const MARK_FILE: &str = "durable";
+
+/// The mark only ever errs low, so it need not slow each commit by a second sync.
+const MARK_SYNC_INTERVAL: Duration = Duration::from_secs(1);
+
+/// Why a data folder cannot be opened.
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error("{} is in use by a running server", .0.display())]
+    InUse(PathBuf),
+    #[error("{} is not a Stich data folder", .0.display())]
+    Foreign(PathBuf),
+    #[error("the store in {} has format {format}, which is newer than this program", .folder.display())]
+    Newer { folder: PathBuf, format: u32 },
+    #[error("the store in {} is damaged: {problem}", .folder.display())]
+    Damaged { folder: PathBuf, problem: String },
+    #[error("cannot use {}: {error}", .path.display())]
+    Io { path: PathBuf, error: io::Error },
+}
+
+impl OpenError {
+    pub(super) fn io(path: &Path, error: io::Error) -> Self {
+        Self::Io { path: path.to_owned(), error }
+    }
+
+    pub(super) fn damaged(folder: &Path, problem: impl ToString) -> Self {
+        Self::Damaged { folder: folder.to_owned(), problem: problem.to_string() }
+    }
+
+    pub(super) fn of_lock(folder: &Path, error: TryLockError) -> Self {
+        match error {
+            TryLockError::WouldBlock => Self::InUse(folder.to_owned()),
+            TryLockError::Error(error) => Self::io(folder, error),
+        }
+    }
+}
+
+pub(super) struct Disk {
+    /// Also the folder's lock.
+    mark: File,
+    mark_synced_at: Instant,
+    /// sled's own log, opened a second time to be synced.
+    log: File,
+    blob_folder: PathBuf,
+    synced_blobs: HashSet<OsString>,
+}
+
+impl Disk {
+    /// Takes the folder for this process, and reads how many batches it must hold at least.
+    pub(super) fn lock(folder: &Path) -> Result<(File, u64), OpenError> {
+        let path = folder.join(MARK_FILE);
+        let io = |error| OpenError::io(&path, error);
+        fs::create_dir_all(folder).map_err(|error| OpenError::io(folder, error))?;
+        let is_new = !folder.join(SLED_FOLDER).exists();
+        if !is_new && !path.exists() {
+            return Err(mark_missing(folder));
+        }
+        let options = File::options().read(true).write(true).create(true).truncate(false).clone();
+        let file = options.open(&path).map_err(io)?;
+        file.try_lock().map_err(|error| OpenError::of_lock(folder, error))?;
+        if is_new && file.metadata().map_err(io)?.len() == 0 {
+            write_mark(&file, 0).and_then(|()| file.sync_all()).map_err(io)?;
+            sync(folder).map_err(io)?;
+        }
+        let batches = read_mark(folder, &file)?;
+        Ok((file, batches))
+    }
+
+    /// Syncs all that sled has created or recovered, which it does not do itself.
+    pub(super) fn open(folder: &Path, mark: File) -> Result<Self, OpenError> {
+        let sled = folder.join(SLED_FOLDER);
+        let open = || {
+            for entry in fs::read_dir(&sled)? {
+                sync(&entry?.path())?;
+            }
+            let folder = fs::canonicalize(folder)?;
+            sync(&sled)?;
+            sync(&folder)?;
+            // The folder above may be closed to us, in which case we did not just create this one.
+            folder.parent().and_then(|parent| File::open(parent).ok()).map(|it| it.sync_all());
+            let mut disk = Self {
+                mark,
+                mark_synced_at: Instant::now(),
+                log: File::open(sled.join("db"))?,
+                blob_folder: sled.join("blobs"),
+                synced_blobs: HashSet::new(),
+            };
+            disk.sync_blobs()?;
+            Ok(disk)
+        };
+        open().map_err(|error| OpenError::io(&sled, error))
+    }
+
+    /// Brings all that sled has flushed to the device, and then marks it as durable.
+    pub(super) fn sync(&mut self, batches: u64) -> io::Result<()> {
+        self.sync_blobs()?;
+        self.log.sync_data()?;
+        write_mark(&self.mark, batches)
+    }
+
+    pub(super) fn sync_mark_if_due(&mut self) -> io::Result<()> {
+        if self.mark_synced_at.elapsed() < MARK_SYNC_INTERVAL { Ok(()) } else { self.sync_mark() }
+    }
+
+    pub(super) fn sync_mark(&mut self) -> io::Result<()> {
+        self.mark_synced_at = Instant::now();
+        self.mark.sync_data()
+    }
+
+    /// sled keeps a page of more than about 128 KiB in a file of its own.
+    fn sync_blobs(&mut self) -> io::Result<()> {
+        let names = fs::read_dir(&self.blob_folder)?.map(|entry| Ok(entry?.file_name()));
+        let names = names.collect::<io::Result<HashSet<_>>>()?;
+        for name in names.difference(&self.synced_blobs) {
+            match sync(&self.blob_folder.join(name)) {
+                Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+                _ => {}
+            }
+        }
+        if !names.is_subset(&self.synced_blobs) {
+            sync(&self.blob_folder)?;
+        }
+        self.synced_blobs = names;
+        Ok(())
+    }
+}
+
+fn sync(path: &Path) -> io::Result<()> {
+    File::open(path)?.sync_all()
+}
+
+/// Always of one length, and within one sector, so that it is replaced whole.
+fn mark_text(batches: u64) -> String {
+    format!("stich.v1 durable {batches:020} {:08x}\n", crc32fast::hash(&batches.to_be_bytes()))
+}
+
+fn write_mark(file: &File, batches: u64) -> io::Result<()> {
+    file.write_all_at(mark_text(batches).as_bytes(), 0)
+}
+
+pub(super) fn read_mark(folder: &Path, file: &File) -> Result<u64, OpenError> {
+    let mut bytes = Vec::new();
+    file.take(100).read_to_end(&mut bytes).map_err(|error| OpenError::io(folder, error))?;
+    let text = String::from_utf8_lossy(&bytes);
+    let batches = text.split(' ').nth(2).and_then(|number| number.parse().ok());
+    batches.filter(|&batches| text == mark_text(batches)).ok_or_else(|| mark_missing(folder))
+}
+
+pub(super) fn mark_missing(folder: &Path) -> OpenError {
+    let problem =
+        format!("its file `{MARK_FILE}`, which says how long it must be, is missing or garbled");
+    OpenError::damaged(folder, problem)
+}

@@ -1,0 +1,119 @@
+//! Reads a stopped server's data folder without changing it.
+
+use std::{
+    fs::{self, File},
+    io,
+    path::Path,
+};
+
+use stich_proto::{RECORD_FORMAT, v1};
+use tempfile::TempDir;
+
+use super::{
+    database::Database,
+    disk::{self, MARK_FILE, OpenError, SLED_FOLDER},
+    guarded,
+};
+use crate::{MatchId, Sequence, store::StoreError};
+
+/// sled has no read-only mode, so this opens a temporary copy. Its methods block.
+pub struct DataFolder {
+    database: Database,
+    match_ids: Vec<MatchId>,
+    _copy: TempDir,
+}
+
+impl DataFolder {
+    pub fn is_data_folder(path: &Path) -> bool {
+        path.join(SLED_FOLDER).join("db").is_file() || path.join(MARK_FILE).is_file()
+    }
+
+    /// Refuses a store that is not whole, and one that is being served.
+    pub fn open(folder: &Path) -> Result<Self, OpenError> {
+        let (copy, marked) = copy_of(folder)?;
+        let opened = Database::open_whole(copy.path(), marked?);
+        Self::over(opened.map_err(|error| about(folder, error))?.0, copy, folder)
+    }
+
+    /// Opens whatever is left of a damaged store. Matches may be missing, or end early.
+    pub fn salvage(folder: &Path) -> Result<Self, OpenError> {
+        let (copy, _) = copy_of(folder)?;
+        Self::over(Database::open(copy.path()).map_err(|error| about(folder, error))?, copy, folder)
+    }
+
+    /// In their order.
+    pub fn match_ids(&self) -> &[MatchId] {
+        &self.match_ids
+    }
+
+    pub fn record(&self, id: MatchId) -> Result<v1::MatchRecord, StoreError> {
+        let database = self.database.clone();
+        guarded::watched(move |_| {
+            let missing = || StoreError::Damaged(format!("it has no match {id}"));
+            let receipt = database.head(id)?.ok_or_else(missing)?.receipt(id);
+            let events = database.events(id, Sequence::ZERO, Sequence(receipt.sequence))?;
+            Ok(v1::MatchRecord { format: RECORD_FORMAT.to_owned(), events, receipt: Some(receipt) })
+        })?
+    }
+
+    fn over(database: Database, copy: TempDir, folder: &Path) -> Result<Self, OpenError> {
+        let reader = database.clone();
+        let match_ids =
+            guarded::watched(move |step| reader.match_ids().inspect(|_| step()).collect());
+        let match_ids = match_ids.flatten().map_err(|error| OpenError::damaged(folder, error))?;
+        Ok(Self { database, match_ids, _copy: copy })
+    }
+}
+
+/// The copy, and how many batches the mark says that it must hold.
+fn copy_of(folder: &Path) -> Result<(TempDir, Result<u64, OpenError>), OpenError> {
+    if !DataFolder::is_data_folder(folder) {
+        return Err(OpenError::Foreign(folder.to_owned()));
+    }
+    // While the lock is held, no server starts to change the files.
+    let mark = match File::open(folder.join(MARK_FILE)) {
+        Ok(file) => Some(file),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        Err(error) => return Err(OpenError::io(folder, error)),
+    };
+    if let Some(file) = &mark {
+        file.try_lock_shared().map_err(|error| OpenError::of_lock(folder, error))?;
+    }
+    let marked = match &mark {
+        Some(file) => disk::read_mark(folder, file),
+        None => Err(disk::mark_missing(folder)),
+    };
+    let copy = tempfile::tempdir().map_err(|error| OpenError::io(&std::env::temp_dir(), error))?;
+    let (from, to) = (folder.join(SLED_FOLDER), copy.path().join(SLED_FOLDER));
+    if from.exists() {
+        copy_tree(&from, &to).map_err(|error| {
+            let problem = format!("it is read from a copy in {}: {error}", copy.path().display());
+            OpenError::io(folder, io::Error::other(problem))
+        })?;
+    }
+    Ok((copy, marked))
+}
+
+/// The copies are writable, even where the originals are not.
+fn copy_tree(from: &Path, to: &Path) -> io::Result<()> {
+    fs::create_dir(to)?;
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        let (kind, target) = (entry.file_type()?, to.join(entry.file_name()));
+        if kind.is_dir() {
+            copy_tree(&entry.path(), &target)?;
+        } else if entry.path().is_file() {
+            io::copy(&mut File::open(entry.path())?, &mut File::create(target)?)?;
+        }
+    }
+    Ok(())
+}
+
+/// Words an error about the copy as one about the folder.
+fn about(folder: &Path, error: OpenError) -> OpenError {
+    match error {
+        OpenError::Damaged { problem, .. } => OpenError::damaged(folder, problem),
+        OpenError::Newer { format, .. } => OpenError::Newer { folder: folder.to_owned(), format },
+        other => other,
+    }
+}
