@@ -1,0 +1,252 @@
+//! The connection, and the calls that need no seat.
+
+use std::{fmt, time::Duration};
+
+use stich_proto::v1::{self, Reason, match_service_client::MatchServiceClient};
+use tokio::time::timeout;
+use tonic::{
+    Request, Response, Status,
+    metadata::{Ascii, MetadataValue},
+    service::{Interceptor, interceptor::InterceptedService},
+    transport::Channel,
+};
+
+use crate::{Error, endpoint, retry::Backoff};
+
+const DEFAULT_PATIENCE: Duration = Duration::from_secs(120);
+/// After this long without a reply, a request counts as lost.
+const REPLY_LIMIT: Duration = Duration::from_secs(10);
+/// A stream has a sign of life every 25 seconds.
+pub(crate) const SILENCE_LIMIT: Duration = Duration::from_secs(40);
+/// Far above the largest possible match.
+pub(crate) const RECORD_LIMIT_BYTES: usize = 256 << 20;
+
+pub(crate) type Stub = MatchServiceClient<InterceptedService<Channel, Bearer>>;
+
+/// A connection to a server. Clones share it.
+///
+/// It connects on first use, and again whenever it has to. Every call is sent again, unchanged,
+/// until it is answered or the client's [patience](Self::with_patience) runs out.
+#[derive(Clone)]
+pub struct Client {
+    channel: Channel,
+    address: String,
+    bearer: Bearer,
+    pub(crate) patience: Duration,
+}
+
+impl Client {
+    /// A client for `HOST:PORT`, `http://…`, or `https://…` with the system's root certificates.
+    ///
+    /// Like all of this crate, it needs a Tokio runtime.
+    pub fn new(address: &str) -> Result<Self, Error> {
+        Self::open(address, None)
+    }
+
+    /// A client for a TLS server whose certificate comes from this authority, given as PEM.
+    pub fn new_with_ca(address: &str, ca_pem: &[u8]) -> Result<Self, Error> {
+        Self::open(address, Some(ca_pem))
+    }
+
+    fn open(address: &str, ca_pem: Option<&[u8]>) -> Result<Self, Error> {
+        let endpoint = endpoint(address, ca_pem)?;
+        if tokio::runtime::Handle::try_current().is_err() {
+            return Err(Error::Invalid("a Stich client needs a Tokio runtime".into()));
+        }
+        Ok(Self {
+            channel: endpoint.connect_lazy(),
+            address: endpoint.uri().to_string().trim_end_matches('/').to_owned(),
+            bearer: Bearer(None),
+            patience: DEFAULT_PATIENCE,
+        })
+    }
+
+    /// A clone that sends this token: an invitation, the host's, the operator's or a seat's.
+    pub fn with_token(&self, token: &str) -> Result<Self, Error> {
+        let token = token.trim();
+        let is_word = !token.is_empty() && token.bytes().all(|byte| byte.is_ascii_graphic());
+        let header = format!("Bearer {token}").parse().ok().filter(|_| is_word);
+        let mut header: MetadataValue<Ascii> =
+            header.ok_or_else(|| Error::Invalid("a token is one word of ASCII".into()))?;
+        header.set_sensitive(true);
+        Ok(Self { bearer: Bearer(Some(header)), ..self.clone() })
+    }
+
+    /// A clone that gives up once a call or a stream has failed for this long without a break.
+    /// The default is two minutes; [`Duration::MAX`] never gives up.
+    #[must_use]
+    pub fn with_patience(&self, patience: Duration) -> Self {
+        Self { patience, ..self.clone() }
+    }
+
+    /// The server's URL.
+    pub fn address(&self) -> &str {
+        &self.address
+    }
+
+    /// Opens a match. An empty `request_id` is filled in, so that a retry makes no second match.
+    pub async fn create_match(
+        &self,
+        mut request: v1::CreateMatchRequest,
+    ) -> Result<v1::CreateMatchResponse, Error> {
+        if request.request_id.is_empty() {
+            request.request_id = uuid::Uuid::new_v4().to_string();
+        }
+        self.call(request, |mut stub, it| async move { stub.create_match(it).await }).await
+    }
+
+    /// Gives a free seat to a bot, with the host's or the operator's token.
+    pub async fn add_bot(
+        &self,
+        match_id: &str,
+        seat: v1::Seat,
+        bot: v1::Bot,
+    ) -> Result<v1::View, Error> {
+        let wanted = v1::BotSeat { seat: seat.into(), bot: bot.into() };
+        let request = v1::AddBotRequest { match_id: match_id.to_owned(), bot: Some(wanted) };
+        let mut attempts = 0;
+        let reply = self.call(request, |mut stub, it| {
+            attempts += 1;
+            async move { stub.add_bot(it).await }
+        });
+        match reply.await {
+            Ok(reply) => Ok(reply.view.unwrap_or_default()),
+            // The attempt whose reply was lost may be what took the seat.
+            Err(error) if attempts > 1 && error.reason().is_some() => {
+                let view = self.view(match_id).await?;
+                let is_ours =
+                    |it: &v1::Player| it.seat() == seat && it.bot() != v1::Bot::Unspecified;
+                if view.players.iter().any(is_ours) { Ok(view) } else { Err(error) }
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Ends a match without standings, with the host's or the operator's token. `note` is public.
+    pub async fn abort_match(&self, match_id: &str, note: &str) -> Result<v1::View, Error> {
+        let request = v1::AbortMatchRequest { match_id: match_id.to_owned(), note: note.into() };
+        let mut attempts = 0;
+        let reply = self.call(request, |mut stub, it| {
+            attempts += 1;
+            async move { stub.abort_match(it).await }
+        });
+        match reply.await {
+            Ok(reply) => Ok(reply.view.unwrap_or_default()),
+            // The attempt whose reply was lost may be what ended the match.
+            Err(error) if attempts > 1 && error.reason() == Some(Reason::MatchOver) => {
+                let view = self.view(match_id).await?;
+                let ending = view.result.as_ref().map(v1::MatchResult::ending);
+                if ending == Some(v1::Ending::Aborted) { Ok(view) } else { Err(error) }
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// The match as it stands, on the server's word alone.
+    pub async fn view(&self, match_id: &str) -> Result<v1::View, Error> {
+        self.view_at(match_id, 0).await
+    }
+
+    /// The match as it stood after event `sequence`, on the server's word alone.
+    pub async fn view_at(&self, match_id: &str, sequence: u32) -> Result<v1::View, Error> {
+        let request = v1::GetViewRequest { match_id: match_id.to_owned(), sequence };
+        let reply = self.call(request, |mut stub, it| async move { stub.get_view(it).await });
+        Ok(reply.await?.view.unwrap_or_default())
+    }
+
+    /// One page of the listed matches or, with the operator's token, of all.
+    pub async fn list_matches(
+        &self,
+        request: v1::ListMatchesRequest,
+    ) -> Result<v1::ListMatchesResponse, Error> {
+        self.call(request, |mut stub, it| async move { stub.list_matches(it).await }).await
+    }
+
+    /// The match so far, as the bytes of a record file. It is for an audit to judge them.
+    pub async fn export_record(&self, match_id: &str) -> Result<Vec<u8>, Error> {
+        let mut backoff = Backoff::new(self.patience);
+        loop {
+            match self.export_once(match_id).await {
+                Ok(bytes) => return Ok(bytes),
+                Err(error) => backoff.wait(error).await?,
+            }
+        }
+    }
+
+    async fn export_once(&self, match_id: &str) -> Result<Vec<u8>, Error> {
+        let request = v1::ExportRecordRequest { match_id: match_id.to_owned() };
+        let mut chunks =
+            self.within(REPLY_LIMIT, self.stub().export_record(request)).await?.into_inner();
+        let mut bytes = Vec::new();
+        while let Some(message) = self.within(SILENCE_LIMIT, chunks.message()).await? {
+            bytes.extend(message.chunk);
+            if bytes.len() > RECORD_LIMIT_BYTES {
+                let message = "the record is larger than any match can be";
+                return Err(Error::Refused(crate::Rejection::new(Reason::LimitReached, message)));
+            }
+        }
+        Ok(bytes)
+    }
+
+    /// The server's version, public key and time.
+    pub async fn server_info(&self) -> Result<v1::GetServerInfoResponse, Error> {
+        let request = v1::GetServerInfoRequest {};
+        self.call(request, |mut stub, it| async move { stub.get_server_info(it).await }).await
+    }
+
+    /// Sends `request` until it is answered.
+    pub(crate) async fn call<Q: Clone, A, F>(
+        &self,
+        request: Q,
+        mut send: impl FnMut(Stub, Q) -> F,
+    ) -> Result<A, Error>
+    where
+        F: Future<Output = Result<Response<A>, Status>>,
+    {
+        let mut backoff = Backoff::new(self.patience);
+        loop {
+            match self.within(REPLY_LIMIT, send(self.stub(), request.clone())).await {
+                Ok(reply) => return Ok(reply.into_inner()),
+                Err(error) => backoff.wait(error).await?,
+            }
+        }
+    }
+
+    pub(crate) async fn within<T>(
+        &self,
+        limit: Duration,
+        step: impl Future<Output = Result<T, Status>>,
+    ) -> Result<T, Error> {
+        match timeout(limit, step).await {
+            Ok(result) => result.map_err(|status| Error::from_status(&status, &self.address)),
+            Err(_) => Err(self.unreachable(format!("silent for {} seconds", limit.as_secs()))),
+        }
+    }
+
+    pub(crate) fn unreachable(&self, cause: impl Into<String>) -> Error {
+        Error::Unreachable { address: self.address.clone(), cause: cause.into() }
+    }
+
+    pub(crate) fn stub(&self) -> Stub {
+        MatchServiceClient::with_interceptor(self.channel.clone(), self.bearer.clone())
+    }
+}
+
+/// Leaves the token out.
+impl fmt::Debug for Client {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Client").field("address", &self.address).finish_non_exhaustive()
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Bearer(Option<MetadataValue<Ascii>>);
+
+impl Interceptor for Bearer {
+    fn call(&mut self, mut request: Request<()>) -> Result<Request<()>, Status> {
+        if let Some(header) = &self.0 {
+            request.metadata_mut().insert("authorization", header.clone());
+        }
+        Ok(request)
+    }
+}
