@@ -15,11 +15,11 @@ use crate::{Error, endpoint, retry::Backoff};
 
 const DEFAULT_PATIENCE: Duration = Duration::from_secs(120);
 /// After this long without a reply, a request counts as lost.
-const REPLY_LIMIT: Duration = Duration::from_secs(10);
+pub(crate) const REPLY_LIMIT: Duration = Duration::from_secs(10);
 /// A stream has a sign of life every 25 seconds.
 pub(crate) const SILENCE_LIMIT: Duration = Duration::from_secs(40);
-/// Far above the largest possible match.
-pub(crate) const RECORD_LIMIT_BYTES: usize = 256 << 20;
+/// The most that a record may hold, which is far above the largest possible match.
+pub(crate) const RECORD_LIMIT_BYTES: usize = 32 << 20;
 
 pub(crate) type Stub = MatchServiceClient<InterceptedService<Channel, Bearer>>;
 
@@ -33,6 +33,7 @@ pub struct Client {
     address: String,
     bearer: Bearer,
     pub(crate) patience: Duration,
+    pub(crate) trusted_keys: Vec<[u8; 32]>,
 }
 
 impl Client {
@@ -58,6 +59,7 @@ impl Client {
             address: endpoint.uri().to_string().trim_end_matches('/').to_owned(),
             bearer: Bearer(None),
             patience: DEFAULT_PATIENCE,
+            trusted_keys: Vec::new(),
         })
     }
 
@@ -77,6 +79,15 @@ impl Client {
     #[must_use]
     pub fn with_patience(&self, patience: Duration) -> Self {
         Self { patience, ..self.clone() }
+    }
+
+    /// A clone that plays and watches only matches signed by this key, or by one given before.
+    /// Without any, it takes the key that a match's first event names, and holds the server to it.
+    #[must_use]
+    pub fn with_trusted_key(&self, server_key: [u8; 32]) -> Self {
+        let mut client = self.clone();
+        client.trusted_keys.push(server_key);
+        client
     }
 
     /// The server's URL.
@@ -182,7 +193,7 @@ impl Client {
             bytes.extend(message.chunk);
             if bytes.len() > RECORD_LIMIT_BYTES {
                 let message = "the record is larger than any match can be";
-                return Err(Error::Refused(crate::Rejection::new(Reason::LimitReached, message)));
+                return Err(Error::refused(Reason::LimitReached, message));
             }
         }
         Ok(bytes)

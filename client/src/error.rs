@@ -1,8 +1,12 @@
 //! Why a call failed.
 
+use std::{io, path::PathBuf, sync::Arc};
+
 use stich_proto::{Printable, Rejection, reason_of, retry_delay_of, v1::Reason};
 use tonic::Status;
 use tonic_types::StatusExt;
+
+use crate::Contradiction;
 
 /// Why a call failed. Its text is safe to print, whatever the server sent.
 #[derive(Debug, Clone, thiserror::Error)]
@@ -14,7 +18,24 @@ pub enum Error {
     /// No answer came within the client's patience. The request may or may not have taken effect.
     #[error("no answer from {address}: {}", Printable(.cause))]
     #[non_exhaustive]
-    Unreachable { address: String, cause: String },
+    Unreachable {
+        /// The server's URL.
+        address: String,
+        /// What went wrong in the last attempt.
+        cause: String,
+    },
+    /// The server contradicted itself, and nothing more is sent to it for this match.
+    #[error(transparent)]
+    Contradiction(Box<Contradiction>),
+    /// The state file could not be read or written, or is not this seat's.
+    #[error("cannot keep the seat in {}: {cause}", path.display())]
+    #[non_exhaustive]
+    StateFile {
+        /// As given to [`Join::state_file`](crate::Join::state_file).
+        path: PathBuf,
+        /// `InvalidData` where the file holds something else.
+        cause: Arc<io::Error>,
+    },
     /// An argument is unusable, and nothing was sent.
     #[error("{0}")]
     Invalid(String),
@@ -27,6 +48,10 @@ impl Error {
             Self::Refused(rejection) => Some(rejection.reason),
             _ => None,
         }
+    }
+
+    pub(crate) fn refused(reason: Reason, message: &str) -> Self {
+        Self::Refused(Rejection::new(reason, message))
     }
 
     pub(crate) fn from_status(status: &Status, address: &str) -> Self {

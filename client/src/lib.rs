@@ -1,12 +1,59 @@
 //! A Stich client that checks what the server tells it.
+//!
+//! A whole bot, which needs to know no rule:
+//!
+//! ```no_run
+//! use stich_client::{Client, Join};
+//!
+//! # async fn bot(match_id: &str) -> Result<(), stich_client::Error> {
+//! let client = Client::new("127.0.0.1:50051")?;
+//! let mut player = client.join(Join::new(match_id, "Ada").state_file("ada.seat")).await?;
+//! let end = player.play(|view| view.legal_moves[0].clone()).await?;
+//! println!("{:?}", end.result);
+//! # Ok(()) }
+//! ```
+//!
+//! Underneath, a [`Player`]
+//!
+//! - sends a lost request again, unchanged, and resumes a stream that is cut or has gone silent;
+//! - signs every action, and cuts the cards once it holds a receipt for a full table;
+//! - checks the hash chain, every receipt, its own join, whatever is done in its name, and that
+//!   views and replies fit the log;
+//! - stops with a [`Contradiction`], which holds the evidence, when one of those checks fails.
+//!
+//! It does not check the rules or the deals: `stich-replay audit` does, on [`Player::record`].
+//!
+//! Cards, seats and actions print and parse as text:
+//!
+//! ```
+//! use stich_client::v1::SeatAction;
+//!
+//! assert_eq!("♠10".parse::<SeatAction>()?.to_string(), "TS");
+//! # Ok::<(), stich_client::ParseError>(())
+//! ```
 
+#![warn(missing_docs)]
+
+mod chain;
 mod client;
 mod connect;
+mod contradiction;
 mod error;
+mod follower;
+mod join;
+mod player;
 mod retry;
+mod seat_file;
+mod seating;
+mod session;
+mod watcher;
 
 pub use client::Client;
 #[doc(hidden)]
 pub use connect::endpoint;
+pub use contradiction::Contradiction;
 pub use error::Error;
-pub use stich_proto::{Printable, Rejection, v1};
+pub use join::Join;
+pub use player::Player;
+pub use stich_proto::{ParseError, Printable, Rejection, v1};
+pub use watcher::{Update, Watcher};

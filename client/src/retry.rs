@@ -38,6 +38,11 @@ impl Backoff {
     }
 }
 
+/// Whether the server has yet to say yes or no.
+pub(crate) fn is_transient(error: &Error) -> bool {
+    least_delay(error).is_some()
+}
+
 /// `None` where the same request would only get the same answer.
 fn least_delay(error: &Error) -> Option<Duration> {
     match error {
