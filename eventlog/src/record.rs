@@ -11,6 +11,9 @@ pub const SIZE_LIMIT: usize = 32 << 20;
 /// Nor one with more events, since even an empty one takes memory to decode.
 pub const EVENT_LIMIT: usize = 250_000;
 
+/// An auditor decodes no larger event. The largest sound one, with 20 open deals, has under 9 KiB.
+pub const EVENT_SIZE_LIMIT: usize = 64 << 10;
+
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum RecordError {
     #[error("this is not a Stich record")]

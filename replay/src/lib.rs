@@ -1,1 +1,17 @@
-//! Audits and replays Stich matches from their events.
+//! Audits and replays Stich matches from their events, without a server.
+//!
+//! [`audit_file`] gives the verdict on a record or a transcript. [`Match::open`] gives every moment
+//! of one as well.
+//!
+//! **Internal.** This crate serves Stich's own programs, and may change in any release.
+
+pub mod audit;
+pub mod cli;
+pub mod model;
+mod output;
+pub mod source;
+mod transcript;
+mod words;
+
+pub use audit::{Evidence, Report, Verdict, audit_bytes, audit_file};
+pub use model::Match;

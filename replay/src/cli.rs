@@ -1,0 +1,43 @@
+//! The command line of `stich-replay`.
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::{audit, output};
+
+/// The exit code where a command could not do its work.
+pub(crate) const COULD_NOT_JUDGE: u8 = 2;
+
+/// Audits and replays Stich matches. It needs no server.
+///
+/// A SOURCE is a record (*.stich), a transcript, a folder of those, or the data folder of a
+/// stopped server.
+#[derive(Parser)]
+#[command(name = "stich-replay", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check everything in a match that can be computed, and give the verdict
+    Audit(audit::command::Args),
+}
+
+/// Runs the command that the program's arguments name.
+pub fn main() -> ExitCode {
+    run(Cli::parse().command).unwrap_or_else(|error| {
+        output::complain(format_args!("{error:#}"));
+        ExitCode::from(COULD_NOT_JUDGE)
+    })
+}
+
+fn run(command: Command) -> anyhow::Result<ExitCode> {
+    match command {
+        Command::Audit(args) => return audit::command::run(&args),
+    }
+    #[allow(unreachable_code)]
+    Ok(ExitCode::SUCCESS)
+}

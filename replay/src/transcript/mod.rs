@@ -1,0 +1,33 @@
+//! A match as text, read as people type and save it. `docs/transcripts.md` is the format.
+
+mod cards;
+mod encoding;
+mod line;
+mod statement;
+mod vocabulary;
+
+use anyhow::bail;
+use stich_engine::Rules;
+
+pub(crate) use self::{
+    encoding::decode,
+    line::{Line, Mistake, lines},
+    statement::{HouseRule, Statement},
+};
+
+/// The `game` line's number and its game. What is above it is a title.
+pub(crate) fn find_game(text: &str) -> anyhow::Result<(u32, Rules)> {
+    let mut near_miss = None;
+    for mut line in lines(text) {
+        match line.game() {
+            Some(Ok(rules)) => return Ok((line.number, rules)),
+            Some(Err(mistake)) => near_miss = Some((line.number, mistake)),
+            None => {}
+        }
+    }
+    match near_miss {
+        Some((number, Mistake(why))) => bail!("line {number}: {why}"),
+        None if text.trim().is_empty() => bail!("the file is empty"),
+        None => bail!("no line says \"game hardenberg\" or \"game bauernheinrich\""),
+    }
+}
