@@ -111,6 +111,13 @@ impl CardSet {
         self.iter().nth(index as usize)
     }
 
+    /// The cards whose bits `keep` leaves set.
+    #[cfg(target_arch = "x86_64")]
+    #[inline]
+    pub(crate) fn keep_bits(self, keep: impl FnOnce(u64) -> u64) -> Self {
+        Self(keep(self.0))
+    }
+
     /// In deck order.
     #[inline]
     pub fn iter(mut self) -> impl Iterator<Item = Card> {
