@@ -1,5 +1,7 @@
 //! Bauernheinrich: one deal, in which every seat has a trump suit of its own.
 
+use std::hint::select_unpredictable;
+
 use crate::{
     Card, CardSet, Ending, FinishedTrick, Hands, MatchResult, Move, Moves, Observer, Outcome,
     PerSeat, RefusalKind, Round, Seat, SeatSet, Standing, Suit, Trick, Unavailable,
@@ -11,19 +13,18 @@ pub const STALEMATE_MOVES: u16 = 400;
 /// The cards that beat `top` when laid by a seat with this trump suit.
 #[inline]
 pub fn beating(top: Card, trump: Suit) -> CardSet {
-    if top.is_jack() {
-        // The jacks rank as their suits come in the deck.
-        return CardSet::JACKS & CardSet::before(top);
-    }
-    let higher = CardSet::of_suit(top.suit()) & CardSet::after(top);
+    let higher = CardSet::higher_in_suit(top);
     let trumps = CardSet::of_suit(trump) - CardSet::of_suit(top.suit());
-    higher | trumps | CardSet::JACKS
+    // The jacks rank as their suits come in the deck.
+    let higher_jacks = CardSet::JACKS & CardSet::before(top);
+    select_unpredictable(top.is_jack(), higher_jacks, higher | trumps | CardSet::JACKS)
 }
 
 /// The one round of a match.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Bauernheinrich {
     first_leader: Seat,
+    trumps: PerSeat<Suit>,
     turn: Seat,
     trick: Trick,
     cards_per_trick: u8,
@@ -36,8 +37,11 @@ pub struct Bauernheinrich {
 impl Bauernheinrich {
     /// The holder of ♣A leads.
     pub fn new(ace_holder: Seat) -> Self {
+        let mut trumps = Suit::ALL;
+        trumps.rotate_right(ace_holder as usize);
         Self {
             first_leader: ace_holder,
+            trumps: PerSeat(trumps),
             turn: ace_holder,
             trick: Trick::EMPTY,
             cards_per_trick: 4,
@@ -55,11 +59,11 @@ impl Bauernheinrich {
     /// The holder of ♣A has clubs. Clockwise from there come spades, hearts and diamonds.
     #[inline]
     pub fn trump(&self, seat: Seat) -> Suit {
-        Suit::ALL[(seat as usize + 4 - self.first_leader as usize) % 4]
+        self.trumps[seat]
     }
 
     pub fn trumps(&self) -> PerSeat<Suit> {
-        PerSeat::from_fn(|seat| self.trump(seat))
+        self.trumps
     }
 
     pub fn trick(&self) -> &Trick {

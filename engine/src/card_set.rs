@@ -51,6 +51,12 @@ impl CardSet {
         Self(Self::ALL.0 & ((1 << card.bit()) - 1))
     }
 
+    /// The cards printed with this one's suit and a higher rank.
+    #[inline]
+    pub(crate) const fn higher_in_suit(card: Card) -> Self {
+        Self((0x8000 << (card.bit() & !15)) - (2 << card.bit()))
+    }
+
     /// For each card, the one of its suit that is a rank higher.
     #[inline]
     pub const fn one_rank_up(self) -> Self {

@@ -53,7 +53,16 @@ impl Trick {
     /// The last card laid.
     #[inline]
     pub fn top(&self) -> Option<Card> {
-        self.plays().last().map(|play| play.card)
+        self.len.checked_sub(1).map(|last| self.plays[usize::from(last) % 4].card)
+    }
+
+    /// Who laid this card, which must be in the trick.
+    #[inline]
+    pub(crate) fn player_of(&self, card: Card) -> Seat {
+        // Stopping at the card would cost a mispredicted branch in most tricks.
+        let places = self.plays().iter().enumerate();
+        let place: usize = places.map(|(place, it)| place * usize::from(it.card == card)).sum();
+        self.plays[place % 4].seat
     }
 
     /// Both games finish a trick by its fourth card.

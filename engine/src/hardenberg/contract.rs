@@ -51,8 +51,7 @@ impl Contract {
         let penalties = (trick & self.penalty_cards(house)).len().cast_signed();
         match self {
             Self::NoTricks => -10,
-            Self::NoClubs if house.clubs_per_card => -20 * penalties,
-            Self::NoClubs => -20 * penalties.min(1),
+            Self::NoClubs => -20 * penalties.min(if house.clubs_per_card { 4 } else { 1 }),
             Self::NoQueens => -50 * penalties,
             Self::KingAndLast => -100 * (penalties + i32::from(is_last)),
             Self::Solitaire => 0,

@@ -117,13 +117,15 @@ impl Solitaire {
         hands[seat] = hands[seat].without(card);
         self.laid = self.laid.with(card);
         self.passes_in_a_row = 0;
+        self.is_bonus_turn = false;
         if hands[seat].is_empty() {
             self.scores[seat] = POINTS;
-            (self.turn, self.is_bonus_turn) = (None, false);
+            self.turn = None;
             observer.see(Outcome::WentOut { seat, place: 1 });
+        } else if card.rank() == Rank::ACE {
+            self.is_bonus_turn = true;
         } else {
-            self.is_bonus_turn = card.rank() == Rank::ACE;
-            self.turn = Some(if self.is_bonus_turn { seat } else { seat.next() });
+            self.turn = Some(seat.next());
         }
     }
 

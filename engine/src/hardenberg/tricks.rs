@@ -1,5 +1,7 @@
 //! Rounds 1 to 4: thirteen tricks, with the jacks as the only trumps.
 
+use std::hint::select_unpredictable;
+
 use super::{Contract, HouseRules};
 use crate::{
     Card, CardSet, FinishedTrick, Hands, Move, Moves, Observer, Outcome, PerSeat, RefusalKind,
@@ -15,7 +17,10 @@ pub fn following(led: Card) -> CardSet {
 /// The highest jack or, without one, the highest card of the suit led.
 #[inline]
 pub fn winning_card(led: Card, trick: CardSet) -> Card {
-    (trick & CardSet::JACKS).first().or((trick & following(led)).last()).unwrap_or(led)
+    let highest_of_suit = (trick & following(led)).with(led).last().unwrap_or(led);
+    let jacks = trick & CardSet::JACKS;
+    let highest_jack = jacks.first().unwrap_or(led);
+    select_unpredictable(jacks.is_empty(), highest_of_suit, highest_jack)
 }
 
 /// A round of tricks.
@@ -60,10 +65,8 @@ impl Tricks {
     /// The winner scores the trick, and leads.
     #[inline]
     fn finish_trick(&mut self, led: Card) -> FinishedTrick {
+        let seat = self.trick.player_of(winning_card(led, self.trick.cards()));
         let trick = std::mem::replace(&mut self.trick, Trick::EMPTY);
-        let best = winning_card(led, trick.cards());
-        let winner = trick.plays().iter().find(|play| play.card == best);
-        let seat = winner.map_or(self.turn, |play| play.seat);
         self.tricks_left -= 1;
         let points = self.contract.points(self.house, trick.cards(), self.tricks_left == 0);
         self.scores[seat] += points;
