@@ -30,6 +30,8 @@ pub struct Tricks {
     house: HouseRules,
     turn: Seat,
     trick: Trick,
+    /// The cards that follow the open trick's lead; before the lead, all.
+    following: CardSet,
     tricks_left: u8,
     scores: PerSeat<i32>,
 }
@@ -37,7 +39,15 @@ pub struct Tricks {
 impl Tricks {
     pub fn new(contract: Contract, house: HouseRules, leader: Seat) -> Self {
         let scores = PerSeat::default();
-        Self { contract, house, turn: leader, trick: Trick::EMPTY, tricks_left: 13, scores }
+        Self {
+            contract,
+            house,
+            turn: leader,
+            trick: Trick::EMPTY,
+            following: CardSet::ALL,
+            tricks_left: 13,
+            scores,
+        }
     }
 
     pub fn contract(&self) -> Contract {
@@ -67,6 +77,7 @@ impl Tricks {
     fn finish_trick(&mut self, led: Card) -> FinishedTrick {
         let seat = self.trick.player_of(winning_card(led, self.trick.cards()));
         let trick = std::mem::replace(&mut self.trick, Trick::EMPTY);
+        self.following = CardSet::ALL;
         self.tricks_left -= 1;
         let points = self.contract.points(self.house, trick.cards(), self.tricks_left == 0);
         self.scores[seat] += points;
@@ -84,7 +95,7 @@ impl Round for Tricks {
     /// A seat that can follow must. One that cannot may play any card.
     #[inline]
     fn legal_moves(&self, hand: CardSet) -> Moves {
-        let follows = self.trick.led().map_or(hand, |led| hand & following(led));
+        let follows = hand & self.following;
         Moves { cards: if follows.is_empty() { hand } else { follows }, other: None }
     }
 
@@ -110,6 +121,9 @@ impl Round for Tricks {
     fn make(&mut self, hands: &mut Hands, it: Move, observer: &mut impl Observer) {
         let Move::Play(card) = it else { return };
         hands[self.turn] = hands[self.turn].without(card);
+        if self.trick.is_empty() {
+            self.following = following(card);
+        }
         self.trick.lay(self.turn, card);
         match self.trick.led() {
             Some(led) if self.trick.len() == 4 => {
