@@ -46,12 +46,12 @@ fn play(
     while let Some(seat) = round.turn() {
         let legal = round.legal_moves(hands[seat]);
         // Scaling needs no division, and favours no move by more than one part in 2^32.
-        let index = ((u64::from(rng.u32(..)) * u64::from(legal.len())) >> 32) as u32;
+        let mut below = |count| ((u64::from(rng.u32(..)) * u64::from(count)) >> 32) as u32;
         if let Some(other) = legal.other
-            && (legal.cards.is_empty() || index == legal.cards.len())
+            && below(legal.len()) == 0
         {
             round.make(hands, other, &mut ());
-        } else if let Some(card) = nth(legal.cards, index) {
+        } else if let Some(card) = nth(legal.cards, below(legal.cards.len())) {
             round.make(hands, Move::Play(card), &mut ());
             cards += 1;
         } else {
