@@ -1,0 +1,187 @@
+"""Every call of the API."""
+
+from __future__ import annotations
+
+import os
+import uuid
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
+from pathlib import Path
+
+import grpc
+
+from stich import _player, v1
+from stich._follow import Follower, Update
+from stich._log import Log
+from stich._transport import Retry, Transport
+from stich.errors import MatchOver, SeatTaken
+
+_EXPORT_SECONDS = 600.0
+
+
+class Client:
+    """A connection to one server, which threads may share. Close it, or use it in a `with`.
+
+    Every call is sent again until it is answered, and takes effect once. A `token` is the
+    operator's, the host's, an invitation or a seat's; without one the caller is a spectator.
+
+    Args:
+        url: `http://HOST:PORT`, or `https://HOST:PORT` for TLS.
+        server_key: The key, as bytes or hex, that must sign what `join` and `watch` are shown.
+            Without it, each match's first event is believed.
+        root_certificates: PEM, in place of the usual certificate authorities.
+        patience: For how many seconds of an outage to keep trying. May be `math.inf`.
+    """
+
+    def __init__(
+        self,
+        url: str = "http://127.0.0.1:50051",
+        *,
+        server_key: bytes | str | None = None,
+        root_certificates: bytes | None = None,
+        patience: float = 60.0,
+    ) -> None:
+        self._server_key = None if server_key is None else _key_bytes(server_key)
+        self._transport = Transport(url, root_certificates, patience)
+
+    def __enter__(self) -> Client:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Ends all calls, in other threads too. No seat is given up."""
+        self._transport.close()
+
+    def create(
+        self,
+        settings: v1.Settings,
+        *,
+        bots: int | Iterable[v1.BotSeat] = 0,
+        previous_match_id: str = "",
+        request_id: str | None = None,
+        token: str | None = None,
+    ) -> v1.CreateMatchResponse:
+        """Opens a match. A number of `bots` seats that many heuristic ones.
+
+        Pass a stored `request_id` (a random UUID) to get the same match after a restart.
+        """
+        if isinstance(bots, int):
+            if not 0 <= bots <= 4:
+                raise ValueError(f"a table seats 0 to 4 bots, not {bots}")
+            bots = [v1.BotSeat()] * bots
+        request = v1.CreateMatchRequest(
+            request_id=request_id or str(uuid.uuid4()),
+            settings=settings,
+            bots=bots,
+            previous_match_id=previous_match_id,
+        )
+        return self._transport.call("CreateMatch", request, v1.CreateMatchResponse, token)
+
+    def join(
+        self,
+        match_id: str,
+        name: str,
+        *,
+        seat: v1.Seat = v1.SEAT_UNSPECIFIED,
+        honorific: v1.Honorific = v1.HONORIFIC_UNSPECIFIED,
+        token: str | None = None,
+        seat_file: str | os.PathLike[str] | None = None,
+    ) -> _player.Player:
+        """Takes a seat, with a fresh cut and key.
+
+        With a `seat_file`, the same call after a restart returns to that seat. The file has mode
+        0600, holds the seat's secrets and latest receipts, and is for one process at a time.
+        """
+        request = v1.JoinMatchRequest(match_id=match_id, name=name, seat=seat, honorific=honorific)
+        path = None if seat_file is None else Path(seat_file).resolve()
+        return _player.join(self._transport, request, token, self._server_key, path)
+
+    def add_bot(
+        self, match_id: str, seat: v1.Seat, bot: v1.Bot = v1.BOT_HEURISTIC, *, token: str
+    ) -> v1.View:
+        """Gives a free seat to a bot. Needs the host's or the operator's token."""
+        request = v1.AddBotRequest(match_id=match_id, bot=v1.BotSeat(seat=seat, bot=bot))
+        retry = Retry(self._transport)
+        try:
+            return self._transport.call("AddBot", request, v1.AddBotResponse, token, retry).view
+        except SeatTaken:
+            # It may have been taken by an attempt whose reply was lost.
+            if retry.failures:
+                view = self.view(match_id, token=token)
+                if (seat, bot or v1.BOT_HEURISTIC) in ((it.seat, it.bot) for it in view.players):
+                    return view
+            raise
+
+    def abort(self, match_id: str, note: str = "", *, token: str) -> v1.View:
+        """Ends a match unscored. The host may until the first deal, the operator at any time."""
+        request = v1.AbortMatchRequest(match_id=match_id, note=note)
+        retry = Retry(self._transport)
+        try:
+            reply = self._transport.call("AbortMatch", request, v1.AbortMatchResponse, token, retry)
+            return reply.view
+        except MatchOver:
+            # It may have been ended by an attempt whose reply was lost.
+            if retry.failures:
+                view = self.view(match_id, token=token)
+                if view.result.ending == v1.ENDING_ABORTED:
+                    return view
+            raise
+
+    def watch(self, match_id: str, *, token: str | None = None) -> Generator[Update, None, None]:
+        """The match so far, then each change, to its end: resumed and checked like a player's."""
+        follower = Follower(self._transport, Log(match_id, self._server_key), token)
+        delivered = 0
+        with closing(follower.views()) as views:
+            for view, receipt in views:
+                yield follower.update(delivered, view, receipt)
+                delivered = view.sequence
+
+    def view(self, match_id: str, sequence: int = 0, *, token: str | None = None) -> v1.View:
+        """The match after that event, or as it stands. This is the server's word, unchecked."""
+        request = v1.GetViewRequest(match_id=match_id, sequence=sequence)
+        return self._transport.call("GetView", request, v1.GetViewResponse, token).view
+
+    def matches(
+        self,
+        status: v1.MatchStatus = v1.MATCH_STATUS_UNSPECIFIED,
+        *,
+        page_size: int = 0,
+        token: str | None = None,
+    ) -> Iterator[v1.MatchSummary]:
+        """The listed matches (for the operator, all), the latest first, fetched page by page."""
+        request = v1.ListMatchesRequest(status=status, page_size=page_size)
+        while True:
+            page = self._transport.call("ListMatches", request, v1.ListMatchesResponse, token)
+            yield from page.matches
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
+    def export(self, match_id: str, *, token: str | None = None) -> bytes:
+        """The match so far as the content of a `.stich` file, for `stich-replay audit`."""
+        request, retry = v1.ExportRecordRequest(match_id=match_id), Retry(self._transport)
+        while True:
+            stream = self._transport.stream(
+                "ExportRecord", request, v1.ExportRecordResponse, token, _EXPORT_SECONDS
+            )
+            try:
+                return b"".join(reply.chunk for reply in stream)
+            except grpc.RpcError as error:
+                retry.wait(error)
+
+    def server_info(self) -> v1.GetServerInfoResponse:
+        """The server's version, public key and time."""
+        request = v1.GetServerInfoRequest()
+        return self._transport.call("GetServerInfo", request, v1.GetServerInfoResponse, None)
+
+
+def _key_bytes(key: bytes | str) -> bytes:
+    try:
+        key = bytes.fromhex(key) if isinstance(key, str) else key
+    except ValueError:
+        key = b""
+    if len(key) != 32:
+        raise ValueError("server_key is 32 bytes, or 64 hex digits")
+    return key

@@ -1,0 +1,39 @@
+"""The hashes and signed texts of docs/record-format.md."""
+
+import hashlib
+
+from nacl.exceptions import CryptoError
+from nacl.signing import VerifyKey
+
+from stich import v1
+from stich._text import format_action, seat_letter
+
+
+def event_hash(encoded: bytes) -> bytes:
+    return hashlib.sha256(b"stich.v1 event" + encoded).digest()
+
+
+def cut_hash(entropy: bytes) -> bytes:
+    return hashlib.sha256(b"stich.v1 cut" + entropy).digest()
+
+
+def receipt_text(receipt: v1.Receipt) -> bytes:
+    return _lines("stich.v1 receipt", receipt.match_id, receipt.sequence, receipt.hash.hex())
+
+
+def action_text(match_id: str, seat: int, after: int, hash: bytes, action: v1.SeatAction) -> bytes:
+    letter = seat_letter(seat)
+    return _lines("stich.v1 action", match_id, letter, after, hash.hex(), format_action(action))
+
+
+def is_signed(key: bytes, text: bytes, signature: bytes) -> bool:
+    """Strictly: libsodium refuses small-order and non-canonical keys and signatures."""
+    try:
+        VerifyKey(key).verify(text, signature)
+    except CryptoError:
+        return False
+    return True
+
+
+def _lines(*lines: object) -> bytes:
+    return "".join(f"{line}\n" for line in lines).encode()

@@ -1,0 +1,163 @@
+"""A match's events as far as they are checked, and the receipts that bind the server to them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from google.protobuf.message import DecodeError
+
+from stich import v1
+from stich._crypto import action_text, cut_hash, event_hash, is_signed, receipt_text
+from stich._text import seat_name
+from stich.errors import Contradiction
+
+_SEATS = (v1.SEAT_NORTH, v1.SEAT_EAST, v1.SEAT_SOUTH, v1.SEAT_WEST)
+
+
+def require(holds: object, problem: str) -> None:
+    if not holds:
+        raise Contradiction(problem)
+
+
+def decode(encoded: bytes) -> v1.MatchEvent:
+    try:
+        return v1.MatchEvent.FromString(encoded)
+    except DecodeError:
+        raise Contradiction("an event cannot be decoded") from None
+
+
+@dataclass
+class Stay:
+    """One player's time in one seat."""
+
+    joined: v1.PlayerJoined
+    has_cut: bool = False
+    has_left: bool = False
+
+
+class Log:
+    """Knows no rule of either game: those are for the audit."""
+
+    def __init__(
+        self, match_id: str, server_key: bytes | None, receipts: Iterable[v1.Receipt] = ()
+    ) -> None:
+        self.match_id = match_id
+        self.server_key = server_key
+        self.encoded: list[bytes] = []
+        self.hashes: list[bytes] = []
+        self.stays: list[Stay] = []
+        self.result: v1.MatchResult | None = None
+        #: The event that filled the table; zero until then.
+        self.filled_at = 0
+        self._seated: dict[int, Stay] = {}
+        self._receipts = {receipt.sequence: receipt for receipt in receipts}
+
+    def __len__(self) -> int:
+        return len(self.hashes)
+
+    @property
+    def receipts(self) -> list[v1.Receipt]:
+        """The newest for an event in this log, then those for events still to come."""
+        return [self._receipts[sequence] for sequence in sorted(self._receipts)]
+
+    @property
+    def promised(self) -> int:
+        """The last event for which the server has signed."""
+        return max(self._receipts, default=0)
+
+    def cuts_due(self) -> set[int]:
+        if not self.filled_at or self.result is not None:
+            return set()
+        return {seat for seat, it in self._seated.items() if it.joined.cut_hash and not it.has_cut}
+
+    def add(self, sequence: int, encoded: bytes) -> None:
+        """Takes the next event, or compares one that is known."""
+        hash = event_hash(encoded)
+        if sequence <= len(self):
+            require(hash == self.hashes[sequence - 1], f"event {sequence} has changed")
+            return
+        event = decode(encoded)
+        require(event.sequence == sequence, f"event {event.sequence} came in place of {sequence}")
+        require(
+            event.previous_hash == (self.hashes[-1] if self.hashes else b""),
+            f"event {sequence} does not follow from the events before it: the history is forked",
+        )
+        if held := self._receipts.get(sequence):
+            require(
+                held.hash == hash, f"event {sequence} is not the one that it gave a receipt for"
+            )
+        self._apply(event)
+        self.encoded.append(encoded)
+        self.hashes.append(hash)
+
+    def add_receipt(self, receipt: v1.Receipt) -> None:
+        """One for an event still to come is compared when that event does."""
+        sequence = receipt.sequence
+        require(sequence and receipt.match_id == self.match_id, "a receipt is not for this match")
+        require(
+            is_signed(self.server_key or b"", receipt_text(receipt), receipt.signature),
+            f"the receipt for event {sequence} is not signed by the match's server key",
+        )
+        if sequence <= len(self):
+            known = self.hashes[sequence - 1]
+        else:
+            known = self._receipts.get(sequence, receipt).hash
+        require(receipt.hash == known, f"the receipt for event {sequence} is for another history")
+        self._receipts[sequence] = receipt
+        # A receipt vouches for all that its event is chained to.
+        for superseded in sorted(it for it in self._receipts if it <= len(self))[:-1]:
+            del self._receipts[superseded]
+
+    def _apply(self, event: v1.MatchEvent) -> None:
+        at, cause = f"event {event.sequence}", event.WhichOneof("cause")
+        require(self.result is None, f"{at} comes after the match's end")
+        require((cause == "created") == (event.sequence == 1), f"{at} is out of place")
+        if cause == "created":
+            self._create(event.created)
+        elif cause == "joined":
+            seat = event.joined.player.seat
+            require(seat in _SEATS and seat not in self._seated, f"{at} fills no free seat")
+            self._seated[seat] = Stay(event.joined)
+            self.stays.append(self._seated[seat])
+            if len(self._seated) == len(_SEATS):
+                self.filled_at = event.sequence
+        elif cause == "acted":
+            self._act(event.acted, at)
+        for outcome in event.outcomes:
+            if outcome.HasField("round_started"):
+                require(self.filled_at and not self.cuts_due(), f"{at} deals before all have cut")
+            elif outcome.HasField("match_ended"):
+                self.result = outcome.match_ended
+
+    def _create(self, created: v1.MatchCreated) -> None:
+        require(created.match_id == self.match_id, "the events are those of another match")
+        expected = created.server_key if self.server_key is None else self.server_key
+        require(
+            created.server_key == expected,
+            f"the match's server key is {created.server_key.hex()}, not {expected.hex()}",
+        )
+        self.server_key = expected
+
+    def _act(self, acted: v1.SeatActed, at: str) -> None:
+        stay, who = self._seated.get(acted.seat), seat_name(acted.seat)
+        if stay is None:
+            raise Contradiction(f"{at} is an action of an empty seat")
+        kind, key = acted.action.WhichOneof("kind"), stay.joined.player.public_key
+        is_move = kind in ("play_card", "pass_turn", "take_trick")
+        needs_no_signature = (acted.actor == v1.ACTOR_CLOCK and is_move) or (
+            acted.actor == v1.ACTOR_BOT and stay.has_left
+        )
+        # A kind that is newer than this package has a signed text that it cannot know.
+        if key and kind and not needs_no_signature:
+            require(0 < acted.after <= len(self), f"{at} answers an event that is not there")
+            seen = self.hashes[acted.after - 1]
+            text = action_text(self.match_id, acted.seat, acted.after, seen, acted.action)
+            require(is_signed(key, text, acted.signature), f"{who}'s key did not sign {at}")
+        if kind == "cut":
+            require(acted.seat in self.cuts_due(), f"{at} is a cut that was not due")
+            fits = cut_hash(acted.action.cut.entropy) == stay.joined.cut_hash
+            require(fits, f"{at} is not the cut that {who} joined with")
+            stay.has_cut = True
+        elif kind == "leave":
+            stay.has_left = True
+            if not self.filled_at:
+                del self._seated[acted.seat]

@@ -1,0 +1,174 @@
+"""The channel, and calls that are sent again until they are answered."""
+
+import logging
+import random
+import threading
+import time
+from collections.abc import Generator, Iterable
+from typing import Any, TypeVar, cast
+from urllib.parse import urlsplit
+
+import grpc
+from google.protobuf.message import DecodeError, Message
+from google.rpc import error_details_pb2, status_pb2
+
+from stich import errors
+from stich._text import printable
+
+Reply = TypeVar("Reply", bound=Message)
+
+_LOG = logging.getLogger("stich")
+_SERVICE = "/stich.v1.MatchService/"
+_CALL_SECONDS = 15.0
+_REFUSALS = {kind.reason: kind for kind in errors.Refused.__subclasses__()}
+_OPTIONS = [
+    # grpcio would wait up to two minutes between attempts to connect.
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 2_000),
+    # Pings find a connection that has died without a word.
+    ("grpc.keepalive_time_ms", 30_000),
+    ("grpc.keepalive_timeout_ms", 15_000),
+    ("grpc.http2.max_pings_without_data", 0),
+]
+
+
+class Transport:
+    def __init__(self, url: str, root_certificates: bytes | None, patience: float) -> None:
+        self.url = url
+        self.patience = patience
+        self.closed = threading.Event()
+        self._channel = _open(url, root_certificates)
+
+    def close(self) -> None:
+        self.closed.set()
+        self._channel.close()
+
+    def call(
+        self,
+        method: str,
+        request: Message,
+        reply: type[Reply],
+        token: str | None,
+        retry: "Retry | None" = None,
+    ) -> Reply:
+        """Sends the same request until there is a reply or a final refusal."""
+        retry = retry or Retry(self)
+        stub = self._channel.unary_unary(_SERVICE + method, _encode, reply.FromString)
+        while True:
+            try:
+                return stub(request, timeout=_CALL_SECONDS, metadata=_metadata(token))
+            except grpc.RpcError as error:
+                retry.wait(error)
+
+    def stream(
+        self, method: str, request: Message, reply: type[Reply], token: str | None, seconds: float
+    ) -> Generator[Reply, None, None]:
+        """One attempt, which is cancelled when the generator is closed."""
+        stub = self._channel.unary_stream(_SERVICE + method, _encode, reply.FromString)
+        call = stub(request, timeout=seconds, metadata=_metadata(token))
+        try:
+            yield from call
+        finally:
+            call.cancel()
+
+
+class Retry:
+    """The pauses of one outage: doubling, jittered, and ended by the client's patience."""
+
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+        self._give_up_at = 0.0
+        self.failures = 0
+
+    def reset(self) -> None:
+        self.failures = 0
+
+    def wait(self, cause: grpc.RpcError | None) -> None:
+        """Returns when it is time to try again, or raises. `None` is a stream that ended early."""
+        transport = self._transport
+        error = _translate(cause, transport.url)
+        if not self.failures:
+            self._give_up_at = time.monotonic() + transport.patience
+        pause = min(0.05 * 2 ** min(self.failures, 6), 2.0) * random.uniform(0.5, 1.0)
+        if isinstance(error, errors.LimitReached) and error.retry_delay is not None:
+            pause = max(pause, error.retry_delay)
+        elif not isinstance(
+            error, errors.Unreachable | errors.ShuttingDown | errors.StoreUnavailable
+        ):
+            raise error from None
+        if time.monotonic() + pause > self._give_up_at:
+            raise error from None
+        self.failures += 1
+        # One failure is routine; a second is worth telling whoever waits.
+        if self.failures == 2:
+            _LOG.warning("%s; trying again for up to %g s", error, transport.patience)
+        if transport.closed.wait(pause):
+            raise errors.StichError("the client has been closed") from None
+
+
+def _open(url: str, root_certificates: bytes | None) -> grpc.Channel:
+    try:
+        parts = urlsplit(url if "://" in url else f"http://{url}")
+        port = parts.port or {"http": 80, "https": 443}.get(parts.scheme)
+    except ValueError as error:
+        raise ValueError(f"{url!r} is not a server's address: {error}") from None
+    has_more = parts.path.strip("/") or parts.query or parts.username
+    if parts.scheme not in ("http", "https") or not parts.hostname or has_more:
+        raise ValueError(f"{url!r} is not a server's address, such as http://127.0.0.1:50051")
+    host = f"[{parts.hostname}]" if ":" in parts.hostname else parts.hostname
+    target = f"dns:///{host}:{port}"
+    if parts.scheme == "https":
+        credentials = grpc.ssl_channel_credentials(root_certificates)
+        return grpc.secure_channel(target, credentials, _OPTIONS)
+    if root_certificates is not None:
+        raise ValueError(f"root_certificates are given, but {url!r} is not https")
+    return grpc.insecure_channel(target, _OPTIONS)
+
+
+def _encode(request: Message) -> bytes:
+    return request.SerializeToString()
+
+
+def _metadata(token: str | None) -> tuple[tuple[str, str], ...]:
+    if token is None:
+        return ()
+    # A token that is read from a file or a command ends in a newline.
+    token = token.strip()
+    if not (token.isascii() and token.isprintable()):
+        raise ValueError("a token is printable ASCII")
+    return (("authorization", f"Bearer {token}"),)
+
+
+def _translate(cause: grpc.RpcError | None, url: str) -> errors.StichError:
+    if cause is None:
+        return errors.Unreachable(f"{url} ended the stream before the match")
+    message = printable(cause.details() or cause.code().name)
+    trailers = dict(cast("Iterable[tuple[str, Any]]", cause.trailing_metadata() or ()))
+    info, bad_request, retry = _details(trailers.get("grpc-status-details-bin"))
+    reason = trailers.get("stich-reason") or (info.reason if info.domain == "stich.v1" else "")
+    if not reason:
+        return errors.Unreachable(f"no answer from {url}: {message}")
+    refusal = _REFUSALS.get(reason, errors.Refused)(message)
+    refusal.reason = printable(reason)
+    refusal.field = next((it.field for it in bad_request.field_violations), None)
+    if retry.HasField("retry_delay"):
+        refusal.retry_delay = retry.retry_delay.ToNanoseconds() / 1e9
+    return refusal
+
+
+def _details(
+    status: bytes | None,
+) -> tuple[error_details_pb2.ErrorInfo, error_details_pb2.BadRequest, error_details_pb2.RetryInfo]:
+    """Each is empty where the status lacks it."""
+    wanted = (
+        error_details_pb2.ErrorInfo(),
+        error_details_pb2.BadRequest(),
+        error_details_pb2.RetryInfo(),
+    )
+    try:
+        for detail in status_pb2.Status.FromString(status or b"").details:
+            for message in wanted:
+                detail.Unpack(message)
+    except DecodeError:
+        _LOG.debug("an error's details are unreadable")
+    return wanted
