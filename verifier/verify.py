@@ -1,0 +1,342 @@
+#!/usr/bin/env python3
+# /// script
+# requires-python = ">=3.10"
+# dependencies = ["pynacl>=1.5"]
+# ///
+"""A second opinion on Stich records, written from docs/record-format.md.
+
+It checks the chain, receipts, secrets, cuts, deals and signatures, and that every card played was
+held. It knows no rule of play: moves, clocks and scores are judged by `stich-replay audit`.
+Exits with 0 where all is sound, 1 where something is wrong, and 2 where it could not judge.
+"""
+
+from __future__ import annotations
+
+import argparse
+import base64
+import hashlib
+import itertools
+import json
+import signal
+import struct
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from nacl.exceptions import CryptoError
+from nacl.signing import VerifyKey
+
+MAGIC = b"\x0a\x0fstich.v1 record"
+SIZE_LIMIT, EVENT_LIMIT = 32 << 20, 250_000
+SEATS = {1: "N", 2: "E", 3: "S", 4: "W"}
+SUITS = dict(enumerate("CSHD", 1))
+RANKS = dict(enumerate("23456789TJQKA", 2))
+PLAYER, BOT, CLOCK = 1, 2, 3
+
+
+class Wrong(Exception):
+    """The record fails a check."""
+
+
+class CannotJudge(Exception):
+    """The file is no record that this program knows."""
+
+
+def check(holds: object, problem: str) -> None:
+    if not holds:
+        raise Wrong(problem)
+
+
+class Message:
+    """A protobuf message by field number. What two parsers might read differently is refused."""
+
+    def __init__(self, data: bytes) -> None:
+        self.fields: dict[int, list[int | bytes]] = {}
+        self._data, self._at = data, 0
+        for count in itertools.count():
+            if self._at == len(data):
+                break
+            check(count < EVENT_LIMIT + 2, "there are too many fields")
+            number, wire_type = divmod(self._varint(), 8)
+            check(wire_type in (0, 2), "a field has an unknown wire type")
+            value = self._varint()
+            self.fields.setdefault(number, []).append(self._take(value) if wire_type else value)
+
+    def _take(self, count: int) -> bytes:
+        self._at += count
+        check(self._at <= len(self._data), "the bytes are cut short")
+        return self._data[self._at - count : self._at]
+
+    def _varint(self) -> int:
+        value = 0
+        for shift in range(0, 70, 7):
+            byte = self._take(1)[0]
+            value |= (byte & 0x7F) << shift
+            if byte < 0x80:
+                return value
+        raise Wrong("a number is too long")
+
+    def number(self, field: int) -> int:
+        match self.fields.get(field, [0]):
+            case [int(value)] if value < 2**32:
+                return value
+        raise Wrong(f"field {field} is not one number")
+
+    def blobs(self, field: int) -> list[bytes]:
+        values = self.fields.get(field, [])
+        check(all(isinstance(it, bytes) for it in values), f"field {field} holds a number")
+        return [it for it in values if isinstance(it, bytes)]
+
+    def blob(self, field: int) -> bytes:
+        check(len(self.blobs(field)) <= 1, f"field {field} is repeated")
+        return b"".join(self.blobs(field))
+
+    def part(self, field: int) -> Message:
+        return Message(self.blob(field))
+
+    def parts(self, field: int) -> list[Message]:
+        return [Message(it) for it in self.blobs(field)]
+
+    def oneof(self, first: int, last: int) -> tuple[int, Message]:
+        found = [field for field in self.fields if first <= field <= last]
+        check(len(found) == 1, f"not exactly one of the fields {first} to {last} is set")
+        return found[0], self.part(found[0])
+
+
+def sha256(label: str, *parts: bytes) -> bytes:
+    return hashlib.sha256(label.encode() + b"".join(parts)).digest()
+
+
+def is_signed(key: bytes, signature: bytes, *lines: object) -> bool:
+    """libsodium verifies strictly: it refuses small-order and non-canonical values."""
+    try:
+        VerifyKey(key).verify("".join(f"{line}\n" for line in lines).encode(), signature)
+    except (CryptoError, UnicodeError):
+        return False
+    return True
+
+
+def card_text(card: Message) -> str:
+    return RANKS.get(card.number(2), "?") + SUITS.get(card.number(1), "?")
+
+
+def hands_of(deal: Message) -> dict[int, list[str]]:
+    hands = deal.parts(1)
+    check([hand.number(1) for hand in hands] == list(SEATS), "a deal is not four hands")
+    return {hand.number(1): sorted(map(card_text, hand.parts(2))) for hand in hands}
+
+
+def shuffled_hands(seed: bytes, is_hardenberg: bool, dealer: int) -> dict[int, list[str]]:
+    lowest, packets = (2, [1] * 13) if is_hardenberg else (7, [3, 2, 3])
+    deck = [RANKS[rank] + suit for suit in SUITS.values() for rank in range(lowest, 15)]
+    blocks = (sha256("", seed, struct.pack(">I", counter)) for counter in itertools.count())
+    words = (word for block in blocks for word in struct.unpack(">8I", block))
+    for i in range(len(deck) - 1, 0, -1):
+        j = next(word for word in words if word < 2**32 - 2**32 % (i + 1)) % (i + 1)
+        deck[i], deck[j] = deck[j], deck[i]
+    takers = [(dealer + step) % 4 + 1 for size in packets for step in range(4) for _ in range(size)]
+    dealt = list(zip(takers, deck, strict=True))
+    return {seat: sorted(card for taker, card in dealt if taker == seat) for seat in SEATS}
+
+
+@dataclass
+class Seated:
+    key: bytes
+    cut_hash: bytes
+    joined_at: int
+    is_bot: bool
+    entropy: bytes = b""
+
+
+class Match:
+    """The fold of a record's events. The numbers are those of event.proto's fields."""
+
+    def __init__(self, created: Message) -> None:
+        if created.number(3) != 1:
+            raise CannotJudge(f"rules version {created.number(3)} is not known to this verifier")
+        self.id = created.blob(1).decode("ascii", "replace")
+        self.is_hardenberg = created.part(2).oneof(1, 2)[0] == 1
+        self.has_clock, self.open_deals = 4 in created.part(2).fields, created.part(2).parts(6)
+        self.server_key, self.secret = created.blob(4), created.blob(5)
+        self.seats: dict[int, Seated] = {}
+        self.signed: set[tuple[int, int, str]] = set()
+        self.rounds_started = self.rounds_ended = 0
+        self.is_over = False
+        # Of the running round: the open trick, and who laid (False) or took (True) which card.
+        self.trick: list[str] = []
+        self.moved: list[tuple[int, bool, str]] = []
+
+    def cuts_due(self) -> list[int]:
+        return [seat for seat, it in self.seats.items() if it.cut_hash and not it.entropy]
+
+    def join(self, joined: Message, sequence: int) -> None:
+        player = joined.part(1)
+        seat, is_bot = player.number(1), player.number(4) != 0
+        check(seat in SEATS and seat not in self.seats, "the seat is not free")
+        check(not (is_bot and (player.blob(5) or joined.blob(2))), "a bot has a key or a cut")
+        self.seats[seat] = Seated(player.blob(5), joined.blob(2), sequence, is_bot)
+
+    def act(self, acted: Message, hashes: list[bytes]) -> None:
+        seat, actor, after = acted.number(1), acted.number(3), acted.number(4)
+        check(seat in self.seats, "nobody sits at the seat")
+        who, (kind, detail) = self.seats[seat], acted.part(2).oneof(1, 7)
+        text = {2: "pass", 3: "take", 5: "request-end", 7: "leave"}.get(kind) or (
+            card_text(detail) if kind == 1
+            else f"challenge {SEATS.get(detail.number(1))}" if kind == 4
+            else f"cut {detail.blob(1).hex()}"
+        )  # fmt: skip
+        may_act = {
+            PLAYER: not who.is_bot,
+            BOT: who.is_bot and kind <= 4,
+            CLOCK: self.has_clock and kind <= 3,
+        }
+        check(may_act.get(actor), "this actor cannot do that for the seat")
+        check(who.joined_at <= after <= len(hashes), "`after` is no event since the seat's join")
+        if who.key and actor == PLAYER:
+            lines = (self.id, SEATS[seat], after, hashes[after - 1].hex(), text)
+            signed = is_signed(who.key, acted.blob(5), "stich.v1 action", *lines)
+            check(signed, "the player's key did not sign the action")
+            check((seat, after, text) not in self.signed, "a signature is used twice")
+            self.signed.add((seat, after, text))
+        else:
+            check(not acted.blob(5), "there is a signature where none is due")
+        if kind == 1:
+            self.trick.append(text)
+            self.moved.append((seat, False, text))
+        elif kind == 3:
+            self.moved += [(seat, True, card) for card in self.trick]
+            self.trick = []
+        elif kind == 6:
+            who.entropy, is_due = detail.blob(1), len(self.seats) == 4 and seat in self.cuts_due()
+            check(is_due, "the cut is not due")
+            fits = len(who.entropy) == 32 and sha256("stich.v1 cut", who.entropy) == who.cut_hash
+            check(fits, "the cut is not the one that the seat joined with")
+        elif kind == 7:
+            who.is_bot = True
+            if len(self.seats) < 4:
+                del self.seats[seat]
+
+    def follow(self, outcome: Message) -> None:
+        kind, detail = outcome.oneof(1, 9)
+        is_running = self.rounds_started > self.rounds_ended
+        if kind == 1:
+            check(len(self.seats) == 4 and not self.cuts_due(), "the deal comes before the cuts")
+            check(not is_running, "a round starts before the last one's secret is revealed")
+            self.rounds_started += 1
+            expected = (self.rounds_started, self.rounds_ended % 4 + 1)
+            check((detail.number(1), detail.number(2)) == expected, "wrong round or dealer")
+        elif kind in (2, 4):
+            self.trick = []
+        elif kind == 8:
+            check(is_running and detail.number(1) == self.rounds_started, "no such round is on")
+            self.end_round(detail.blob(2), hands_of(detail.part(3)))
+        elif kind == 9:
+            check(not is_running, "the match ends without its last round's secret")
+            self.is_over = True
+
+    def end_round(self, secret: bytes, hands: dict[int, list[str]]) -> None:
+        is_next = len(secret) == 32 and sha256("stich.v1 secret", secret) == self.secret
+        check(is_next, "the secret is not the one that the server committed to")
+        if self.rounds_ended < len(self.open_deals):
+            expected = hands_of(self.open_deals[self.rounds_ended])
+        else:
+            cuts = (self.seats[seat].entropy or bytes(32) for seat in SEATS)
+            seed = sha256("stich.v1 deal", secret, *cuts)
+            expected = shuffled_hands(seed, self.is_hardenberg, self.rounds_ended % 4 + 1)
+        check(hands == expected, "the deal is not the one that was due")
+        for seat, is_taken, card in self.moved:
+            check(is_taken or card in hands[seat], f"{SEATS[seat]} played {card} and never held it")
+            (hands[seat].append if is_taken else hands[seat].remove)(card)
+        self.secret, self.trick, self.moved = secret, [], []
+        self.rounds_ended += 1
+
+
+Receipt = tuple[str, int, bytes, bytes]
+
+
+def verify(data: bytes, receipts: list[Receipt], trusted: bytes | None) -> str:
+    """Returns what was checked, or raises."""
+    if not data.startswith(MAGIC) or len(data) > SIZE_LIMIT:
+        raise CannotJudge(f"this is not a Stich record of up to {SIZE_LIMIT >> 20} MiB")
+    record = Message(data)
+    events, last = record.blobs(2), record.part(3)
+    check(record.blob(1) and events and set(record.fields) == {1, 2, 3}, "a part is missing or new")
+    check(set(last.fields) == {1, 2, 3, 4}, "the receipt is not its four fields")
+    hashes: list[bytes] = []
+    for sequence, encoded in enumerate(events, 1):
+        try:
+            event = Message(encoded)
+            link = (sequence, hashes[-1] if hashes else b"")
+            check((event.number(1), event.blob(2)) == link, "the chain is broken")
+            cause, detail = event.oneof(4, 7)
+            check((cause == 4) == (sequence == 1), "a match is created by its first event alone")
+            if cause == 4:
+                match = Match(detail)
+            check(not match.is_over, "the match is over")
+            if cause == 5:
+                match.join(detail, sequence)
+            elif cause == 6:
+                match.act(detail, hashes)
+            for outcome in event.parts(8):
+                match.follow(outcome)
+        except Wrong as wrong:
+            raise Wrong(f"event {sequence}: {wrong}") from None
+        hashes.append(sha256("stich.v1 event", encoded))
+    key = match.server_key
+    check(trusted in (None, key), f"the record is signed by another key, {key.hex()}")
+    check(last.number(2) == len(events), "the record's receipt is not for its last event")
+    own = (last.blob(1).decode("ascii", "replace"), last.number(2), last.blob(3), last.blob(4))
+    for match_id, at, hash, signature in [own, *receipts]:
+        signed = is_signed(key, signature, "stich.v1 receipt", match_id, at, hash.hex())
+        check(signed and match_id == match.id, f"the receipt for event {at} is not this match's")
+        check(hashes[at - 1 : at] == [hash], f"the receipt for event {at} is for another history")
+    cutters = "".join(SEATS[seat] for seat, it in sorted(match.seats.items()) if it.entropy)
+    return (
+        f"{'sound' if match.is_over else 'sound so far'}: events {len(events)}, "
+        f"deals {match.rounds_ended} (open {min(match.rounds_ended, len(match.open_deals))}), "
+        f"signed actions {len(match.signed)}, cut by {cutters or 'nobody'}, "
+        f"{'confirmed' if trusted or receipts else 'unconfirmed'} server key {key.hex()}"
+    )
+
+
+def receipt(path: str) -> Receipt:
+    """Reads protobuf's JSON form, which has two spellings of a name and two of base64."""
+    try:
+        it = json.loads(Path(path).read_bytes())
+        hash, signature = (base64.urlsafe_b64decode(it[k] + "==") for k in ("hash", "signature"))
+        return str(it.get("matchId") or it["match_id"]), int(it["sequence"]), hash, signature
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise argparse.ArgumentTypeError(f"{path} is no receipt: {error!r}") from None
+
+
+def key(text: str) -> bytes:
+    if len(text) != 64:
+        raise ValueError
+    return bytes.fromhex(text)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("records", nargs="+", type=Path, metavar="RECORD")
+    add = parser.add_argument
+    add("--receipt", type=receipt, action="append", default=[], help="a player's, as JSON")
+    add("--trust", type=key, metavar="HEXKEY", help="the key that the server must have")
+    arguments, statuses = parser.parse_args(), set()
+    for path in arguments.records:
+        try:
+            with path.open("rb") as file:
+                verdict = verify(file.read(SIZE_LIMIT + 1), arguments.receipt, arguments.trust)
+        except Wrong as wrong:
+            verdict = f"WRONG: {wrong}"
+            statuses.add(1)
+        except (CannotJudge, OSError) as error:
+            verdict = f"not judged: {error}"
+            statuses.add(2)
+        print(f"{str(path) if str(path).isprintable() else ascii(str(path))}: {verdict}")
+    return min(statuses, default=0)
+
+
+if __name__ == "__main__":
+    if sys.platform != "win32":
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    sys.exit(main())
