@@ -6,7 +6,8 @@
 """A second opinion on Stich records, written from docs/record-format.md.
 
 It checks the chain, receipts, secrets, cuts, deals and signatures, and that every card played was
-held. It knows no rule of play: moves, clocks and scores are judged by `stich-replay audit`.
+held. It knows no rule of play, and skips the fields that it does not need: moves, times and scores
+are judged by `stich-replay audit`.
 Exits with 0 where all is sound, 1 where something is wrong, and 2 where it could not judge.
 """
 
@@ -73,6 +74,7 @@ class Message:
             byte = self._take(1)[0]
             value |= (byte & 0x7F) << shift
             if byte < 0x80:
+                check(byte or not shift, "a number is padded")
                 return value
         raise Wrong("a number is too long")
 
@@ -122,8 +124,9 @@ def card_text(card: Message) -> str:
 
 def hands_of(deal: Message) -> dict[int, list[str]]:
     hands = deal.parts(1)
-    check([hand.number(1) for hand in hands] == list(SEATS), "a deal is not four hands")
-    return {hand.number(1): sorted(map(card_text, hand.parts(2))) for hand in hands}
+    seats = [hand.number(1) or place for place, hand in enumerate(hands, 1)]
+    check(sorted(seats) == list(SEATS), "a deal is not four hands")
+    return {seat: sorted(map(card_text, hands[i].parts(2))) for i, seat in enumerate(seats)}
 
 
 def shuffled_hands(seed: bytes, is_hardenberg: bool, dealer: int) -> dict[int, list[str]]:
@@ -146,6 +149,7 @@ class Seated:
     joined_at: int
     is_bot: bool
     entropy: bytes = b""
+    acted_at: int = 0
 
 
 class Match:
@@ -159,9 +163,10 @@ class Match:
         self.has_clock, self.open_deals = 4 in created.part(2).fields, created.part(2).parts(6)
         self.server_key, self.secret = created.blob(4), created.blob(5)
         self.seats: dict[int, Seated] = {}
-        self.signed: set[tuple[int, int, str]] = set()
-        self.rounds_started = self.rounds_ended = 0
-        self.is_over = False
+        self.rounds_started = self.rounds_ended = self.signed = 0
+        # The last events that make an earlier `after` stale: a join or deal, and a move.
+        self.barrier = self.moved_at = 0
+        self.is_over = self.is_deserted = False
         # Of the running round: the open trick, and who laid (False) or took (True) which card.
         self.trick: list[str] = []
         self.moved: list[tuple[int, bool, str]] = []
@@ -175,6 +180,7 @@ class Match:
         check(seat in SEATS and seat not in self.seats, "the seat is not free")
         check(not (is_bot and (player.blob(5) or joined.blob(2))), "a bot has a key or a cut")
         self.seats[seat] = Seated(player.blob(5), joined.blob(2), sequence, is_bot)
+        self.barrier = sequence if len(self.seats) == 4 else 0
 
     def act(self, acted: Message, hashes: list[bytes]) -> None:
         seat, actor, after = acted.number(1), acted.number(3), acted.number(4)
@@ -191,13 +197,22 @@ class Match:
             CLOCK: self.has_clock and kind <= 3,
         }
         check(may_act.get(actor), "this actor cannot do that for the seat")
-        check(who.joined_at <= after <= len(hashes), "`after` is no event since the seat's join")
+        earliest = max(
+            who.joined_at,
+            self.barrier,
+            who.acted_at if kind <= 5 else 0,
+            self.moved_at if kind <= 3 else 0,
+            len(hashes) if actor != PLAYER else 0,
+        )
+        check(earliest <= after <= len(hashes), "the action is stale, or answers no event")
+        check(kind > 5 or self.rounds_started, "the cards are not dealt")
+        who.acted_at = len(hashes) + 1
+        self.moved_at = who.acted_at if kind <= 3 else self.moved_at
         if who.key and actor == PLAYER:
             lines = (self.id, SEATS[seat], after, hashes[after - 1].hex(), text)
             signed = is_signed(who.key, acted.blob(5), "stich.v1 action", *lines)
             check(signed, "the player's key did not sign the action")
-            check((seat, after, text) not in self.signed, "a signature is used twice")
-            self.signed.add((seat, after, text))
+            self.signed += 1
         else:
             check(not acted.blob(5), "there is a signature where none is due")
         if kind == 1:
@@ -212,17 +227,17 @@ class Match:
             fits = len(who.entropy) == 32 and sha256("stich.v1 cut", who.entropy) == who.cut_hash
             check(fits, "the cut is not the one that the seat joined with")
         elif kind == 7:
-            who.is_bot = True
+            who.is_bot, self.is_deserted = True, len(self.seats) == 4 and not self.rounds_started
             if len(self.seats) < 4:
                 del self.seats[seat]
 
-    def follow(self, outcome: Message) -> None:
+    def follow(self, outcome: Message, sequence: int) -> None:
         kind, detail = outcome.oneof(1, 9)
         is_running = self.rounds_started > self.rounds_ended
         if kind == 1:
             check(len(self.seats) == 4 and not self.cuts_due(), "the deal comes before the cuts")
             check(not is_running, "a round starts before the last one's secret is revealed")
-            self.rounds_started += 1
+            self.rounds_started, self.barrier = self.rounds_started + 1, sequence
             expected = (self.rounds_started, self.rounds_ended % 4 + 1)
             check((detail.number(1), detail.number(2)) == expected, "wrong round or dealer")
         elif kind in (2, 4):
@@ -278,7 +293,8 @@ def verify(data: bytes, receipts: list[Receipt], trusted: bytes | None) -> str:
             elif cause == 6:
                 match.act(detail, hashes)
             for outcome in event.parts(8):
-                match.follow(outcome)
+                match.follow(outcome, sequence)
+            check(match.is_over or not (cause == 7 or match.is_deserted), "this must end the match")
         except Wrong as wrong:
             raise Wrong(f"event {sequence}: {wrong}") from None
         hashes.append(sha256("stich.v1 event", encoded))
@@ -294,7 +310,7 @@ def verify(data: bytes, receipts: list[Receipt], trusted: bytes | None) -> str:
     return (
         f"{'sound' if match.is_over else 'sound so far'}: events {len(events)}, "
         f"deals {match.rounds_ended} (open {min(match.rounds_ended, len(match.open_deals))}), "
-        f"signed actions {len(match.signed)}, cut by {cutters or 'nobody'}, "
+        f"signed actions {match.signed}, cut by {cutters or 'nobody'}, "
         f"{'confirmed' if trusted or receipts else 'unconfirmed'} server key {key.hex()}"
     )
 

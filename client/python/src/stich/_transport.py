@@ -4,7 +4,8 @@ import logging
 import random
 import threading
 import time
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 from urllib.parse import urlsplit
 
@@ -53,10 +54,11 @@ class Transport:
     ) -> Reply:
         """Sends the same request until there is a reply or a final refusal."""
         retry = retry or Retry(self)
-        stub = self._channel.unary_unary(_SERVICE + method, _encode, reply.FromString)
         while True:
             try:
-                return stub(request, timeout=_CALL_SECONDS, metadata=_metadata(token))
+                with self._while_open():
+                    stub = self._channel.unary_unary(_SERVICE + method, _encode, reply.FromString)
+                    return stub(request, timeout=_CALL_SECONDS, metadata=_metadata(token))
             except grpc.RpcError as error:
                 retry.wait(error)
 
@@ -64,12 +66,23 @@ class Transport:
         self, method: str, request: Message, reply: type[Reply], token: str | None, seconds: float
     ) -> Generator[Reply, None, None]:
         """One attempt, which is cancelled when the generator is closed."""
-        stub = self._channel.unary_stream(_SERVICE + method, _encode, reply.FromString)
-        call = stub(request, timeout=seconds, metadata=_metadata(token))
+        with self._while_open():
+            stub = self._channel.unary_stream(_SERVICE + method, _encode, reply.FromString)
+            call = stub(request, timeout=seconds, metadata=_metadata(token))
+            try:
+                yield from call
+            finally:
+                call.cancel()
+
+    @contextmanager
+    def _while_open(self) -> Iterator[None]:
+        """Gives one name to the several ways in which grpcio reports a closed channel."""
         try:
-            yield from call
-        finally:
-            call.cancel()
+            yield
+        except (ValueError, grpc.RpcError):
+            if self.closed.is_set():
+                raise errors.StichError("the client has been closed") from None
+            raise
 
 
 class Retry:
@@ -102,8 +115,7 @@ class Retry:
         # One failure is routine; a second is worth telling whoever waits.
         if self.failures == 2:
             _LOG.warning("%s; trying again for up to %g s", error, transport.patience)
-        if transport.closed.wait(pause):
-            raise errors.StichError("the client has been closed") from None
+        transport.closed.wait(pause)
 
 
 def _open(url: str, root_certificates: bytes | None) -> grpc.Channel:

@@ -1,0 +1,16 @@
+# The independent verifier, on the cases, on a real server's records and on forgeries.
+source tests/integration/clients.bash
+use_python
+
+ruff check verifier
+ruff format --check verifier
+mypy --strict verifier/verify.py
+
+# With nothing but what it names, so that it cannot lean on the client or on protobuf.
+python -m venv "$SCRATCH/bare"
+"$SCRATCH/bare/bin/pip" install -q pynacl
+cp verifier/verify.py "$SCRATCH"
+"$SCRATCH/bare/bin/python" "$SCRATCH/verify.py" tests/cases/*.stich
+
+start_server
+pytest -q --timeout 150 verifier
