@@ -7,7 +7,7 @@ mod search;
 
 pub use appraisal::{Appraisal, Cost};
 use fastrand::Rng;
-pub use search::appraise;
+pub use search::{appraise, appraise_among};
 
 use crate::{Action, Move, Seat, Sight};
 

@@ -45,6 +45,22 @@ pub fn appraise(sight: &Sight, samples: u32, rng: &mut Rng) -> Option<Appraisal>
     Some(search.appraisal)
 }
 
+/// As `appraise`, for those of `moves` alone that are legal. `None` where none is.
+pub fn appraise_among(
+    sight: &Sight,
+    moves: &[Move],
+    samples: u32,
+    rng: &mut Rng,
+) -> Option<Appraisal> {
+    let legal: PerMove<Move> = sight.legal_moves().iter().filter(|it| moves.contains(it)).collect();
+    let mut search = Search::new(sight, *legal.first()?)?;
+    search.appraisal = Appraisal::new(&legal, matches!(search.layout, Layout::Bauernheinrich(_)));
+    for _ in 0..samples.max(1) {
+        search.try_a_deal(rng, &mut || true);
+    }
+    Some(search.appraisal)
+}
+
 pub(super) fn choose(
     sight: &Sight,
     rng: &mut Rng,
