@@ -53,6 +53,16 @@ pub(crate) struct Destination {
 
 #[allow(dead_code)]
 impl Destination {
+    /// Refuses early, before long work, what `write` would refuse.
+    pub(crate) fn ensure_free(&self) -> anyhow::Result<()> {
+        match &self.output {
+            Some(path) if path.is_file() && !self.force => {
+                bail!("{} exists already; --force replaces it", path.display())
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// A file that exists may be evidence, so only `--force` replaces it.
     pub(crate) fn write(&self, content: impl AsRef<[u8]>) -> anyhow::Result<()> {
         let Some(path) = &self.output else { return print(content) };

@@ -54,7 +54,7 @@ impl Report {
         }
     }
 
-    fn meaning(&self) -> String {
+    pub(crate) fn meaning(&self) -> String {
         let so_far = if self.result.is_none() { " so far" } else { "" };
         match (&self.seal, self.verdict()) {
             (None, Verdict::Invalid) => {
