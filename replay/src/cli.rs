@@ -24,6 +24,14 @@ struct Cli {
 enum Command {
     /// Check everything in a match that can be computed, and give the verdict
     Audit(audit::command::Args),
+    /// Print a whole match as text, or the table at one moment
+    Show(crate::show::Args),
+    /// Step through a match in the terminal
+    Step(crate::step::Args),
+    /// Write a match as one web page that loads nothing
+    Html(crate::html::Args),
+    /// List each player's costliest moves, judged by the search bot
+    Review(crate::review::command::Args),
 }
 
 /// Runs the command that the program's arguments name.
@@ -37,6 +45,10 @@ pub fn main() -> ExitCode {
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Audit(args) => return audit::command::run(&args),
+        Command::Show(args) => crate::show::run(&args)?,
+        Command::Step(args) => crate::step::run(&args)?,
+        Command::Html(args) => crate::html::run(&args)?,
+        Command::Review(args) => crate::review::command::run(&args)?,
     }
     #[allow(unreachable_code)]
     Ok(ExitCode::SUCCESS)

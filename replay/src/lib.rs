@@ -7,9 +7,14 @@
 
 pub mod audit;
 pub mod cli;
+mod html;
 pub mod model;
 mod output;
+pub mod review;
+pub mod screen;
+mod show;
 pub mod source;
+pub mod step;
 mod transcript;
 mod words;
 

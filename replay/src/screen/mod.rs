@@ -1,0 +1,252 @@
+//! A table in a terminal: what `stich-replay step`, `show --at` and `stich play` draw.
+//!
+//! **Internal.** This module serves Stich's own programs, and may change in any release.
+
+mod felt;
+mod film;
+mod from_view;
+mod marks;
+mod palette;
+mod picture;
+mod story;
+mod terminal;
+pub(crate) mod text;
+mod viewpoint;
+pub(crate) mod words;
+
+use felt::Felt;
+pub use film::Film;
+pub use marks::Mark;
+pub use palette::{Palette, Tone};
+pub use picture::{Eyes, LastTrick, Picture, Score, Sitter};
+pub use ratatui::crossterm::event::KeyCode;
+use ratatui::{
+    buffer::Buffer,
+    layout::{Constraint, Layout, Rect},
+    style::Style,
+    text::{Line, Span},
+    widgets::{Block, BorderType, Clear, Padding, Paragraph, Widget},
+};
+use stich_engine::Card;
+pub use terminal::{Input, Terminal};
+pub(crate) use viewpoint::Viewpoint;
+
+/// A wider terminal gets margins.
+const WIDEST: u16 = 110;
+
+/// All that a terminal shows at one time.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Screen {
+    pub picture: Picture,
+    /// Stands at the top right.
+    pub status: String,
+    /// The card that the viewer points at.
+    pub cursor: Option<Card>,
+    /// Earlier sentences, the latest last. They fill what room is left.
+    pub history: Vec<String>,
+    pub remarks: Vec<Remark>,
+    pub timeline: Option<Timeline>,
+    /// The bottom line, which drops keys from its end until it fits.
+    pub keys: Vec<Key>,
+    /// Lies over everything else.
+    pub help: Option<&'static [Key]>,
+}
+
+/// A key, and what it does.
+pub type Key = (&'static str, &'static str);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Remark {
+    pub tone: Tone,
+    pub text: String,
+}
+
+impl Remark {
+    pub fn new(tone: Tone, text: impl Into<String>) -> Self {
+        Self { tone, text: text.into() }
+    }
+}
+
+/// Where a replay stands, and what there is to find in it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Timeline {
+    pub at: usize,
+    pub last: usize,
+    /// Where two fall on one column, the later in this list is drawn.
+    pub marks: Vec<(usize, Tone)>,
+}
+
+impl Screen {
+    pub fn new(picture: Picture) -> Self {
+        Self {
+            picture,
+            status: String::new(),
+            cursor: None,
+            history: Vec::new(),
+            remarks: Vec::new(),
+            timeline: None,
+            keys: Vec::new(),
+            help: None,
+        }
+    }
+
+    pub fn render(&self, area: Rect, buffer: &mut Buffer, palette: Palette) {
+        let area = area.centered_horizontally(Constraint::Max(WIDEST));
+        let felt = Felt { picture: &self.picture, cursor: self.cursor, palette };
+        let remarks = sentences(&self.remarks, area.width, palette);
+        let room = area.height.saturating_sub(self.frame_height());
+        let room_for_table = room.saturating_sub(rows(&remarks));
+        let is_roomy = felt.fits(area.width) && room_for_table >= felt::HEIGHT;
+        let list = if is_roomy { Vec::new() } else { felt.list(area.width) };
+        let table_height = match is_roomy {
+            true => {
+                room.saturating_sub(8).min(room_for_table).clamp(felt::HEIGHT, felt::HEIGHT + 4)
+            }
+            false => rows(&list).min(room_for_table.max(room / 2)),
+        };
+        let [title, table, story, timeline, keys] = area.layout(&Layout::vertical([
+            Constraint::Length(1),
+            Constraint::Length(table_height),
+            Constraint::Fill(1),
+            Constraint::Length(self.timeline.is_some().into()),
+            Constraint::Length((!self.keys.is_empty()).into()),
+        ]));
+
+        self.title(title.width).render(title, buffer);
+        if is_roomy {
+            felt.render(table, buffer);
+        } else {
+            // What does not fit goes from the top, so that the viewer's own hand stays.
+            let cut = rows(&list).saturating_sub(table.height);
+            Paragraph::new(list).style(palette.felt()).scroll((cut, 0)).render(table, buffer);
+        }
+        let earlier: Vec<_> =
+            self.history.iter().map(|it| Remark::new(Tone::Earlier, it)).collect();
+        let mut lines = sentences(&earlier, area.width, palette);
+        let spare = usize::from(story.height).saturating_sub(remarks.len());
+        lines.drain(..lines.len().saturating_sub(spare));
+        lines.extend(remarks);
+        Paragraph::new(lines).render(story, buffer);
+        if let Some(it) = &self.timeline {
+            it.line(timeline.width, palette).render(timeline, buffer);
+        }
+        key_line(&self.keys, keys.width).render(keys, buffer);
+        if let Some(keys) = self.help {
+            help(keys, area, buffer);
+        }
+    }
+
+    /// What `render` draws in a terminal of this size, without colour.
+    pub fn to_text(&self, width: u16, height: u16) -> String {
+        let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
+        self.render(buffer.area, &mut buffer, Palette::Plain);
+        let mut all = String::new();
+        for cells in buffer.content.chunks(width.max(1).into()) {
+            let (mut line, mut covered) = (String::new(), 0);
+            for cell in cells {
+                // A wide character covers the cell after it.
+                if covered == 0 {
+                    line.push_str(cell.symbol());
+                    covered = text::width(cell.symbol()).max(1);
+                }
+                covered -= 1;
+            }
+            all.push_str(line.trim_end());
+            all.push('\n');
+        }
+        all
+    }
+
+    /// The least height at which the table and every remark are drawn in full.
+    pub fn full_height(&self, width: u16) -> u16 {
+        let felt = Felt { picture: &self.picture, cursor: None, palette: Palette::Plain };
+        let table = if felt.fits(width) { felt::HEIGHT } else { rows(&felt.list(width)) };
+        let remarks = rows(&sentences(&self.remarks, width, Palette::Plain));
+        (self.frame_height() + table).saturating_add(remarks)
+    }
+
+    fn frame_height(&self) -> u16 {
+        1 + u16::from(self.timeline.is_some()) + u16::from(!self.keys.is_empty())
+    }
+
+    fn title(&self, width: u16) -> Line<'static> {
+        let width = usize::from(width);
+        let status = text::shorten(&self.status, width * 3 / 5);
+        let room = width.saturating_sub(text::width(&status));
+        let heading = text::shorten(&self.picture.heading(), room.saturating_sub(1));
+        let gap = " ".repeat(room.saturating_sub(text::width(&heading)));
+        Line::from(vec![Span::styled(heading, Style::new().bold()), gap.into(), status.into()])
+    }
+}
+
+impl Timeline {
+    fn line(&self, width: u16, palette: Palette) -> Line<'static> {
+        let width = usize::from(width);
+        let column = |at: usize| at * width.saturating_sub(1) / self.last.max(1);
+        let track = |at| match at < column(self.at) {
+            true => Span::raw("━"),
+            false => Span::styled("─", palette.tone(Tone::Earlier)),
+        };
+        let mut cells: Vec<Span> = (0..width).map(track).collect();
+        let marks = self.marks.iter().map(|&(at, tone)| (at, tone.sign(), tone));
+        for (at, sign, tone) in marks.chain([(self.at, "●", Tone::Story)]) {
+            if let Some(cell) = cells.get_mut(column(at)) {
+                *cell = Span::styled(sign, palette.tone(tone));
+            }
+        }
+        Line::from(cells)
+    }
+}
+
+impl Tone {
+    /// What stands for it on the timeline.
+    fn sign(self) -> &'static str {
+        match self {
+            Self::Fault => "✗",
+            Self::Advice => "?",
+            Self::Note => "!",
+            Self::Story | Self::Hint | Self::Earlier => "┆",
+        }
+    }
+}
+
+fn rows(lines: &[Line]) -> u16 {
+    u16::try_from(lines.len()).unwrap_or(u16::MAX)
+}
+
+fn sentences(remarks: &[Remark], width: u16, palette: Palette) -> Vec<Line<'static>> {
+    let lines = remarks.iter().flat_map(|remark| {
+        let lines = text::wrap(&remark.text, width.into()).into_iter();
+        lines.map(move |line| palette.sentence(&line, remark.tone))
+    });
+    lines.collect()
+}
+
+fn key_line(keys: &[Key], width: u16) -> Line<'static> {
+    let mut line = Line::default();
+    for &(key, meaning) in keys {
+        let spans = [Span::styled(key, Style::new().reversed()), format!(" {meaning}  ").into()];
+        if line.width() + spans.iter().map(Span::width).sum::<usize>() > usize::from(width) + 2 {
+            break;
+        }
+        line.extend(spans);
+    }
+    line
+}
+
+fn help(keys: &[Key], area: Rect, buffer: &mut Buffer) {
+    let column = keys.iter().map(|(key, _)| text::width(key)).max().unwrap_or(0);
+    let line = |&(key, meaning): &Key| {
+        Line::from(vec![
+            Span::styled(format!("{key:<column$}  "), Style::new().bold()),
+            meaning.into(),
+        ])
+    };
+    let lines: Vec<Line> = keys.iter().map(line).collect();
+    let width = u16::try_from(lines.iter().map(Line::width).max().unwrap_or(0)).unwrap_or(0);
+    let area = area.centered(Constraint::Length(width + 4), Constraint::Length(rows(&lines) + 2));
+    let frame = Block::bordered().border_type(BorderType::Rounded).padding(Padding::horizontal(1));
+    Clear.render(area, buffer);
+    let frame = frame.title(" Keys ").title_bottom(" any key closes this ");
+    Paragraph::new(lines).block(frame).render(area, buffer);
+}
