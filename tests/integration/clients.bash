@@ -9,10 +9,19 @@ use_python() {
   pip install -q -r "$ROOT/client/python/requirements-dev.txt" -e "$ROOT/client/python"
 }
 
-# Builds the Go bot as $TOOLS/go/bot.
-build_go_bot() {
+# Installs what client/go/build.sh needs.
+need_go() {
   need_packages golang-go golang-google-grpc-dev golang-google-protobuf-dev \
     golang-github-golang-protobuf-1-5-dev protoc-gen-go protoc-gen-go-grpc \
     protobuf-compiler libprotobuf-dev
-  "$ROOT/client/go/build.sh" "$TOOLS/go"
+}
+
+# Prints the id of a new match. The arguments are its settings in protobuf's JSON form, and how many
+# bots it has.
+create_match() {
+  python - "$@" <<'PYTHON'
+import json, os, sys, stich
+with stich.Client(os.environ["STICH_SERVER"]) as client:
+    print(client.create(stich.v1.Settings(**json.loads(sys.argv[1])), bots=int(sys.argv[2])).match_id)
+PYTHON
 }
