@@ -1,10 +1,22 @@
 //! `stich`: the API from a terminal.
 
+#![allow(dead_code, reason = "play and demo need the server library")]
+
 #[macro_use]
 mod output;
 
+mod backup;
+mod create;
+mod deals;
+mod export;
+mod files;
+mod host;
 mod list;
 mod remote;
+mod settings;
+mod shell;
+mod text;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -23,14 +35,35 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    /// Open a match on a server
+    Create(create::Args),
     /// List a server's matches
     List(list::Args),
+    /// Follow a match, and check what the server says about it
+    Watch(watch::Args),
+    /// Save a match as a record file
+    Export(export::Args),
+    /// Copy every record from a running server, or those that have changed
+    Backup(backup::Args),
+    /// Give a free seat to a bot, as the host or the operator
+    AddBot(host::AddBot),
+    /// End a match without standings, as the host or the operator
+    Abort(host::Abort),
+    /// Show a server's version, public key and time
+    Info(host::Info),
 }
 
 impl Command {
     async fn run(self) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Create(args) => create::run(args).await,
             Self::List(args) => list::run(args).await,
+            Self::Watch(args) => watch::run(args).await,
+            Self::Export(args) => export::run(args).await,
+            Self::Backup(args) => backup::run(args).await,
+            Self::AddBot(args) => host::add_bot(args).await,
+            Self::Abort(args) => host::abort(args).await,
+            Self::Info(args) => host::info(args).await,
         }
     }
 }
@@ -44,4 +77,12 @@ fn main() -> ExitCode {
         outcome
     });
     outcome.unwrap_or_else(|error| output::fail(&error))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_flags_are_consistent() {
+        <super::Cli as clap::CommandFactory>::command().debug_assert();
+    }
 }

@@ -1,12 +1,14 @@
 //! Printing that never panics, not on a closed pipe either.
 
-use std::{io, process::ExitCode};
+use std::{fmt::Display, io, process::ExitCode};
 
-/// `println!` that returns an `io::Result`.
+use clap::builder::styling::{AnsiColor, Style};
+
+/// `println!` that returns an `io::Result`. Styles are dropped unless a terminal wants them.
 macro_rules! say {
     ($($text:tt)*) => {{
         use std::io::Write as _;
-        writeln!(std::io::stdout(), $($text)*)
+        writeln!(anstream::stdout(), $($text)*)
     }};
 }
 
@@ -25,4 +27,28 @@ pub(crate) fn fail(error: &anyhow::Error) -> ExitCode {
     }
     remark!("stich: {error:#}");
     ExitCode::FAILURE
+}
+
+pub(crate) fn bold(text: impl Display) -> String {
+    styled(Style::new().bold(), text)
+}
+
+pub(crate) fn dim(text: impl Display) -> String {
+    styled(Style::new().dimmed(), text)
+}
+
+pub(crate) fn red(text: impl Display) -> String {
+    styled(AnsiColor::Red.on_default(), text)
+}
+
+pub(crate) fn green(text: impl Display) -> String {
+    styled(AnsiColor::Green.on_default(), text)
+}
+
+pub(crate) fn yellow(text: impl Display) -> String {
+    styled(AnsiColor::Yellow.on_default(), text)
+}
+
+fn styled(style: Style, text: impl Display) -> String {
+    format!("{style}{text}{style:#}")
 }

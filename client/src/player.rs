@@ -1,6 +1,12 @@
 //! A seat at a table.
 
-use std::fmt;
+use std::{
+    fmt,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+};
 
 use stich_proto::v1::{self, Reason, seat_action::Kind};
 use tokio::sync::{mpsc, oneshot};
@@ -15,6 +21,7 @@ pub struct Player {
     pub(crate) watcher: Watcher,
     pub(crate) seat: v1::Seat,
     pub(crate) token: String,
+    pub(crate) has_left: Arc<AtomicBool>,
     pub(crate) commands: mpsc::UnboundedSender<Command>,
 }
 
@@ -70,6 +77,11 @@ impl Player {
     /// Gives up the seat for good. Once the cards are dealt, a bot plays on in it.
     pub fn leave(&self) -> impl Future<Output = Result<v1::MatchEvent, Error>> + Send + use<> {
         self.act(v1::SeatAction { kind: Some(Kind::Leave(v1::Leave {})) })
+    }
+
+    /// Whether the checked log shows that this player has given up the seat.
+    pub fn has_left(&self) -> bool {
+        self.has_left.load(Ordering::Relaxed)
     }
 
     /// Where this player sits.

@@ -1,6 +1,12 @@
 //! The task behind a [`Player`]: it follows the log, cuts when that is due, and sends actions.
 
-use std::time::Duration;
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
 
 use ed25519_dalek::SigningKey;
 use prost::Message;
@@ -40,6 +46,7 @@ pub(crate) struct Session {
     file: SeatFile,
     key: SigningKey,
     seat: v1::Seat,
+    has_left: Arc<AtomicBool>,
     updates: mpsc::UnboundedSender<Result<Update, Error>>,
 }
 
@@ -60,9 +67,12 @@ impl Session {
         let (seat, token) = (first.view.viewer(), saved.reply.seat_token.clone());
         let is_connected = follower.is_connected.clone();
         let key = SigningKey::from_bytes(&saved.signing_key);
-        let task = tokio::spawn(Self { follower, saved, file, key, seat, updates }.run(orders));
+        let has_left = Arc::<AtomicBool>::default();
+        let session =
+            Self { follower, saved, file, key, seat, has_left: has_left.clone(), updates };
+        let task = tokio::spawn(session.run(orders));
         let watcher = Watcher::new(first, inbox, is_connected, task.abort_handle());
-        Ok(Player { watcher, seat, token, commands })
+        Ok(Player { watcher, seat, token, has_left, commands })
     }
 
     async fn run(mut self, mut orders: mpsc::UnboundedReceiver<Command>) {
@@ -111,6 +121,7 @@ impl Session {
             self.saved.receipt = update.receipt.clone();
             self.file.save(&self.saved, Durability::Likely).await?;
         }
+        self.has_left.store(self.follower.seating.has_left(), Ordering::Relaxed);
         let _ = self.updates.send(Ok(update));
         Ok(())
     }

@@ -1,0 +1,102 @@
+//! Record files: writing one in a single step, and telling whether it may replace another.
+
+use std::{
+    fs::{self, File},
+    io::{self, Read, Write},
+    path::Path,
+};
+
+use anyhow::{Context, anyhow, ensure};
+use stich_eventlog::{Event, check_chain, check_receipt, record};
+use stich_proto::{Hash, v1};
+
+/// Writes the whole file or nothing, and syncs it. A pipe or a device is simply written to.
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+    let replace = || -> io::Result<()> {
+        if fs::metadata(path).is_ok_and(|it| !it.is_file()) {
+            return fs::write(path, bytes);
+        }
+        let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let folder = path.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
+        // Unlike tempfile's own, this file gets the permissions that any other would.
+        let mut file = tempfile::Builder::new().make_in(folder, |it| File::create_new(it))?;
+        file.write_all(bytes)?;
+        file.as_file().sync_data()?;
+        file.persist(path)?;
+        if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+    };
+    replace().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// The start of a regular file, as much as a record can have and a byte more.
+pub(crate) fn read_if_there(path: &Path) -> anyhow::Result<Option<Vec<u8>>> {
+    let read = || -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        File::open(path)?.take(record::SIZE_LIMIT as u64 + 1).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    };
+    let bytes = path.is_file().then(read).transpose();
+    bytes.with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// A record whose chain and receipt hold. Its rules are for an audit to judge.
+pub(crate) struct History {
+    hashes: Vec<Hash>,
+    pub(crate) last: v1::MatchEvent,
+}
+
+/// How a record stands to one that was saved before.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Relation {
+    Same,
+    Longer,
+    Shorter,
+    /// They differ from this event on.
+    Forked(usize),
+}
+
+impl History {
+    pub(crate) fn check(file: &[u8], match_id: &str) -> anyhow::Result<Self> {
+        let record = record::decode(file.to_vec().into())?;
+        let (mut events, unreadable) = Event::decode_log(record.events);
+        unreadable.map_or(Ok(()), Err)?;
+        check_chain(&events)?;
+        check_receipt(&events, record.receipt.as_ref())?;
+        let is_this_match = record.receipt.is_some_and(|it| it.match_id == match_id);
+        ensure!(is_this_match, "this is the record of another match");
+        let hashes = events.iter().map(|event| event.hash).collect();
+        let last = events.pop().ok_or_else(|| anyhow!("the record has no events"))?;
+        Ok(Self { hashes, last: last.message })
+    }
+
+    pub(crate) fn hash(&self) -> Hash {
+        self.hashes.last().copied().unwrap_or_default()
+    }
+
+    pub(crate) fn is_over(&self) -> bool {
+        let ends = |it: &v1::Outcome| matches!(it.kind, Some(v1::outcome::Kind::MatchEnded(_)));
+        self.last.outcomes.iter().any(ends)
+    }
+
+    pub(crate) fn relation_to(&self, saved: &Self) -> Relation {
+        match self.hashes.iter().zip(&saved.hashes).position(|(new, old)| new != old) {
+            Some(index) => Relation::Forked(index + 1),
+            None if self.hashes.len() < saved.hashes.len() => Relation::Shorter,
+            None if self.hashes.len() > saved.hashes.len() => Relation::Longer,
+            None => Relation::Same,
+        }
+    }
+}
+
+impl Relation {
+    /// Why the server's record must not take the saved one's place.
+    pub(crate) fn objection(self) -> Option<String> {
+        match self {
+            Self::Same | Self::Longer => None,
+            Self::Shorter => Some("the server's record is shorter than the saved one".into()),
+            Self::Forked(at) => {
+                Some(format!("the server's record contradicts the saved one from event {at} on"))
+            }
+        }
+    }
+}

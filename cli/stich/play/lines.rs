@@ -1,0 +1,165 @@
+//! Play line by line: for plain terminals, screen readers and scripts.
+
+use std::{
+    io::{self, IsTerminal},
+    ops::ControlFlow::{self, Break, Continue},
+    pin::pin,
+    time::Duration,
+};
+
+use stich_client::{
+    Error, Player, Printable, Update,
+    v1::{self, Reason, outcome, seat_action::Kind},
+};
+use tokio::time::timeout;
+
+use super::{
+    input::{self, HELP, Input},
+    prompt,
+};
+use crate::{
+    output::{dim, yellow},
+    text::{Outage, Story},
+};
+
+const SLOW_ANSWER: Duration = Duration::from_secs(3);
+
+struct Lines<'a> {
+    player: &'a mut Player,
+    story: Story,
+    /// An action that waits for a yes.
+    doubtful: Option<v1::SeatAction>,
+}
+
+pub(super) async fn run(player: &mut Player) -> anyhow::Result<()> {
+    let mut ui = Lines { player, story: Story::default(), doubtful: None };
+    if ui.follow().await?.is_break() {
+        return Ok(());
+    }
+    let (mut inputs, mut outage) = (input::listen(), Outage::new());
+    // A script cannot know when to write, so its moves wait for their turn.
+    let is_script = !io::stdin().is_terminal();
+    let mut held: Option<Input> = None;
+    loop {
+        let is_on_turn = !ui.player.view().legal_moves.is_empty();
+        let flow = match held.take_if(|it| is_on_turn || !is_script || !it.needs_turn()) {
+            Some(input) => ui.obey(input).await?,
+            None => tokio::select! {
+                biased;
+                update = ui.player.next() => ui.show(update?)?,
+                input = inputs.recv(), if held.is_none() => {
+                    held = Some(input.unwrap_or(Input::Quit));
+                    Continue(())
+                }
+                () = outage.tick() => {
+                    outage.report(ui.player.is_connected());
+                    Continue(())
+                }
+            },
+        };
+        if flow.is_break() {
+            return Ok(());
+        }
+    }
+}
+
+impl Lines<'_> {
+    async fn follow(&mut self) -> anyhow::Result<ControlFlow<()>> {
+        let update = self.player.next().await?;
+        Ok(self.show(update)?)
+    }
+
+    fn show(&mut self, update: Option<Update>) -> io::Result<ControlFlow<()>> {
+        let Some(Update { events, view, .. }) = update else { return Ok(Break(())) };
+        let is_first = events.first().is_some_and(|it| it.sequence == 1);
+        // Someone who comes back hears who is there, and then this round alone.
+        let mut rounds = events.iter().filter(|it| starts_round(it)).map(|it| it.sequence);
+        let skipped = rounds.next().zip(rounds.next_back()).filter(|_| is_first);
+        for event in &events {
+            let lines = self.story.tell(event);
+            if skipped.is_none_or(|(first, last)| !(first..last).contains(&event.sequence)) {
+                lines.iter().try_for_each(|line| say!("{line}"))?;
+            }
+        }
+        if view.result.is_some() || self.player.has_left() {
+            return Ok(Break(()));
+        }
+        if is_first {
+            say!("You are {}. {}", self.player.seat(), dim("`help` lists what you can type."))?;
+        }
+        if !events.is_empty() {
+            // The yes to a pass is for the turn on which it was asked.
+            self.doubtful.take_if(|it| matches!(it.kind, Some(Kind::PassTurn(_))));
+            if !view.legal_moves.is_empty() || view.players.len() < v1::Seat::ALL.len() {
+                self.show_table()?;
+            }
+        }
+        Ok(Continue(()))
+    }
+
+    fn show_table(&self) -> io::Result<()> {
+        prompt::lines(self.player.view()).iter().try_for_each(|line| say!("{line}"))
+    }
+
+    async fn obey(&mut self, input: Input) -> anyhow::Result<ControlFlow<()>> {
+        let moves = &self.player.view().legal_moves;
+        match (input, self.doubtful.take()) {
+            (Input::Quit, _) => return Ok(Break(())),
+            (Input::Yes, Some(action)) => return self.act(action).await,
+            (Input::Yes | Input::No | Input::Nothing | Input::Table, _) => self.show_table()?,
+            (Input::Action(action), _) => match self.warning(&action) {
+                Some(warning) => {
+                    say!("{warning} {}", yellow("Are you sure? (yes/no)"))?;
+                    self.doubtful = Some(action);
+                }
+                None => return self.act(action).await,
+            },
+            (Input::Number(number), _) => match moves.get(number.wrapping_sub(1)) {
+                Some(action) => return self.act(action.clone()).await,
+                None if moves.is_empty() => say!("It is not your turn.")?,
+                None => say!("There is no move {number}: the last is {}.", moves.len())?,
+            },
+            (Input::Score, _) if self.story.sheet.is_empty() => say!("There is no score yet.")?,
+            (Input::Score, _) => say!("{}", self.story.sheet.lines().join("\n"))?,
+            (Input::Help, _) => say!("  {HELP}")?,
+            (Input::Unclear(error), _) => say!("{error}. `help` lists what you can type.")?,
+        }
+        Ok(Continue(()))
+    }
+
+    fn warning(&self, action: &v1::SeatAction) -> Option<String> {
+        match action.kind.as_ref()? {
+            Kind::Leave(_) => Some("Leaving is for good; `quit` keeps your seat.".into()),
+            Kind::PassTurn(_) => prompt::false_pass(self.player.view()).map(|fitting| {
+                format!("You can lay {fitting}. A false pass costs 200 if it is caught.")
+            }),
+            _ => None,
+        }
+    }
+
+    async fn act(&mut self, action: v1::SeatAction) -> anyhow::Result<ControlFlow<()>> {
+        let mut sending = pin!(self.player.act(action));
+        let answer = match timeout(SLOW_ANSWER, &mut sending).await {
+            Ok(answer) => answer,
+            Err(_) => {
+                remark!("The server has not answered yet. Trying again…");
+                sending.await
+            }
+        };
+        match answer {
+            Ok(_) => return self.follow().await,
+            Err(error) if matches!(error.reason(), Some(Reason::Stale | Reason::MatchOver)) => {
+                say!("Too late: the match has moved on.")?;
+                return self.follow().await;
+            }
+            Err(Error::Refused(refusal)) => say!("{}.", Printable(&refusal.message))?,
+            Err(Error::Invalid(problem)) => say!("Not sent: {problem}.")?,
+            Err(error) => return Err(error.into()),
+        }
+        Ok(Continue(()))
+    }
+}
+
+fn starts_round(event: &v1::MatchEvent) -> bool {
+    event.outcomes.iter().any(|it| matches!(it.kind, Some(outcome::Kind::RoundStarted(_))))
+}

@@ -1,0 +1,98 @@
+//! `stich play`: gets a seat, hands it to a user interface, and keeps what is left afterwards.
+
+mod home;
+mod input;
+mod lines;
+mod parting;
+mod prompt;
+mod setup;
+
+use std::{
+    io::{self, IsTerminal},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use clap::ValueEnum;
+use stich_client::{Player, v1};
+use stich_eventlog::MatchId;
+
+use self::{home::Home, setup::Venue};
+use crate::{
+    remote::{Remote, Trust},
+    settings::{Game, Settings},
+};
+
+#[derive(Debug, clap::Args)]
+#[command(
+    mut_arg("server", |it| it.help("HOST:PORT, http://… or https://… [default: one of your own]")),
+    after_help = "A new match has three bots and, in Hardenberg, one game, unless you say otherwise."
+)]
+pub(crate) struct Args {
+    /// Start a match of this game; on your own server, carry on with an unfinished one
+    #[arg(ignore_case = true)]
+    game: Option<Game>,
+    /// Join this match, or take your seat in it again
+    #[arg(long = "match", value_name = "MATCH", conflicts_with = "game")]
+    match_id: Option<MatchId>,
+    /// Your invitation to that match
+    #[arg(long, value_name = "TOKEN", requires = "match_id", allow_hyphen_values = true)]
+    invitation: Option<String>,
+    /// Start a new match, even if one is unfinished
+    #[arg(long, requires = "game")]
+    new: bool,
+    /// Your name at the table; it stays in the public log [default: your login]
+    #[arg(long, env = "STICH_NAME")]
+    name: Option<String>,
+    /// N, E, S or W [default: the first free one]
+    #[arg(long)]
+    seat: Option<v1::Seat>,
+    /// How the title reads, should you get it
+    #[arg(long, ignore_case = true)]
+    honorific: Option<Honorific>,
+    /// Play line by line, even in a terminal
+    #[arg(long)]
+    plain: bool,
+    /// Holds your seats, records and own server [default: ~/.local/state/stich]
+    #[arg(long, env = "STICH_STATE_DIR", value_name = "DIR")]
+    state_dir: Option<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
+    #[command(flatten)]
+    remote: Remote,
+    #[command(flatten)]
+    trust: Trust,
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+enum Honorific {
+    Mr,
+    Ms,
+}
+
+pub(crate) async fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let home = Home::open(args.state_dir.as_deref())?;
+    let venue = Venue::open(&args, &home).await?;
+    let outcome = async {
+        let mut sitting = venue.sit_down(&args, &home).await?;
+        let played = tokio::select! {
+            played = interact(&mut sitting.player, args.plain) => played,
+            Ok(()) = tokio::signal::ctrl_c() => Ok(()),
+        };
+        parting::part(sitting, played, &home).await
+    };
+    let outcome = outcome.await.map_err(|error| parting::keep_evidence(error, &home));
+    venue.close().await;
+    outcome.map(|()| ExitCode::SUCCESS)
+}
+
+/// Runs a user interface until the match is over, or the user leaves or quits. It gets a player
+/// whose first update is still to come, and returns the player's errors as they are.
+async fn interact(player: &mut Player, is_plain: bool) -> anyhow::Result<()> {
+    let _is_full_screen = !is_plain && is_at_terminal();
+    lines::run(player).await
+}
+
+fn is_at_terminal() -> bool {
+    io::stdin().is_terminal() && io::stdout().is_terminal()
+}

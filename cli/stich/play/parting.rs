@@ -1,0 +1,94 @@
+//! What a player takes home: the record and the receipt, the way back, or the evidence.
+
+use std::{fs, path::PathBuf};
+
+use futures_util::FutureExt;
+use stich_client::{Contradiction, Error};
+use stich_proto::Hash;
+
+use super::{home::Home, setup::Sitting};
+use crate::{
+    files,
+    output::bold,
+    shell::{program, quote},
+};
+
+/// `played` is how the user interface ended.
+pub(super) async fn part(
+    Sitting { mut player, match_id, seat_file, resume }: Sitting,
+    played: anyhow::Result<()>,
+    home: &Home,
+) -> anyhow::Result<()> {
+    // What has arrived but was not shown belongs in the record, and may be a contradiction.
+    let mut outcome = played;
+    while outcome.is_ok() {
+        match player.next().now_or_never() {
+            Some(Ok(Some(_))) => {}
+            Some(Err(error)) => outcome = Err(error.into()),
+            Some(Ok(None)) | None => break,
+        }
+    }
+    if outcome.as_ref().is_err_and(|error| contradiction(error).is_some()) {
+        return outcome;
+    }
+    if player.view().result.is_none() && !player.has_left() {
+        let _ = say!("\nYour seat is kept. To carry on:\n  {}", bold(resume));
+        return outcome;
+    }
+
+    let record = home.file("records", &format!("{match_id}.stich"))?;
+    let receipt = home.file("receipts", &format!("{match_id}.{}.json", player.seat().letter()))?;
+    // Someone who shares this account may have stayed for longer, and saved more.
+    let bytes = player.record();
+    if fs::metadata(&record).is_ok_and(|it| it.len() >= bytes.len() as u64) {
+        remark!("{} is kept as it is.", record.display());
+    } else {
+        files::write(&record, &bytes)?;
+    }
+    files::write(&receipt, format!("{}\n", stich_proto::to_json(player.receipt())?).as_bytes())?;
+    // The seat is of no more use, and its receipt is safe.
+    let _ = fs::remove_file(seat_file);
+
+    let (replay, record, receipt) = (program("stich-replay"), quote(record), quote(receipt));
+    say!("\nThe record and your receipt are saved. To audit the match, or step through it:")?;
+    say!("  {replay} audit {record} --receipt {receipt}")?;
+    say!("  {replay} step {record}")?;
+    outcome
+}
+
+fn contradiction(error: &anyhow::Error) -> Option<&Contradiction> {
+    match error.downcast_ref()? {
+        Error::Contradiction(it) => Some(it),
+        _ => None,
+    }
+}
+
+/// Where the error is a contradiction, saves its evidence and says how to use it.
+pub(super) fn keep_evidence(error: anyhow::Error, home: &Home) -> anyhow::Error {
+    let Some(evidence) = contradiction(&error) else { return error };
+    match save(evidence, home) {
+        Ok(Some(command)) => anyhow::anyhow!("{error}\nThe evidence is saved:\n  {command}"),
+        Ok(None) => error,
+        Err(failure) => anyhow::anyhow!("{error}\nThe evidence is not saved: {failure:#}"),
+    }
+}
+
+/// Returns the command that audits the evidence, if there is any.
+fn save(evidence: &Contradiction, home: &Home) -> anyhow::Result<Option<String>> {
+    // A file is named for its contents, so that no evidence replaces other evidence.
+    let keep = |bytes: &[u8], extension: &str| -> anyhow::Result<PathBuf> {
+        let name = Hash::of_event(bytes).to_string();
+        let path = home.file("evidence", &format!("{name:.16}.{extension}"))?;
+        files::write(&path, bytes).map(|()| path)
+    };
+    if evidence.receipts().is_empty() {
+        return Ok(None);
+    }
+    let record = evidence.record().map(|it| keep(&it, "stich")).transpose()?;
+    let record = record.map_or("RECORD".into(), quote);
+    let mut command = format!("{} audit {record}", program("stich-replay"));
+    for receipt in evidence.receipt_files() {
+        command += &format!(" --receipt {}", quote(keep(receipt.as_bytes(), "json")?));
+    }
+    Ok(Some(command))
+}

@@ -1,0 +1,163 @@
+//! Finds or starts the server, finds or creates the match, and takes the seat.
+
+use std::{env, path::PathBuf, time::Duration};
+
+use anyhow::{Context, bail, ensure};
+use stich_client::{
+    Client, Join, Player,
+    v1::{self, MatchStatus},
+};
+use stich_eventlog::{MatchId, Name};
+use stich_server::{Config, Server};
+
+use super::{Args, Honorific, home::Home, is_at_terminal};
+use crate::{
+    create,
+    remote::LONG_PATIENCE,
+    settings::{Game, Settings},
+    shell::{program, quote},
+};
+
+/// Lets a person see each card fall.
+const BOT_DELAY: Duration = Duration::from_millis(600);
+
+/// The server that the match is on.
+pub(super) struct Venue {
+    client: Client,
+    own_server: Option<Server>,
+}
+
+pub(super) struct Sitting {
+    pub(super) player: Player,
+    pub(super) match_id: MatchId,
+    pub(super) seat_file: PathBuf,
+    /// The command that takes this seat again.
+    pub(super) resume: String,
+}
+
+impl Venue {
+    pub(super) async fn open(args: &Args, home: &Home) -> anyhow::Result<Self> {
+        Name::new(&name(args), "--name")?;
+        ensure!(
+            args.game.is_some() || args.settings == Settings::default(),
+            "the settings of a match are fixed when it is created: name a game to start a new one"
+        );
+        let is_own = match args.match_id {
+            _ if args.remote.server.is_some() => false,
+            Some(id) => home.own_seat(id.as_str())?.exists(),
+            None => true,
+        };
+        if !is_own {
+            return Ok(Self { client: args.remote.connect().await?, own_server: None });
+        }
+        if args.game.is_none() && !home.server().exists() {
+            return Err(no_game());
+        }
+        let server = Server::start(Config::local(home.server()))
+            .await
+            .context("cannot start your own server (is another `stich play` running?)")?;
+        let client = Client::new(&server.address().to_string())?;
+        Ok(Self { client: client.with_token(&server.operator_token())?, own_server: Some(server) })
+    }
+
+    pub(super) async fn close(self) {
+        if let Some(server) = self.own_server {
+            let _ = server.stop().await;
+        }
+    }
+
+    pub(super) async fn sit_down(&self, args: &Args, home: &Home) -> anyhow::Result<Sitting> {
+        let mut client = self.client.clone();
+        let mut seat = args.seat;
+        let match_id = match (args.match_id, self.unfinished(args, home).await?, args.game) {
+            (Some(id), ..) | (None, Some(id), _) => id,
+            (None, None, Some(game)) => {
+                let (created, own_seat) = self.create(args, game).await?;
+                client = client.with_token(&created.host_token)?;
+                seat = Some(own_seat);
+                created.match_id.parse()?
+            }
+            (None, None, None) => return Err(no_game()),
+        };
+        if let Some(invitation) = &args.invitation {
+            client = client.with_token(invitation)?;
+        }
+
+        let (id, name) = (match_id.as_str(), name(args));
+        let mut resume = format!("{} play --match {id}{}", program("stich"), home.flag);
+        let seat_file = if self.own_server.is_some() {
+            home.own_seat(id)?
+        } else {
+            resume += &format!(" --name={}{}", quote(&name), args.remote.flags());
+            home.guest_seat(id, &name)?
+        };
+        let honorific = args.honorific.map_or(v1::Honorific::Unspecified, |it| match it {
+            Honorific::Mr => v1::Honorific::Mr,
+            Honorific::Ms => v1::Honorific::Ms,
+        });
+        let join = Join::new(id, name).seat(seat.unwrap_or_default()).honorific(honorific);
+        let client = args.trust.apply(client).with_patience(LONG_PATIENCE);
+        let player = client.join(join.state_file(&seat_file)).await?;
+        Ok(Sitting { player, match_id, seat_file, resume })
+    }
+
+    /// The latest match on the user's own server that these arguments can mean to carry on with.
+    async fn unfinished(&self, args: &Args, home: &Home) -> anyhow::Result<Option<MatchId>> {
+        let wants_another = args.new
+            || args.match_id.is_some()
+            || args.seat.is_some()
+            || args.settings != Settings::default();
+        if self.own_server.is_none() || wants_another {
+            return Ok(None);
+        }
+        let request = v1::ListMatchesRequest { page_size: 500, ..Default::default() };
+        for it in self.client.list_matches(request).await?.matches {
+            if it.status() != MatchStatus::Over
+                && args.game.is_none_or(|game| Game::of(it.settings.as_ref()) == Some(game))
+                && home.own_seat(&it.match_id)?.exists()
+            {
+                remark!("Carrying on with your unfinished match. With --new, you start another.");
+                return Ok(Some(it.match_id.parse()?));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Returns the seat that is left for the user, too.
+    async fn create(
+        &self,
+        args: &Args,
+        game: Game,
+    ) -> anyhow::Result<(v1::CreateMatchResponse, v1::Seat)> {
+        let mut settings = args.settings.clone();
+        if settings.bot.is_empty() {
+            settings.bots.get_or_insert(3);
+        }
+        if is_at_terminal() {
+            settings.bot_delay.get_or_insert(BOT_DELAY);
+        }
+        if game == Game::Hardenberg && settings.house.threshold.is_none() {
+            settings.house.max_games.get_or_insert(1);
+        }
+        let is_free = |seat: &v1::Seat| settings.bot.iter().all(|(it, _)| it != seat);
+        let Some(seat) = args.seat.or_else(|| v1::Seat::ALL.into_iter().find(is_free)) else {
+            bail!("four bots leave no seat for you");
+        };
+        let created = self.client.create_match(settings.request(game, Some(seat))?).await?;
+        let flags = match self.own_server {
+            Some(_) => format!(" --server {}", self.client.address()),
+            None => args.remote.flags(),
+        };
+        create::invite(&created, Some(seat), &flags)?;
+        Ok((created, seat))
+    }
+}
+
+fn name(args: &Args) -> String {
+    let login = || ["USER", "USERNAME"].into_iter().flat_map(env::var).find(|it| !it.is_empty());
+    args.name.clone().or_else(login).unwrap_or_else(|| "Player".into())
+}
+
+fn no_game() -> anyhow::Error {
+    anyhow::anyhow!("name a game, hardenberg or bauernheinrich, or a match with --match")
+}
