@@ -6,6 +6,7 @@
 mod output;
 
 mod backup;
+mod bench;
 mod create;
 mod deals;
 mod export;
@@ -51,6 +52,8 @@ enum Command {
     Abort(host::Abort),
     /// Show a server's version, public key and time
     Info(host::Info),
+    /// Measure a server under the load of many tables
+    Bench(bench::Args),
 }
 
 impl Command {
@@ -64,6 +67,7 @@ impl Command {
             Self::AddBot(args) => host::add_bot(args).await,
             Self::Abort(args) => host::abort(args).await,
             Self::Info(args) => host::info(args).await,
+            Self::Bench(args) => bench::run(args).await,
         }
     }
 }

@@ -1,0 +1,209 @@
+//! One player's connection, which does as little as a client can: it shares a machine with the
+//! server that it measures.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use anyhow::{Context, Result, anyhow, bail};
+use ed25519_dalek::SigningKey;
+use prost::Message;
+use stich_proto::{ActionClaim, Hash, Printable, reason_of, retry_delay_of, v1};
+use tonic::{
+    Request, Status, Streaming,
+    client::Grpc,
+    codegen::http::uri::PathAndQuery,
+    metadata::AsciiMetadataValue,
+    transport::{Channel, Endpoint},
+};
+use tonic_prost::ProstCodec;
+
+/// How many calls the server has put off with a limit.
+pub(super) static LIMITED: AtomicU64 = AtomicU64::new(0);
+
+/// The part of a `View` that it takes to play. Decoding skips the rest.
+#[derive(Clone, Message)]
+pub(super) struct Glance {
+    #[prost(uint32, tag = "2")]
+    pub(super) sequence: u32,
+    #[prost(enumeration = "v1::MatchStatus", tag = "3")]
+    status: i32,
+    #[prost(message, repeated, tag = "14")]
+    pub(super) legal_moves: Vec<v1::SeatAction>,
+    #[prost(bytes = "bytes", tag = "17")]
+    hash: prost::bytes::Bytes,
+}
+
+/// The part of a `WatchResponse` that holds the view.
+#[derive(Clone, Message)]
+struct Update {
+    #[prost(message, optional, tag = "3")]
+    view: Option<Glance>,
+}
+
+/// A connection, and the key of the player at its end.
+#[derive(Clone)]
+pub(super) struct Connection {
+    grpc: Grpc<Channel>,
+    key: Option<SigningKey>,
+}
+
+/// What it takes to act for a seat.
+pub(super) struct Hand {
+    connection: Connection,
+    seat: v1::Seat,
+    token: AsciiMetadataValue,
+}
+
+/// What a seat sees.
+pub(super) struct Eyes {
+    updates: Streaming<Update>,
+    pub(super) view: Glance,
+}
+
+impl Connection {
+    pub(super) async fn open(server: &Endpoint, signs: bool) -> Result<Self> {
+        let channel = server.connect().await.map_err(|error| {
+            let error = anyhow::Error::from(error);
+            anyhow!("cannot connect to {}: {}", server.uri(), error.root_cause())
+        })?;
+        // The key guards a match that nobody cares about.
+        let key = signs.then(|| SigningKey::from_bytes(&std::array::from_fn(|_| fastrand::u8(..))));
+        Ok(Self { grpc: Grpc::new(channel), key })
+    }
+
+    /// A match of one game of Hardenberg: five deals, and about 270 moves.
+    pub(super) async fn create(&mut self) -> Result<String> {
+        let rules = v1::HardenbergRules { max_games: 1, ..Default::default() };
+        let game = Some(v1::settings::Game::Hardenberg(rules));
+        let settings = Some(v1::Settings { game, ..Default::default() });
+        let request = v1::CreateMatchRequest { settings, ..Default::default() };
+        let created: v1::CreateMatchResponse =
+            self.call("/stich.v1.MatchService/CreateMatch", None, request).await?;
+        Ok(created.match_id)
+    }
+
+    /// Takes the seat. The number is the last event so far.
+    pub(super) async fn join(mut self, match_id: &str, seat: v1::Seat) -> Result<(Hand, u32)> {
+        let public_key = self.key.as_ref().map(|key| key.verifying_key().to_bytes().to_vec());
+        let request = v1::JoinMatchRequest {
+            match_id: match_id.to_owned(),
+            name: format!("Bench {seat}"),
+            seat: seat.into(),
+            public_key: public_key.unwrap_or_default(),
+            ..Default::default()
+        };
+        let joined: v1::JoinMatchResponse =
+            self.call("/stich.v1.MatchService/JoinMatch", None, request).await?;
+        let token =
+            format!("Bearer {}", joined.seat_token).parse().context("a token is no text")?;
+        Ok((Hand { connection: self, seat, token }, joined.view.unwrap_or_default().sequence))
+    }
+
+    /// Sends the request again for as long as a limit says to wait.
+    async fn call<T, U>(
+        &mut self,
+        path: &'static str,
+        token: Option<&AsciiMetadataValue>,
+        message: T,
+    ) -> Result<U>
+    where
+        T: Message + Clone + 'static,
+        U: Message + Default + 'static,
+    {
+        loop {
+            self.grpc.ready().await?;
+            let (request, route) =
+                (request(token, message.clone()), PathAndQuery::from_static(path));
+            let status = match self.grpc.unary(request, route, ProstCodec::default()).await {
+                Ok(reply) => return Ok(reply.into_inner()),
+                Err(status) => status,
+            };
+            let delay = retry_delay_of(&status).ok_or_else(|| refused(path, &status))?;
+            LIMITED.fetch_add(1, Ordering::Relaxed);
+            tokio::time::sleep(delay).await;
+        }
+    }
+}
+
+impl Hand {
+    pub(super) async fn watch(&mut self, match_id: &str, after: u32) -> Result<Eyes> {
+        const PATH: &str = "/stich.v1.MatchService/Watch";
+        let watch = v1::WatchRequest { match_id: match_id.to_owned(), after, ..Default::default() };
+        let (request, route) = (request(Some(&self.token), watch), PathAndQuery::from_static(PATH));
+        let grpc = &mut self.connection.grpc;
+        grpc.ready().await?;
+        let reply = grpc.server_streaming(request, route, ProstCodec::default()).await;
+        let updates = reply.map_err(|status| refused(PATH, &status))?.into_inner();
+        let mut eyes = Eyes { updates, view: Glance::default() };
+        eyes.see(after).await?;
+        Ok(eyes)
+    }
+
+    /// A random one of the view's legal moves, signed where this player signs.
+    pub(super) fn choose(&self, match_id: &str, view: &Glance) -> v1::ActRequest {
+        let action = fastrand::choice(&view.legal_moves).cloned().unwrap_or_default();
+        let (seat, after) = (self.seat, view.sequence);
+        let signature = self.connection.key.as_ref().map_or_else(Vec::new, |key| {
+            let hash = Hash::from_slice(&view.hash).unwrap_or_default();
+            ActionClaim { match_id, seat, after, hash, action: &action }.sign(key)
+        });
+        v1::ActRequest { match_id: match_id.to_owned(), after, action: Some(action), signature }
+    }
+
+    pub(super) async fn act(&mut self, request: v1::ActRequest) -> Result<()> {
+        self.connection.call("/stich.v1.MatchService/Act", Some(&self.token), request).await
+    }
+}
+
+impl Eyes {
+    /// Waits until the stream has shown this event.
+    pub(super) async fn see(&mut self, sequence: u32) -> Result<()> {
+        while self.view.sequence < sequence {
+            match self.updates.message().await.map_err(|status| refused("Watch", &status))? {
+                Some(Update { view: Some(view) }) => self.view = view,
+                Some(_) => {}
+                None => bail!("a stream ended before event {sequence}"),
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads a finished match's stream to its end. Hanging up would make the server reset it.
+    pub(super) async fn close(&mut self) {
+        while let Ok(Some(_)) = self.updates.message().await {}
+    }
+}
+
+fn request<T>(token: Option<&AsciiMetadataValue>, message: T) -> Request<T> {
+    let mut request = Request::new(message);
+    if let Some(token) = token {
+        request.metadata_mut().insert("authorization", token.clone());
+    }
+    request
+}
+
+fn refused(path: &str, status: &Status) -> anyhow::Error {
+    let call = path.rsplit('/').next().unwrap_or(path);
+    let reason = reason_of(status).map_or(status.code().description(), v1::Reason::name);
+    anyhow!("{call} failed: {reason}: {}", Printable(status.message()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_glance_reads_the_fields_of_a_real_update() {
+        let view = v1::View {
+            sequence: 9,
+            status: v1::MatchStatus::Playing.into(),
+            legal_moves: vec!["7H".parse().unwrap()],
+            side_actions: vec!["request-end".parse().unwrap()],
+            hash: vec![1; 32],
+            ..Default::default()
+        };
+        let update = v1::WatchResponse { view: Some(view.clone()), ..Default::default() };
+        let glance = Update::decode(&*update.encode_to_vec()).unwrap().view.unwrap();
+        assert_eq!((glance.sequence, glance.status()), (9, v1::MatchStatus::Playing));
+        assert_eq!((glance.legal_moves, glance.hash.to_vec()), (view.legal_moves, view.hash));
+    }
+}

@@ -1,0 +1,100 @@
+//! Four players, who play one match after another with one move in flight.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use stich_proto::v1::{MatchStatus, Seat};
+use tokio::time::{Instant, sleep_until};
+use tonic::transport::Endpoint;
+
+use super::seat::{Connection, Eyes, Hand};
+
+pub(super) struct Table {
+    connections: Vec<Connection>,
+    game: Game,
+}
+
+struct Game {
+    match_id: String,
+    hands: Vec<Hand>,
+    eyes: Vec<Eyes>,
+}
+
+impl Table {
+    /// Connects and deals. The seats take the servers in turn, starting from the table's number.
+    pub(super) async fn open(number: usize, servers: &[Endpoint], signs: bool) -> Result<Self> {
+        let mut connections = Vec::new();
+        for server in servers.iter().cycle().skip(number % servers.len().max(1)).take(4) {
+            connections.push(Connection::open(server, signs).await?);
+        }
+        Ok(Self { game: Game::deal(&connections).await?, connections })
+    }
+
+    /// Moves until `end`, and returns how long each move took to reach all four seats.
+    ///
+    /// With a pace, that time counts from when the move was due. A server that stalls is then
+    /// charged for every move that it held up, and not only for the one in flight.
+    pub(super) async fn play(
+        &mut self,
+        end: Instant,
+        pace: Option<Duration>,
+    ) -> Result<Vec<Duration>> {
+        let mut latencies = Vec::new();
+        let mut due = pace.map(|pace| Instant::now() + pace.mul_f64(fastrand::f64()));
+        while due.unwrap_or_else(Instant::now) < end {
+            if self.game.is_over() {
+                for eyes in &mut self.game.eyes {
+                    eyes.close().await;
+                }
+                self.game = Game::deal(&self.connections).await?;
+            }
+            if let Some(due) = due {
+                sleep_until(due).await;
+            }
+            let (sent, seen) = self.game.make_move().await?;
+            latencies.push(seen - due.unwrap_or(sent));
+            due = due.zip(pace).map(|(due, pace)| due + pace);
+        }
+        Ok(latencies)
+    }
+}
+
+impl Game {
+    async fn deal(connections: &[Connection]) -> Result<Self> {
+        let mut host = connections.first().context("a table has no players")?.clone();
+        let match_id = host.create().await?;
+        let (mut hands, mut eyes, mut dealt) = (Vec::new(), Vec::new(), 0);
+        for (connection, seat) in connections.iter().zip(Seat::ALL) {
+            let (hand, sequence) = connection.clone().join(&match_id, seat).await?;
+            hands.push(hand);
+            dealt = sequence;
+        }
+        for hand in &mut hands {
+            eyes.push(hand.watch(&match_id, dealt).await?);
+        }
+        Ok(Self { match_id, hands, eyes })
+    }
+
+    fn is_over(&self) -> bool {
+        self.eyes.iter().any(|eyes| eyes.view.status() == MatchStatus::Over)
+    }
+
+    /// When the move was sent, and when the last of the four streams showed it.
+    async fn make_move(&mut self) -> Result<(Instant, Instant)> {
+        let mut seats = self.hands.iter_mut().zip(&self.eyes);
+        let (hand, eyes) = seats
+            .find(|(_, eyes)| !eyes.view.legal_moves.is_empty())
+            .context("no seat is on turn in a running match")?;
+        let request = hand.choose(&self.match_id, &eyes.view);
+        let sequence = request.after + 1;
+        let all_see = async {
+            for eyes in &mut self.eyes {
+                eyes.see(sequence).await?;
+            }
+            Ok(Instant::now())
+        };
+        let sent = Instant::now();
+        let ((), seen) = tokio::try_join!(hand.act(request), all_see)?;
+        Ok((sent, seen))
+    }
+}
