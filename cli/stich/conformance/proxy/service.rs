@@ -1,0 +1,132 @@
+//! The API, with every call passed on to the real server.
+
+use std::sync::Arc;
+
+use futures_util::{StreamExt, TryStreamExt, stream, stream::BoxStream};
+use stich_proto::{
+    reason_of,
+    v1::{self, match_service_server::MatchService},
+};
+use tonic::{Code, Request, Response, Status, Streaming};
+
+use super::{message::Payload, tap::Tap};
+use crate::conformance::backend::Upstream;
+
+type Reply<T> = Result<Response<T>, Status>;
+
+pub(super) struct Service {
+    pub(super) tap: Arc<Tap>,
+    pub(super) upstream: Upstream,
+}
+
+impl Service {
+    async fn inbound<T: Payload>(&self, request: Request<T>) -> Result<Request<T>, Status> {
+        let (metadata, extensions, message) = onward(request).into_parts();
+        Ok(Request::from_parts(metadata, extensions, self.tap.inbound(message).await?))
+    }
+
+    async fn reply<T: Payload>(&self, call: impl Future<Output = Reply<T>>) -> Reply<T> {
+        let reply = call.await.map(Response::into_inner).map_err(as_gateway);
+        self.tap.reply(reply).await.map(Response::new)
+    }
+}
+
+/// Only the token travels on: the other headers describe the client's own connection.
+fn onward<T>(request: Request<T>) -> Request<T> {
+    let token = request.metadata().get("authorization").cloned();
+    let mut request = Request::new(request.into_inner());
+    if let Some(token) = token {
+        request.metadata_mut().insert("authorization", token);
+    }
+    request
+}
+
+/// A failure of the proxy's own connection is reported as any gateway would report it.
+fn as_gateway(status: Status) -> Status {
+    if reason_of(&status).is_some() || status.code() == Code::InvalidArgument {
+        status
+    } else {
+        Status::unavailable("the server cannot be reached")
+    }
+}
+
+#[tonic::async_trait]
+impl MatchService for Service {
+    type WatchStream = BoxStream<'static, Result<v1::WatchResponse, Status>>;
+    type ExportRecordStream = Streaming<v1::ExportRecordResponse>;
+
+    async fn join_match(&self, it: Request<v1::JoinMatchRequest>) -> Reply<v1::JoinMatchResponse> {
+        let request = self.inbound(it).await?;
+        self.reply(async { self.upstream.stub()?.join_match(request).await }).await
+    }
+
+    async fn act(&self, it: Request<v1::ActRequest>) -> Reply<v1::ActResponse> {
+        let request = self.inbound(it).await?;
+        self.reply(async { self.upstream.stub()?.act(request).await }).await
+    }
+
+    async fn get_view(&self, it: Request<v1::GetViewRequest>) -> Reply<v1::GetViewResponse> {
+        let request = self.inbound(it).await?;
+        self.reply(async { self.upstream.stub()?.get_view(request).await }).await
+    }
+
+    async fn watch(&self, it: Request<v1::WatchRequest>) -> Reply<Self::WatchStream> {
+        let request = self.inbound(it).await?;
+        let updates = match async { self.upstream.stub()?.watch(request).await }.await {
+            Ok(updates) => updates.into_inner(),
+            Err(status) => {
+                let status = as_gateway(status);
+                drop(self.tap.outbound::<v1::WatchResponse>(Err(status.clone())).await);
+                return Err(status);
+            }
+        };
+        let tap = Arc::clone(&self.tap);
+        let passed = updates.then(move |update| {
+            let tap = Arc::clone(&tap);
+            async move { tap.outbound(update.map_err(as_gateway)).await }
+        });
+        let unpacked = passed
+            .map_ok(|all| stream::iter(all.into_iter().filter_map(Payload::unpack).map(Ok)))
+            .try_flatten();
+        Ok(Response::new(unpacked.boxed()))
+    }
+
+    async fn create_match(
+        &self,
+        it: Request<v1::CreateMatchRequest>,
+    ) -> Reply<v1::CreateMatchResponse> {
+        self.upstream.stub()?.create_match(onward(it)).await
+    }
+
+    async fn add_bot(&self, it: Request<v1::AddBotRequest>) -> Reply<v1::AddBotResponse> {
+        self.upstream.stub()?.add_bot(onward(it)).await
+    }
+
+    async fn list_matches(
+        &self,
+        it: Request<v1::ListMatchesRequest>,
+    ) -> Reply<v1::ListMatchesResponse> {
+        self.upstream.stub()?.list_matches(onward(it)).await
+    }
+
+    async fn export_record(
+        &self,
+        it: Request<v1::ExportRecordRequest>,
+    ) -> Reply<Self::ExportRecordStream> {
+        self.upstream.stub()?.export_record(onward(it)).await
+    }
+
+    async fn abort_match(
+        &self,
+        it: Request<v1::AbortMatchRequest>,
+    ) -> Reply<v1::AbortMatchResponse> {
+        self.upstream.stub()?.abort_match(onward(it)).await
+    }
+
+    async fn get_server_info(
+        &self,
+        it: Request<v1::GetServerInfoRequest>,
+    ) -> Reply<v1::GetServerInfoResponse> {
+        self.upstream.stub()?.get_server_info(onward(it)).await
+    }
+}

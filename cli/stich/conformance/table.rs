@@ -1,0 +1,187 @@
+//! The match as it really is, and the three seats that the kit plays, all without the proxy.
+
+use std::{sync::Arc, time::Duration};
+
+use anyhow::{Context, Result};
+use stich_proto::{
+    Hash,
+    v1::{self, Seat, seat_action::Kind},
+};
+use tokio::{
+    sync::{Mutex, watch},
+    task::JoinSet,
+};
+use tonic::Status;
+
+use super::{
+    backend::{Upstream, authorized},
+    plots::Style,
+};
+
+const RETRY_PAUSE: Duration = Duration::from_millis(25);
+
+/// The whole log, and a spectator's view of it.
+#[derive(Clone, Default)]
+pub(super) struct Truth {
+    pub(super) events: Vec<v1::MatchEvent>,
+    pub(super) view: v1::View,
+}
+
+/// A seat of the kit's that has yet to reveal its cut.
+pub(super) struct DueCut {
+    token: String,
+    entropy: [u8; 32],
+}
+
+#[derive(Clone)]
+struct Link {
+    upstream: Upstream,
+    match_id: Arc<str>,
+}
+
+pub(super) struct Table {
+    link: Link,
+    host_token: String,
+    style: watch::Sender<Style>,
+    opponents: Mutex<JoinSet<()>>,
+}
+
+impl Table {
+    pub(super) async fn create(
+        upstream: Upstream,
+        settings: v1::Settings,
+        style: Style,
+    ) -> Result<Self> {
+        let request = v1::CreateMatchRequest { settings: Some(settings), ..Default::default() };
+        let created = upstream.stub()?.create_match(request).await;
+        let created = created.context("cannot create a match")?.into_inner();
+        Ok(Self {
+            link: Link { upstream, match_id: created.match_id.into() },
+            host_token: created.host_token,
+            style: watch::Sender::new(style),
+            opponents: Mutex::default(),
+        })
+    }
+
+    pub(super) fn match_id(&self) -> &str {
+        &self.link.match_id
+    }
+
+    /// Seats an opponent.
+    pub(super) async fn seat(&self, seat: Seat) -> Result<()> {
+        self.join(seat, Vec::new()).await.map(drop)
+    }
+
+    /// Seats an opponent whose cut holds up the deal until `cut` is called.
+    pub(super) async fn seat_cutting(&self, seat: Seat) -> Result<DueCut> {
+        let entropy = std::array::from_fn(|_| fastrand::u8(..));
+        Ok(DueCut { token: self.join(seat, Hash::of_cut(&entropy).to_vec()).await?, entropy })
+    }
+
+    pub(super) async fn cut(&self, cut: DueCut) -> Result<()> {
+        let action =
+            v1::SeatAction { kind: Some(Kind::Cut(v1::Cut { entropy: cut.entropy.into() })) };
+        let after = self.now().await?.view.sequence;
+        self.link.act(&cut.token, after, action).await.context("an opponent cannot cut")
+    }
+
+    /// Calls the match off. The server refuses once the cards are dealt.
+    pub(super) async fn abort(&self) -> Result<(), Status> {
+        let request = v1::AbortMatchRequest { match_id: self.match_id().into(), note: "".into() };
+        let request = authorized(&self.host_token, request);
+        self.link.upstream.stub()?.abort_match(request).await.map(drop)
+    }
+
+    /// Changes how the opponents play.
+    pub(super) fn play(&self, style: Style) {
+        self.style.send_replace(style);
+    }
+
+    pub(super) async fn now(&self) -> Result<Truth> {
+        self.link.follow(|_| true).await.context("cannot read the match")
+    }
+
+    /// Waits until the match passes the test.
+    pub(super) async fn reaches(&self, test: impl Fn(&Truth) -> bool) -> Truth {
+        loop {
+            match self.link.follow(&test).await {
+                Ok(truth) => return truth,
+                Err(_) => tokio::time::sleep(RETRY_PAUSE).await,
+            }
+        }
+    }
+
+    async fn join(&self, seat: Seat, cut_hash: Vec<u8>) -> Result<String> {
+        let request = v1::JoinMatchRequest {
+            match_id: self.match_id().into(),
+            name: format!("Kit {seat}"),
+            seat: seat.into(),
+            cut_hash,
+            ..Default::default()
+        };
+        let joined = self.link.upstream.stub()?.join_match(request).await;
+        let token = joined.with_context(|| format!("cannot seat {seat}"))?.into_inner().seat_token;
+        let (link, own_token, mut style) =
+            (self.link.clone(), token.clone(), self.style.subscribe());
+        self.opponents.lock().await.spawn(async move {
+            while link.play(&own_token, &mut style).await.is_err() {
+                tokio::time::sleep(RETRY_PAUSE).await;
+            }
+        });
+        Ok(token)
+    }
+}
+
+impl Link {
+    fn watch_request(&self) -> v1::WatchRequest {
+        v1::WatchRequest { match_id: self.match_id.to_string(), ..Default::default() }
+    }
+
+    async fn follow(&self, test: impl Fn(&Truth) -> bool) -> Result<Truth, Status> {
+        let mut updates = self.upstream.stub()?.watch(self.watch_request()).await?.into_inner();
+        let mut truth = Truth::default();
+        while let Some(update) = updates.message().await? {
+            truth.events.extend(update.events);
+            if let Some(view) = update.view {
+                truth.view = view;
+                if test(&truth) {
+                    return Ok(truth);
+                }
+            }
+        }
+        std::future::pending().await
+    }
+
+    /// Plays a seat to the match's end. After any error it is called again, and starts afresh.
+    async fn play(&self, token: &str, style: &mut watch::Receiver<Style>) -> Result<(), Status> {
+        let request = authorized(token, self.watch_request());
+        let mut updates = self.upstream.stub()?.watch(request).await?.into_inner();
+        let (mut view, mut answered) = (v1::View::default(), 0);
+        loop {
+            tokio::select! {
+                // A stream that has ended must be noticed before its last view is answered.
+                biased;
+                update = updates.message() => match update? {
+                    Some(update) => view = update.view.unwrap_or_default(),
+                    None => return Ok(()),
+                },
+                Ok(()) = style.changed() => {}
+            }
+            let choose = *style.borrow_and_update();
+            if !view.legal_moves.is_empty()
+                && view.sequence > answered
+                && let Some(action) = choose(&view)
+            {
+                answered = view.sequence;
+                self.act(token, view.sequence, action).await?;
+            }
+        }
+    }
+
+    async fn act(&self, token: &str, after: u32, action: v1::SeatAction) -> Result<(), Status> {
+        let match_id = self.match_id.to_string();
+        let request =
+            v1::ActRequest { match_id, after, action: Some(action), ..Default::default() };
+        self.upstream.stub()?.act(authorized(token, request)).await.map(drop)
+    }
+}
