@@ -99,6 +99,10 @@ impl fmt::Display for Refusal {
                 match top {
                     Card::JACK_OF_CLUBS => write!(f, "nothing beats the highest jack"),
                     _ if top.is_jack() => write!(f, "only a higher jack beats a jack"),
+                    _ if top == Card::new(trump, Rank::ACE) => write!(f, "it takes a jack"),
+                    _ if top.rank() == Rank::ACE => {
+                        write!(f, "it takes a trump ({trump}) or a jack")
+                    }
                     _ if top.suit() == trump => write!(f, "it takes a higher {suit} or a jack"),
                     _ => write!(f, "it takes a higher {suit}, a trump ({trump}) or a jack"),
                 }
