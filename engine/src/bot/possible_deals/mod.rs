@@ -1,5 +1,8 @@
 //! The ways in which the cards that a seat cannot see may lie.
 
+#[cfg(test)]
+mod tests;
+
 use fastrand::Rng;
 
 use crate::{CardSet, Hands, Seat, SeatSet, Sight};
