@@ -31,7 +31,9 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let (film, eyes) = (Film::new(args.selection.load()?), args.viewpoint.eyes());
     args.destination.write(match args.viewpoint.at {
         Some(number) => table(&film, film.loaded().at(number)?.number, eyes),
-        None => Sheet { film: &film, eyes, text: String::new(), moves: Vec::new() }.write(),
+        None => {
+            Sheet { film: &film, eyes, text: String::new(), moves: vec![], marks: vec![] }.write()
+        }
     })
 }
 
@@ -48,6 +50,8 @@ struct Sheet<'a> {
     text: String,
     /// Those that are not written yet, each with its moment's number.
     moves: Vec<(u32, Seat, Move)>,
+    /// They wait for the end of the line that has their move.
+    marks: Vec<(u32, &'a str)>,
 }
 
 impl Sheet<'_> {
@@ -64,10 +68,11 @@ impl Sheet<'_> {
         for frame in 0..=film.last() {
             self.frame(frame);
             while let Some(mark) = marks.next_if(|it| it.frame == frame) {
-                if let Some(text) = mark.text_for(self.eyes) {
-                    self.flush("");
-                    self.entry(None, text);
-                }
+                let number = film.moment(frame).number;
+                self.marks.extend(mark.text_for(self.eyes).map(|text| (number, text)));
+            }
+            if self.moves.is_empty() {
+                self.flush("");
             }
         }
         self.flush("");
@@ -126,13 +131,16 @@ impl Sheet<'_> {
         }
     }
 
-    /// Writes the moves that are waiting, and what became of their trick.
+    /// Writes the moves that are waiting, what became of their trick, and their marks.
     fn flush(&mut self, fate: &str) {
         if let Some(&(number, ..)) = self.moves.first() {
             let moves =
                 self.moves.drain(..).map(|(_, seat, it)| format!("{} {it:<6}", seat.letter()));
             let line = format!("{:<32} {fate}", moves.collect::<String>());
             self.entry(Some(number), &line);
+        }
+        for (number, text) in std::mem::take(&mut self.marks) {
+            self.entry(Some(number), text);
         }
     }
 

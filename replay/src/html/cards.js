@@ -20,9 +20,15 @@ const PIPS = {
   5: [[75, 275], [175]],
   6: [[75, 175, 275], []],
   7: [[75, 175, 275], [125]],
-  8: [[75, 175, 275], [125, 225]],
+  8: [
+    [75, 175, 275],
+    [125, 225],
+  ],
   9: [[70, 140, 210, 280], [175]],
-  T: [[70, 140, 210, 280], [105, 245]],
+  T: [
+    [70, 140, 210, 280],
+    [105, 245],
+  ],
 };
 
 /**
@@ -60,20 +66,32 @@ function face(rank, suit) {
     return svg("use", { href: `#suit-${suit}`, transform });
   };
   /** @type {(make: () => SVGElement[]) => SVGElement[]} */
-  const atBothEnds = (make) => [...make(), svg("g", { transform: "rotate(180 125 175)" }, ...make())];
+  const atBothEnds = (make) => [
+    ...make(),
+    svg("g", { transform: "rotate(180 125 175)" }, ...make()),
+  ];
 
+  /** @type {Record<string, string | number>} */
   const narrowed = rank === "T" ? { textLength: 58, lengthAdjust: "spacingAndGlyphs" } : {};
   const corners = atBothEnds(() => [
-    svg("text", Object.assign({ class: "rank", x: 35, y: 68 }, narrowed), rank === "T" ? "10" : rank),
+    svg("text", { class: "rank", x: 35, y: 68, ...narrowed }, rank === "T" ? "10" : rank),
     pip(35, 106, 46),
   ]);
   if (rank === "A") return [...corners, pip(125, 175, 124)];
   if (rank in PIPS) {
     const [outer, middle] = PIPS[rank];
-    const columns = outer.flatMap((y) => [pip(92, y, 46), pip(158, y, 46)]);
-    return [...corners, ...columns, ...middle.map((y) => pip(125, y, 46))];
+    const columns = outer.flatMap((y) => [pip(88, y, 43), pip(162, y, 43)]);
+    return [...corners, ...columns, ...middle.map((y) => pip(125, y, 43))];
   }
-  const frame = { x: 66, y: 32, width: 118, height: 286, rx: 6, fill: "#fbf1d7", stroke: "#2f5da8" };
+  const frame = {
+    x: 66,
+    y: 32,
+    width: 118,
+    height: 286,
+    rx: 6,
+    fill: "#fbf1d7",
+    stroke: "#2f5da8",
+  };
   const figure = atBothEnds(() => [svg("use", { href: `#court-${rank}` }), pip(81, 49, 21)]);
   return [...corners, svg("rect", { ...frame, "stroke-width": 2.5 }), ...figure];
 }

@@ -35,7 +35,9 @@ export function drawChart(onPick) {
     chart.append(svg("text", { x: PLOT.left - 4, y, "text-anchor": "end" }, String(value)));
   }
   const ends = SEATS.map((seat, i) => {
-    const line = points.map((point) => `${chartX(point[0]).toFixed(1)},${chartY(point[i + 1]).toFixed(1)}`);
+    const line = points.map(
+      (point) => `${chartX(point[0]).toFixed(1)},${chartY(point[i + 1]).toFixed(1)}`,
+    );
     chart.append(svg("polyline", { class: `seat-${seat}`, points: line.join(" ") }));
     return { seat, y: chartY(points.at(-1)?.[i + 1] ?? 0) };
   });
@@ -47,7 +49,8 @@ export function drawChart(onPick) {
   }
   chart.append(needle);
   chart.addEventListener("click", (event) => {
-    const toChart = needle instanceof SVGGraphicsElement ? needle.getScreenCTM()?.inverse() : undefined;
+    const toChart =
+      needle instanceof SVGGraphicsElement ? needle.getScreenCTM()?.inverse() : undefined;
     const { x } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toChart);
     onPick(Math.round((lastStep * (x - PLOT.left)) / (PLOT.right - PLOT.left)));
   });

@@ -10,14 +10,24 @@ import { drawTable } from "./table.js";
 
 const slider = /** @type {HTMLInputElement} */ (byId("slider"));
 const numberField = /** @type {HTMLInputElement} */ (byId("number"));
-const now = { ...match.start, marks: marksFor(match.start.eyes), pauseMs: 800, player: 0, linker: 0 };
+const now = {
+  ...match.start,
+  marks: marksFor(match.start.eyes),
+  pauseMs: 800,
+  player: 0,
+  linker: 0,
+};
 
 /** @param {number} index */
 function goTo(index) {
   now.step = Math.max(0, Math.min(index, lastStep));
   const step = stepAt(now.step);
   drawTable(step, now.eyes);
-  drawStory(step, now.marks.filter((mark) => mark.step === now.step), now.eyes);
+  drawStory(
+    step,
+    now.marks.filter((mark) => mark.step === now.step),
+    now.eyes,
+  );
   moveNeedle(now.step);
   slider.value = String(now.step);
   slider.ariaValueText = `${match.unit} ${parseInt(step.id)}`;
@@ -69,7 +79,9 @@ function playOn() {
  */
 function stepNamed(id) {
   if (stepIds.includes(id)) return stepIds.indexOf(id);
-  return Number.isNaN(parseInt(id)) ? now.step : stepIds.findLastIndex((it) => parseInt(it) <= parseInt(id));
+  return Number.isNaN(parseInt(id))
+    ? now.step
+    : stepIds.findLastIndex((it) => parseInt(it) <= parseInt(id));
 }
 
 /**
@@ -92,7 +104,8 @@ const nextOf = (stops) => stops.find((step) => step > now.step);
 /** @type {(stops: number[]) => number | undefined} */
 const previousOf = (stops) => stops.findLast((step) => step < now.step);
 /** @type {(isAdvice: boolean) => number[]} */
-const marked = (isAdvice) => now.marks.filter((it) => (it.tone === "advice") === isAdvice).map((it) => it.step);
+const marked = (isAdvice) =>
+  now.marks.filter((it) => (it.tone === "advice") === isAdvice).map((it) => it.step);
 
 /** @type {Record<string, () => void>} */
 const KEYS = {
@@ -120,8 +133,10 @@ const KEYS = {
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
-  const pressesButton = key === " " && target instanceof HTMLButtonElement && target.matches(":focus-visible");
-  if (event.ctrlKey || event.metaKey || event.altKey || target === numberField || pressesButton) return;
+  const pressesButton =
+    key === " " && target instanceof HTMLButtonElement && target.matches(":focus-visible");
+  if (event.ctrlKey || event.metaKey || event.altKey || target === numberField || pressesButton)
+    return;
   if (!Object.hasOwn(KEYS, key)) return;
   event.preventDefault();
   KEYS[key]();

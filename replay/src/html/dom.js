@@ -43,5 +43,7 @@ export function svg(tag, attributes, ...children) {
  * @returns {(Node | string)[]}
  */
 export function prose(text) {
-  return text.split(/([♥♦][0-9JQKA]*)/).map((part, i) => (i % 2 ? html("span", "red", part) : part));
+  return text
+    .split(/([♥♦][0-9JQKA]*)/)
+    .map((part, i) => (i % 2 ? html("span", "red", part) : part));
 }

@@ -107,5 +107,7 @@ export function seen(value, owner, eyes) {
  * @returns {string[]}
  */
 export function pieces(text, length) {
-  return Array.from({ length: text.length / length }, (_, i) => text.slice(i * length, (i + 1) * length));
+  return Array.from({ length: text.length / length }, (_, i) =>
+    text.slice(i * length, (i + 1) * length),
+  );
 }

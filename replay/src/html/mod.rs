@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// A match with more rounds than this takes long to review, so that has to be asked for.
-const MOST_ROUNDS_REVIEWED: usize = 20;
+const MOST_ROUNDS_REVIEWED: usize = 50;
 
 const PAGE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
@@ -43,7 +43,7 @@ pub(crate) struct Args {
     destination: Destination,
     #[command(flatten)]
     viewpoint: Viewpoint,
-    /// Mark costly moves even in a match of more than four games
+    /// Mark costly moves even in a match of more than ten games
     #[arg(long, overrides_with = "no_review")]
     review: bool,
     /// Do not look for costly moves

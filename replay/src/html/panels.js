@@ -7,7 +7,7 @@ import { SEATS, SEAT_NAMES, lastStep, match, seen, stepIds } from "./match.js";
 
 /** @typedef {{step: number, tone: Mark["tone"], text: string}} SeenMark */
 
-const SIGNS = { fault: "✕", note: "!", advice: "?" };
+const SIGNS = { fault: "✕", note: "!", advice: "" };
 /** The timeline has room for about this many marks of each kind. */
 const TIMELINE_SLOTS = 100;
 
@@ -25,7 +25,11 @@ export function linkTo(step, eyes) {
  * @returns {SeenMark[]}
  */
 export function marksFor(eyes) {
-  const marks = match.marks.map(({ step, tone, owner, text }) => ({ step, tone, text: seen(text, owner, eyes) }));
+  const marks = match.marks.map(({ step, tone, owner, text }) => ({
+    step,
+    tone,
+    text: seen(text, owner, eyes),
+  }));
   return marks.filter((mark) => mark.text);
 }
 
@@ -52,15 +56,20 @@ export function drawMarks(marks, eyes, onPick) {
     return element;
   };
   /** @type {(mark: SeenMark) => string} */
-  const slot = ({ step, tone }) => `${tone} ${Math.round((TIMELINE_SLOTS * step) / Math.max(lastStep, 1))}`;
-  const pins = [...new Map(marks.toReversed().map((mark) => [slot(mark), mark])).values()].map((mark) => {
-    const pin = html("button", mark.tone, SIGNS[mark.tone]);
-    Object.assign(pin, { title: mark.text, ariaLabel: mark.text, tabIndex: -1 });
-    pin.addEventListener("click", () => onPick(mark.step));
-    return onTimeline(pin, mark.step);
-  });
+  const slot = ({ step, tone }) =>
+    `${tone} ${Math.round((TIMELINE_SLOTS * step) / Math.max(lastStep, 1))}`;
+  const pins = [...new Map(marks.toReversed().map((mark) => [slot(mark), mark])).values()].map(
+    (mark) => {
+      const pin = html("button", mark.tone, SIGNS[mark.tone]);
+      Object.assign(pin, { title: mark.text, ariaLabel: mark.text, tabIndex: -1 });
+      pin.addEventListener("click", () => onPick(mark.step));
+      return onTimeline(pin, mark.step);
+    },
+  );
   const stride = match.rounds.length > 50 ? 25 : 1;
-  const ticks = match.rounds.filter((_, i) => i % stride === 0).map((step) => onTimeline(html("span", ""), step));
+  const ticks = match.rounds
+    .filter((_, i) => i % stride === 0)
+    .map((step) => onTimeline(html("span", ""), step));
   byId("marks").replaceChildren(...ticks, ...pins);
 
   const [findings, advice] = [new DocumentFragment(), new DocumentFragment()];
@@ -84,12 +93,15 @@ export function drawStory(step, marks, eyes) {
   byId("heading").textContent = step.heading;
   byId("aim").textContent = step.aim;
   byId("story").replaceChildren(...prose(step.story));
-  byId("remarks").replaceChildren(...marks.map(({ tone, text }) => html("li", tone, ...prose(text))));
+  byId("remarks").replaceChildren(
+    ...marks.map(({ tone, text }) => html("li", tone, ...prose(text))),
+  );
   byId("prospect").replaceChildren(...prose(seen(step.prospect, step.turn, eyes)));
   const rows = SEATS.map((seat) => {
     const { name, score, total } = step.seats[seat];
     const who = html("th", "", html("i", "", SEAT_NAMES[seat]), " ", html("bdi", "", name));
     return html("tr", `seat-${seat}`, who, html("td", "", score), html("td", "", total));
   });
-  byId("scores").replaceChildren(html("tbody", "", ...rows));
+  byId("score-rows").replaceChildren(...rows);
+  byId("score-head").hidden = !step.seats.N.score;
 }

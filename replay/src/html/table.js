@@ -26,16 +26,28 @@ function floorPlan(width, height) {
   const isNarrow = width < 620;
   const [edge, plate] = isNarrow ? [6, 26] : [14, 38];
   const free = height - 2 * edge - 2 * plate;
-  const size = isNarrow ? Math.min(width / 7.6, (free - 80) / 7.6) : Math.min(width / 11.5, (free - 56) / 6.1);
+  const size = isNarrow
+    ? Math.min(width / 7.6, (free - 80) / 7.6)
+    : Math.min(width / 11.5, (free - 56) / 6.1);
   const tall = size * ASPECT;
   /** @type {(x: number, y: number, width: number, height: number) => Box} */
   const box = (x, y, width, height) => ({ x, y, width, height });
   /** @type {(y: number, height: number) => Box} */
   const band = (y, height) => box(edge, y, width - 2 * edge, height);
 
-  const far = { plate: band(edge, plate), cards: band(edge + plate, tall), cardWidth: size, perRow: 32 };
+  const far = {
+    plate: band(edge, plate),
+    cards: band(edge + plate, tall),
+    cardWidth: size,
+    perRow: 32,
+  };
   const nearCards = band(height - edge - plate - tall * 1.2, tall * 1.2);
-  const near = { plate: band(height - edge - plate + 7, plate - 7), cards: nearCards, cardWidth: size * 1.2, perRow: 32 };
+  const near = {
+    plate: band(height - edge - plate + 7, plate - 7),
+    cards: nearCards,
+    cardWidth: size * 1.2,
+    perRow: 32,
+  };
 
   const top = far.cards.y + tall + 6;
   const sideWidth = isNarrow ? width / 2 - 2 * edge : width * 0.26;
@@ -48,9 +60,15 @@ function floorPlan(width, height) {
     cardWidth: size,
     perRow: 7,
   });
-  const [middleX, middleY] = isNarrow ? [edge, sideY + sideHeight + 8] : [2 * edge + sideWidth, top + 8];
+  const [middleX, middleY] = isNarrow
+    ? [edge, sideY + sideHeight + 8]
+    : [2 * edge + sideWidth, top + 8];
   const middle = box(middleX, middleY, width - 2 * middleX, nearCards.y - middleY - size * 0.25);
-  return { places: [near, side(edge), far, side(width - edge - sideWidth)], middle, cardWidth: size };
+  return {
+    places: [near, side(edge), far, side(width - edge - sideWidth)],
+    middle,
+    cardWidth: size,
+  };
 }
 
 /**
@@ -65,8 +83,14 @@ function spotInHand({ cards, cardWidth, perRow }, index, count) {
   const columns = Math.ceil(count / rows);
   const row = Math.floor(index / columns);
   const across = (index % columns) - (Math.min(columns, count - row * columns) - 1) / 2;
-  const step = Math.min(cardWidth * 0.46, (cards.width - cardWidth * 1.1) / Math.max(columns - 1, 1));
-  const drop = Math.min(cardWidth * 0.8, (cards.height - cardWidth * ASPECT) / Math.max(rows - 1, 1));
+  const step = Math.min(
+    cardWidth * 0.46,
+    (cards.width - cardWidth * 1.1) / Math.max(columns - 1, 1),
+  );
+  const drop = Math.min(
+    cardWidth * 0.8,
+    (cards.height - cardWidth * ASPECT) / Math.max(rows - 1, 1),
+  );
   const bend = across / Math.max(columns / 2, 6);
   return {
     x: cards.x + cards.width / 2 + across * step,
@@ -84,7 +108,12 @@ function spotInHand({ cards, cardWidth, perRow }, index, count) {
  */
 function spotInTrick(middle, cardWidth, place) {
   const reach = Math.min(cardWidth * 0.74, (middle.height - 20 - cardWidth * ASPECT) / 2);
-  const [right, down, tilt] = [[0, 1, 2], [-1, 0, -6], [0, -1, -2], [1, 0, 6]][place];
+  const [right, down, tilt] = [
+    [0, 1, 2],
+    [-1, 0, -6],
+    [0, -1, -2],
+    [1, 0, 6],
+  ][place];
   const [x, y] = [middle.x + middle.width / 2, middle.y + (middle.height - 20) / 2];
   return { x: x + right * cardWidth * 1.12, y: y + down * reach, width: cardWidth, tilt };
 }
@@ -120,7 +149,12 @@ function moveCard(card, { x, y, width, tilt }) {
  * @param {Box} box
  */
 function moveTo(element, { x, y, width, height }) {
-  Object.assign(element.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
+  Object.assign(element.style, {
+    left: `${x}px`,
+    top: `${y}px`,
+    width: `${width}px`,
+    height: `${height}px`,
+  });
 }
 
 /**
@@ -131,7 +165,12 @@ function moveTo(element, { x, y, width, height }) {
 function nameplate(step, seat) {
   const { name, total, badges } = step.seats[seat];
   const who = html("b", "", html("i", "", SEAT_NAMES[seat]), " ", html("bdi", "", name));
-  return html("div", "", who, html("small", "", ...prose([total, badges].filter(Boolean).join(" · "))));
+  return html(
+    "div",
+    "",
+    who,
+    html("small", "", ...prose([total, badges].filter(Boolean).join(" · "))),
+  );
 }
 
 /**
@@ -141,7 +180,8 @@ function nameplate(step, seat) {
 export function drawTable(step, eyes) {
   const { places, middle, cardWidth } = floorPlan(felt.clientWidth, felt.clientHeight);
   /** @type {(seat: string) => number} */
-  const placeOf = (seat) => ("NESW".indexOf(seat) + 4 - SEATS.indexOf(eyes === "all" ? "S" : eyes)) % 4;
+  const placeOf = (seat) =>
+    ("NESW".indexOf(seat) + 4 - SEATS.indexOf(eyes === "all" ? "S" : eyes)) % 4;
   const before = lying;
   lying = new Map();
 
@@ -167,7 +207,13 @@ export function drawTable(step, eyes) {
       const spot = spotInHand(place, index, hand.length);
       const isLegal = playable?.includes(code);
       if (isLegal) spot.y -= place.cardWidth * 0.07;
-      const card = lay(code === BACK ? `${seat}#${index}` : code, code, SEAT_NAMES[seat], spot, index);
+      const card = lay(
+        code === BACK ? `${seat}#${index}` : code,
+        code,
+        SEAT_NAMES[seat],
+        spot,
+        index,
+      );
       if (playable) card.classList.add(isLegal ? "legal" : "barred");
     }
     const plate = plates[number];
@@ -178,7 +224,13 @@ export function drawTable(step, eyes) {
   }
   for (const [index, play] of pieces(step.middle, 3).entries()) {
     const code = play.slice(1);
-    const card = lay(code, code, "trick", spotInTrick(middle, cardWidth, placeOf(play[0])), 100 + index);
+    const card = lay(
+      code,
+      code,
+      "trick",
+      spotInTrick(middle, cardWidth, placeOf(play[0])),
+      100 + index,
+    );
     card.classList.toggle("telling", code === step.telling);
   }
   for (const code of pieces(step.rows, 2)) {

@@ -77,7 +77,7 @@ impl Felt<'_> {
     /// The seat and its player's name, cut to `width`.
     fn name(&self, seat: Seat, width: usize) -> Span<'static> {
         let (mark, style) = match self.picture.turn == Some(seat) {
-            true => ("▶ ", self.palette.on_turn()),
+            true => ("► ", self.palette.on_turn()),
             false => ("", self.palette.felt().bold()),
         };
         let name = self.picture.seats[seat].name.as_ref().map(|name| format!(" · {name}"));
@@ -88,7 +88,7 @@ impl Felt<'_> {
     fn score(&self, seat: Seat) -> Option<String> {
         let sitter = &self.picture.seats[seat];
         match sitter.score {
-            Some(it) => Some(format!("{}, total {}", signed(it.round), signed(it.total))),
+            Some(it) => Some(format!("round {} total {}", signed(it.round), signed(it.total))),
             None => (sitter.count > 0).then(|| count(sitter.count, "card")),
         }
     }

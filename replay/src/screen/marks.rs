@@ -66,7 +66,10 @@ fn of_finding(film: &Film, finding: &Finding) -> Mark {
     let frame = if beyond > 0 { film.last() } else { film.frames_of(at.number).start };
     let refused = film.loaded().refused.filter(|_| beyond == 1);
     let told = |why: &str| format!("Finding at {at} ({reason}): {}", sentence(why));
-    let attempt = refused.map(|(seat, action)| format!(" {seat}'s action there is {action}."));
+    // A transcript's message quotes the action already.
+    let attempt = refused
+        .filter(|_| at.line.is_none())
+        .map(|(seat, action)| format!(" {seat}'s action there is {action}."));
     let text = told(message) + &attempt.unwrap_or_default();
     // Any message that is not known to be harmless is taken to name hidden cards.
     let owner = match *reason {

@@ -79,7 +79,7 @@ impl Picture {
     /// Who is on turn and, where the reader may know it, with which moves.
     pub fn prospect(&self) -> Option<String> {
         let seat = self.turn?;
-        let bonus = if self.is_bonus_turn { " has a bonus turn and" } else { "" };
+        let bonus = if self.is_bonus_turn { "Bonus turn: " } else { "" };
         let cards = self.hand(seat).into_iter().filter(|&card| self.legal.cards.contains(card));
         let cards = cards.map(|card| card.to_string()).collect::<Vec<_>>().join(" ");
         let verb = if self.is_solitaire() { "lay" } else { "play" };
@@ -92,7 +92,7 @@ impl Picture {
             (_, None) => format!("may {verb} {cards}"),
             (_, Some(it)) => format!("may {verb} {cards}, or {}", other(it)),
         };
-        Some(format!("{seat}{bonus} {choice}."))
+        Some(format!("{bonus}{seat} {choice}."))
     }
 
     /// `West wins (-10)`, `West takes` or `West completes`.
@@ -110,6 +110,12 @@ impl Picture {
     pub(crate) fn caption(&self) -> String {
         match (&self.last_trick, self.finished_trick()) {
             (_, Some(trick)) => self.fate(trick),
+            (Some(trick), None) if self.last_trick_was_taken() => {
+                format!("{} took {}", trick.seat, cards(&trick.plays))
+            }
+            (Some(trick), None) if self.contract().is_none() => {
+                format!("last: {}", cards(&trick.plays))
+            }
             (Some(trick), None) => format!("last: {} to {}", cards(&trick.plays), trick.seat),
             (None, None) => String::new(),
         }
