@@ -1,1 +1,8 @@
-fn main() {}
+//! `stich-server`.
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    stich_server::main()
+}

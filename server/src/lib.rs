@@ -1,1 +1,33 @@
-//! The Stich game server.
+//! The Stich game server: a thin shell of sockets, keys and clocks around `stich-eventlog`.
+//!
+//! **Internal.** This crate serves Stich's own programs, and may change in any release. What is
+//! promised is the `stich-server` command.
+//!
+//! ```
+//! # #[tokio::main] async fn main() -> anyhow::Result<()> {
+//! use stich_server::{Config, Server};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let server = Server::start(Config::local(folder.path())).await?;
+//! assert_ne!(server.address().port(), 0);
+//! server.stop().await;
+//! # Ok(()) }
+//! ```
+
+mod cli;
+mod config;
+mod key_file;
+mod keys;
+mod layers;
+mod limits;
+mod matches;
+mod metrics;
+mod serve;
+mod service;
+mod storage;
+mod tokens;
+mod transfer;
+
+pub use cli::main;
+pub use config::{Config, Limits, Storage};
+pub use serve::Server;

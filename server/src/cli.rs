@@ -1,0 +1,142 @@
+//! The `stich-server` command.
+
+use std::{
+    io::{self, IsTerminal, Write},
+    path::PathBuf,
+    process::ExitCode,
+    time::Duration,
+};
+
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand, ValueEnum};
+use data_encoding::HEXLOWER;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use tokio::signal::unix::{SignalKind, signal};
+use tracing::level_filters::LevelFilter;
+use tracing_subscriber::{filter::Targets, prelude::*};
+
+use crate::{Config, Server, key_file, tokens, transfer};
+
+/// Serves Hardenberg and Bauernheinrich over gRPC, and keeps every match as a signed log.
+#[derive(Parser)]
+#[command(name = "stich-server", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+
+    /// How logs are written to standard error
+    #[arg(long, env = "STICH_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
+    log_format: LogFormat,
+
+    /// error, warn, info, or debug for a line for each call
+    #[arg(long, env = "STICH_LOG_LEVEL", value_name = "LEVEL", default_value = "info")]
+    log_level: LevelFilter,
+
+    #[command(flatten)]
+    config: Config,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum LogFormat {
+    Text,
+    Json,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Prints the operator's token
+    Token,
+    /// Adds a key that signs new matches from the next start, and revokes the operator's token
+    NewKey,
+    /// Copies every match of a store that is not being served into DIR, as records
+    Export { dir: PathBuf },
+    /// Audits records, and loads them into a store that is not being served
+    Import {
+        /// Records, or folders of them
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// Let unfinished matches carry on. Only where nothing was played since they were copied
+        #[arg(long)]
+        resume: bool,
+    },
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    start_logging(cli.log_format, cli.log_level);
+    let run = || {
+        let runtime = tokio::runtime::Runtime::new()?;
+        let result = runtime.block_on(run(cli));
+        // A read of a damaged store may never return.
+        runtime.shutdown_timeout(Duration::from_millis(200));
+        result
+    };
+    run().unwrap_or_else(|error| {
+        writeln!(io::stderr(), "error: {error:#}").ok();
+        ExitCode::FAILURE
+    })
+}
+
+async fn run(cli: Cli) -> Result<ExitCode> {
+    let storage = &cli.config.storage;
+    match cli.command {
+        None => serve(cli.config).await?,
+        Some(Command::Token) => {
+            let path = storage.key_path();
+            let ring = key_file::read(&path)?.with_context(|| {
+                format!("there is no key file at {}; the server creates it when it first starts", path.display())
+            })?;
+            writeln!(io::stdout(), "{}", tokens::operator_token(&ring))?;
+        }
+        Some(Command::NewKey) => {
+            let key = key_file::add_key(&storage.key_path())?.current.public();
+            let key = HEXLOWER.encode(key.as_bytes());
+            writeln!(io::stdout(), "From the next start, new matches are signed by {key}")?;
+        }
+        Some(Command::Export { dir }) => return transfer::export(storage, &dir).await,
+        Some(Command::Import { files, resume }) => return transfer::import(storage, &files, resume).await,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+async fn serve(config: Config) -> Result<()> {
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let mut stop_requested = std::pin::pin!(async {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    });
+    allow_many_connections();
+    let server = tokio::select! {
+        server = Server::start(config) => server?,
+        () = &mut stop_requested => return Ok(()),
+    };
+    // A supervisor that has closed our output still wants the server.
+    writeln!(io::stdout(), "listening on {}", server.address()).ok();
+    if let Some(address) = server.metrics_address() {
+        writeln!(io::stdout(), "metrics on {address}").ok();
+    }
+    stop_requested.await;
+    tracing::info!("shutting down");
+    server.stop().await;
+    Ok(())
+}
+
+/// The usual soft limit of 1,024 files is less than 256 tables.
+fn allow_many_connections() {
+    let Rlimit { maximum, .. } = getrlimit(Resource::Nofile);
+    setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum }).ok();
+}
+
+/// Libraries may log only warnings: below that, they print headers, and so tokens.
+fn start_logging(format: LogFormat, level: LevelFilter) {
+    let filter = Targets::new().with_target("stich", level).with_default(level.min(LevelFilter::WARN));
+    let layer = tracing_subscriber::fmt::layer().with_writer(io::stderr).log_internal_errors(false);
+    let has_colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    let layer = match format {
+        LogFormat::Text => layer.with_target(false).with_ansi(has_colour).boxed(),
+        LogFormat::Json => layer.json().flatten_event(true).with_span_list(false).boxed(),
+    };
+    tracing_subscriber::registry().with(filter).with(layer).init();
+}

@@ -1,0 +1,105 @@
+//! Counting what is in use, and refusing what is too much.
+
+use std::{
+    net::{IpAddr, Ipv6Addr},
+    sync::{
+        Arc,
+        atomic::{AtomicU32, Ordering},
+    },
+    time::Duration,
+};
+
+use governor::{DefaultKeyedRateLimiter, Quota, clock::Clock};
+use stich_proto::{Rejection, v1::Reason};
+
+use crate::Limits;
+
+/// How many of something are in use.
+#[derive(Clone, Default)]
+pub(crate) struct Count(Arc<AtomicU32>);
+
+/// One of a `Count`, until it is dropped.
+pub(crate) struct Counted(Count);
+
+impl Count {
+    pub(crate) fn get(&self) -> u32 {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    /// Takes one, unless `limit` are taken. `what` follows the number in the refusal.
+    pub(crate) fn take(&self, limit: u32, what: &str) -> Result<Counted, Rejection> {
+        let one_more = |count| (count < limit).then_some(count + 1);
+        match self.0.fetch_update(Ordering::Relaxed, Ordering::Relaxed, one_more) {
+            Ok(_) => Ok(Counted(self.clone())),
+            Err(_) => Err(limit_reached(limit, what).retry_in(Duration::from_secs(1))),
+        }
+    }
+}
+
+impl Drop for Counted {
+    fn drop(&mut self) {
+        self.0.0.fetch_sub(1, Ordering::Relaxed);
+    }
+}
+
+pub(crate) fn limit_reached(limit: impl std::fmt::Display, what: &str) -> Rejection {
+    Rejection::new(Reason::LimitReached, format!("the server allows {limit} {what}"))
+}
+
+/// The rate of creates and joins for each address.
+pub(crate) struct Admissions {
+    limiter: DefaultKeyedRateLimiter<IpAddr>,
+    limits: Limits,
+}
+
+impl Admissions {
+    pub(crate) fn new(limits: Limits) -> Self {
+        let most = const { std::num::NonZeroU32::new(1_000_000_000).unwrap() };
+        let quota = Quota::per_second(limits.admission_rate.min(most));
+        let limiter = DefaultKeyedRateLimiter::keyed(quota.allow_burst(limits.admission_burst));
+        Self { limiter, limits }
+    }
+
+    pub(crate) fn admit(&self, address: IpAddr) -> Result<(), Rejection> {
+        self.limiter.check_key(&network_of(address)).map_err(|until| {
+            let Limits { admission_rate, admission_burst, .. } = self.limits;
+            let what = format!(
+                "creates and joins a second for one address, in bursts of {admission_burst} \
+                 (--admission-rate, --admission-burst)"
+            );
+            limit_reached(admission_rate, &what).retry_in(until.wait_time_from(self.limiter.clock().now()))
+        })
+    }
+
+    /// Forgets the addresses that have their whole burst again.
+    pub(crate) fn tidy(&self) {
+        self.limiter.retain_recent();
+        self.limiter.shrink_to_fit();
+    }
+}
+
+/// With IPv6, one subscriber has a whole /64.
+fn network_of(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
+        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+        v4 => v4,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_has_a_burst_of_its_own_and_shares_it_with_its_ipv6_network() {
+        let one = std::num::NonZeroU32::MIN;
+        let limits = Limits { admission_rate: one, admission_burst: one, ..Limits::default() };
+        let admissions = Admissions::new(limits);
+        let admits = |address: &str| admissions.admit(address.parse().unwrap()).is_ok();
+        assert!(admits("192.0.2.1") && admits("192.0.2.2") && admits("2001:db8::1"));
+        let network = |address: &str| network_of(address.parse().unwrap());
+        assert_eq!(network("::ffff:192.0.2.1"), network("192.0.2.1"));
+        assert_eq!(network("2001:db8::1"), network("2001:db8::ffff:2"));
+        assert_ne!(network("2001:db8::1"), network("2001:db8:0:1::1"));
+    }
+}

@@ -1,0 +1,181 @@
+//! `CreateMatch`: a new match, a rematch, or the first answer to a retry.
+
+use std::{sync::Arc, time::Duration};
+
+use stich_engine::{Bot, Rules, Seat, SeatSet};
+use stich_eventlog::{Created, MatchId, Previous, Settings, convert, store::StoreError};
+use stich_proto::{
+    Rejection,
+    v1::{self, Reason},
+};
+use uuid::Uuid;
+
+use super::{
+    Matches,
+    draft::Draft,
+    live::Snapshot,
+    lobby::{bot_joins, request_id},
+    store_failed,
+};
+use crate::{
+    keys::{MatchKeys, random_bytes},
+    limits::{Counted, limit_reached},
+    tokens::{self, Role},
+};
+
+/// A `CreateMatchRequest`, checked for form.
+struct Wish {
+    request: Uuid,
+    settings: Settings,
+    /// North first.
+    bots: Vec<(Seat, Bot)>,
+    previous: Option<MatchId>,
+}
+
+impl Matches {
+    pub(crate) async fn create(
+        self: &Arc<Self>,
+        request: v1::CreateMatchRequest,
+    ) -> Result<v1::CreateMatchResponse, Rejection> {
+        let wish = Wish::from_proto(&request)?;
+        let found = if request.request_id.is_empty() { None } else { self.first_try(&wish).await? };
+        let snapshot = match found {
+            Some(snapshot) => snapshot,
+            None => self.open(&wish).await?,
+        };
+        if !wish.is_answered_by(&snapshot) {
+            let message = "this request id was first sent with other settings or bots";
+            return Err(Rejection::new(Reason::RequestIdReused, message));
+        }
+        let invitation = |seat| v1::Invitation {
+            seat: convert::seat_number(seat),
+            token: tokens::invitation_token(&snapshot.keys, seat),
+        };
+        let invited = Seat::ALL.into_iter().filter(|_| wish.settings.invite_only);
+        Ok(v1::CreateMatchResponse {
+            match_id: snapshot.state.id().to_string(),
+            host_token: tokens::host_token(&snapshot.keys),
+            view: Some(self.view(Role::Host, &snapshot)),
+            invitations: invited.map(invitation).collect(),
+        })
+    }
+
+    /// The match that this request has already made, under any key that the server has had.
+    async fn first_try(&self, wish: &Wish) -> Result<Option<Arc<Snapshot>>, Rejection> {
+        for key in self.keys.all() {
+            match self.read(&self.live(key.match_id(wish.request)), &self.lanes.players).await {
+                Err(it) if it.reason == Reason::MatchNotFound => {}
+                found => return found.map(Some),
+            }
+        }
+        Ok(None)
+    }
+
+    async fn open(self: &Arc<Self>, wish: &Wish) -> Result<Arc<Snapshot>, Rejection> {
+        let previous = match wish.previous {
+            Some(id) => Some(self.inherit(id, &wish.settings).await?),
+            None => None,
+        };
+        let _counted = self.room_for_a_match()?;
+        let (key, salt) = (&self.keys.current, random_bytes::<16>()?);
+        let match_id = key.match_id(wish.request);
+        let keys = MatchKeys::new(key.clone(), match_id, wish.settings.rules, &salt);
+        let digest = keys.request_digest(wish.request);
+        let created = Created {
+            match_id,
+            settings: wish.settings.clone(),
+            server_key: key.public(),
+            commitment: keys.secrets.commitment(),
+            salt: salt.to_vec(),
+            previous,
+        };
+        let mut draft = Draft::of_new_match(created, keys, self.store.now());
+        for &(seat, bot) in &wish.bots {
+            draft.record(&bot_joins(draft.state.roster(), seat, bot, digest.clone())?)?;
+        }
+        let live = self.live(match_id);
+        let gate = live.gate.clone().lock_owned().await;
+        match self.commit(&live, gate, draft).await {
+            // The same request has come twice at once.
+            Err(StoreError::Conflict) => self.read(&live, &self.lanes.players).await,
+            stored => stored.map_err(store_failed),
+        }
+    }
+
+    fn room_for_a_match(&self) -> Result<Counted, Rejection> {
+        let limit = self.limits.max_open_matches;
+        let room = limit.saturating_sub(self.store.open_matches());
+        self.creating.take(room.try_into().unwrap_or(u32::MAX), "").map_err(|_| {
+            limit_reached(limit, "open matches (--max-open-matches)").retry_in(Duration::from_secs(10))
+        })
+    }
+
+    async fn inherit(&self, id: MatchId, settings: &Settings) -> Result<Previous, Rejection> {
+        let state = &self.read(&self.live(id), &self.lanes.players).await?.state;
+        let bad = |problem| Err(Rejection::malformed("previous_match_id", problem));
+        if state.settings().rules == Rules::Bauernheinrich {
+            bad("that match is Bauernheinrich, which has no title")
+        } else if settings.listed && !state.settings().listed {
+            bad("a listed match cannot follow an unlisted one, whose id it would give away")
+        } else if !state.is_over() {
+            Err(Rejection::new(Reason::MatchNotOver, format!("the tournament {id} is not over")))
+        } else {
+            Ok(Previous { match_id: id, hash: state.hash(), title_holders: state.title_holders() })
+        }
+    }
+}
+
+impl Wish {
+    fn from_proto(request: &v1::CreateMatchRequest) -> Result<Self, Rejection> {
+        let id = match request_id(&request.request_id)? {
+            Some(id) => id,
+            None => Uuid::from_bytes(random_bytes()?),
+        };
+        let settings = Settings::from_proto(request.settings.as_ref())?;
+        let bad_previous = |why: String| Rejection::malformed("previous_match_id", why);
+        let previous = Some(&request.previous_match_id).filter(|text| !text.is_empty());
+        let previous = previous.map(|text| text.parse::<MatchId>()).transpose();
+        let previous = previous.map_err(|error| bad_previous(error.to_string()))?;
+        if previous.is_some() && settings.rules == Rules::Bauernheinrich {
+            return Err(bad_previous("only a Hardenberg tournament inherits a title".into()));
+        }
+        Ok(Self { request: id, settings, bots: seat_bots(&request.bots)?, previous })
+    }
+
+    /// The bots that came with a match carry its request's digest; those added later do not.
+    fn is_answered_by(&self, snapshot: &Snapshot) -> bool {
+        let (created, digest) = (snapshot.state.created(), snapshot.keys.request_digest(self.request));
+        let first_bots = snapshot.state.roster().seated().filter_map(|it| {
+            let bot = it.player().bot.filter(|_| it.joined.request_digest == digest)?;
+            Some((it.player().seat, bot))
+        });
+        created.settings == self.settings
+            && created.previous.as_ref().map(|it| it.match_id) == self.previous
+            && first_bots.eq(self.bots.iter().copied())
+    }
+}
+
+/// Bots without a seat take the last free ones: West, South, East.
+fn seat_bots(wanted: &[v1::BotSeat]) -> Result<Vec<(Seat, Bot)>, Rejection> {
+    if wanted.len() > 4 {
+        return Err(Rejection::malformed("bots", format!("are {}, for four seats", wanted.len())));
+    }
+    let (mut bots, mut unseated, mut taken) = (Vec::new(), Vec::new(), SeatSet::EMPTY);
+    for (index, it) in wanted.iter().enumerate() {
+        let field = |name| format!("bots[{index}].{name}");
+        let bot = convert::optional_bot(it.bot, &field("bot"))?.unwrap_or(Bot::Heuristic);
+        match convert::optional_seat(it.seat, &field("seat"))? {
+            Some(seat) if taken.contains(seat) => {
+                return Err(Rejection::malformed(field("seat"), format!("{seat} is given twice")));
+            }
+            Some(seat) => {
+                taken = taken.with(seat);
+                bots.push((seat, bot));
+            }
+            None => unseated.push(bot),
+        }
+    }
+    bots.extend(Seat::ALL.into_iter().rev().filter(|&seat| !taken.contains(seat)).zip(unseated));
+    bots.sort_by_key(|&(seat, _)| seat);
+    Ok(bots)
+}

@@ -1,0 +1,72 @@
+//! Events that have been decided, and are not yet stored.
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+use stich_engine::Action;
+use stich_eventlog::{
+    Acted, Cause, Created, Event, MatchState, SeatAction, Sequence, Time,
+    store::{Append, Listing},
+};
+use stich_proto::Rejection;
+
+use super::{live::Snapshot, refused};
+use crate::keys::MatchKeys;
+
+pub(super) struct Draft {
+    /// `None` for a new match.
+    base: Option<Arc<Snapshot>>,
+    pub state: MatchState,
+    pub keys: Arc<MatchKeys>,
+    now: Time,
+    events: Vec<Bytes>,
+    pub moves: u64,
+    has_new_summary: bool,
+}
+
+impl Draft {
+    pub(super) fn on(base: &Arc<Snapshot>, now: Time) -> Self {
+        let (state, keys, base) = (base.state.clone(), base.keys.clone(), Some(base.clone()));
+        Self { base, state, keys, now, events: Vec::new(), moves: 0, has_new_summary: false }
+    }
+
+    pub(super) fn of_new_match(created: Created, keys: MatchKeys, now: Time) -> Self {
+        let (state, event) = MatchState::create(created, now);
+        let (keys, events) = (Arc::new(keys), vec![event.bytes]);
+        Self { base: None, state, keys, now, events, moves: 0, has_new_summary: true }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.events.len()
+    }
+
+    /// Adds an event, or refuses its cause and stays as it was.
+    pub(super) fn record(&mut self, cause: &Cause) -> Result<Event, Rejection> {
+        let (next, event) = self.state.record(cause, self.now, &self.keys.secrets).map_err(refused)?;
+        let action = match cause {
+            Cause::Acted(Acted { action: SeatAction::Game(action), .. }) => Some(action),
+            _ => None,
+        };
+        self.moves += u64::from(matches!(action, Some(Action::Move(_))));
+        self.has_new_summary |= action.is_none() || next.status() != self.state.status();
+        self.events.push(event.bytes.clone());
+        self.state = next;
+        Ok(event)
+    }
+
+    /// Signs the last event. The snapshot is to be shown once the append is durable.
+    pub(super) fn finish(self, due: Option<Time>) -> (Append, Snapshot) {
+        let Self { base, state, keys, events, has_new_summary, .. } = self;
+        let receipt = keys.receipt(state.sequence(), &state.hash());
+        let snapshot = Snapshot::new(base.as_deref(), &events, state, keys, receipt.clone());
+        let append = Append {
+            match_id: snapshot.state.id(),
+            after: base.map_or(Sequence::ZERO, |it| it.state.sequence()),
+            events,
+            receipt,
+            listing: has_new_summary.then(|| Listing(snapshot.state.summary())),
+            due,
+        };
+        (append, snapshot)
+    }
+}

@@ -1,0 +1,181 @@
+//! What a server does for a match by itself: bots, clocks and the idle limit.
+
+use std::{
+    future::ready,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use stich_engine::{Action, Bot, Move, Seat};
+use stich_eventlog::{
+    AbortCause, Aborted, Acted, Actor, Cause, MatchId, MatchState, Phase, SeatAction, Time,
+};
+use stich_proto::{Rejection, v1::Reason};
+
+use super::{Matches, damaged, draft::Draft, live::Snapshot};
+use crate::keys::MatchKeys;
+
+/// The search bot takes this long whatever it holds, so that its time betrays nothing.
+const SEARCH_TIME: Duration = Duration::from_millis(20);
+/// It stops thinking a little before.
+const THINKING_TIME: Duration = Duration::from_millis(19);
+
+/// Bounds how long one commit keeps a thread and a match's gate.
+const MOST_EVENTS_IN_A_COMMIT: usize = 64;
+
+/// After a start, players have this long to come back before a match counts as idle. It is not
+/// the whole idle limit, or a server that restarts every night would never clear a table.
+const IDLE_GRACE: Duration = Duration::from_secs(3600);
+
+const RETRY_DELAY: Duration = Duration::from_millis(250);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Duty {
+    Challenge { seat: Seat, accused: Seat },
+    BotMove { seat: Seat, bot: Bot },
+    ClockMove(Seat),
+    Abort(AbortCause),
+}
+
+impl Matches {
+    /// Adds what bots do at once, so that a move and its answers share a commit. Returns when
+    /// the next duty is due.
+    pub(super) fn let_quick_bots_answer(&self, draft: &mut Draft) -> Option<Time> {
+        loop {
+            let (due, duty) = self.next_duty(&draft.state)?;
+            let is_quick = match duty {
+                Duty::Challenge { .. } => true,
+                Duty::BotMove { bot, .. } => bot != Bot::Search,
+                Duty::ClockMove(_) | Duty::Abort(_) => false,
+            };
+            if !is_quick || due > draft.state.time() || draft.len() >= MOST_EVENTS_IN_A_COMMIT {
+                return Some(due);
+            }
+            let cause = carry_out(duty, &draft.state, &draft.keys, || true);
+            if cause.and_then(|cause| draft.record(&cause)).is_err() {
+                return Some(due);
+            }
+        }
+    }
+
+    /// Does what is due for a match, and makes sure that it is attended to again.
+    pub(super) async fn attend(self: Arc<Self>, id: MatchId) {
+        let Err(rejection) = self.try_attend(id).await else { return };
+        match rejection.reason {
+            Reason::StoreUnavailable => self.schedule.at_the_latest(id, self.store.now() + RETRY_DELAY),
+            Reason::MatchNotFound | Reason::ShuttingDown => {}
+            reason => tracing::error!(match_id = %id, reason = reason.name(), "clocks and bots stop"),
+        }
+    }
+
+    async fn try_attend(self: &Arc<Self>, id: MatchId) -> Result<(), Rejection> {
+        let live = self.live(id);
+        let seen = self.read(&live, &self.lanes.upkeep).await?;
+        let Some((due, duty)) = self.next_duty(&seen.state) else { return Ok(()) };
+        if due > self.store.now() {
+            self.schedule.at_the_latest(id, due);
+            return Ok(());
+        }
+        let has_people = seen.state.roster().seated().any(|it| it.bot().is_none());
+        let (cause, _place) = match duty {
+            Duty::BotMove { bot: Bot::Search, .. } => (self.search(&seen, duty, has_people).await?, None),
+            _ => {
+                let place = if has_people { None } else { self.lanes.bot_tables.acquire().await.ok() };
+                (carry_out(duty, &seen.state, &seen.keys, || true)?, place)
+            }
+        };
+        let decide = |snapshot: &Arc<Snapshot>| {
+            self.ensure_running()?;
+            let (now, next) = (self.store.now(), self.next_duty(&snapshot.state));
+            // While this waited, someone may have acted, or an outage may have moved the deadline.
+            let is_still_due = snapshot.state.hash() == seen.state.hash()
+                && self.is_available()
+                && next.is_some_and(|(due, still)| due <= now && still == duty);
+            if !is_still_due {
+                self.schedule.update(id, next.map(|(due, _)| due));
+                return Ok((None, ()));
+            }
+            let mut draft = Draft::on(snapshot, now);
+            draft.record(&cause)?;
+            Ok((Some(draft), ()))
+        };
+        self.change(&live, |snapshot| ready(decide(&snapshot))).await.map(|_| ())
+    }
+
+    /// Thinks off the async threads, and without holding the match up.
+    async fn search(&self, seen: &Arc<Snapshot>, duty: Duty, has_people: bool) -> Result<Cause, Rejection> {
+        let lane = if has_people { &self.lanes.searches } else { &self.lanes.idle_searches };
+        let _place = lane.acquire().await;
+        self.ensure_running()?;
+        let (seen, started) = (seen.clone(), Instant::now());
+        let keep_going = move || started.elapsed() < THINKING_TIME;
+        let thinking =
+            tokio::task::spawn_blocking(move || carry_out(duty, &seen.state, &seen.keys, keep_going));
+        let (cause, ()) = tokio::join!(thinking, tokio::time::sleep(SEARCH_TIME));
+        cause.map_err(|_| Rejection::new(Reason::StoreUnavailable, "the search was cut short"))?
+    }
+
+    /// What is due first, and when; `None` once the match is over.
+    fn next_duty(&self, state: &MatchState) -> Option<(Time, Duty)> {
+        if state.is_over() {
+            return None;
+        }
+        let start = self.store.available_since().unwrap_or_else(|| self.store.now());
+        let timeout = match state.turn() {
+            Some(seat) => Duty::ClockMove(seat),
+            None => Duty::Abort(AbortCause::CutMissing),
+        };
+        let idle = (idle_deadline(state, start, self.limits.idle_limit), Duty::Abort(AbortCause::Idle));
+        let duties = [bot_duty(state), state.deadline(start).map(|due| (due, timeout)), Some(idle)];
+        duties.into_iter().flatten().min_by_key(|&(due, _)| due)
+    }
+}
+
+/// A bot challenges before any moves. It waits for its delay, but never until its clock runs out.
+fn bot_duty(state: &MatchState) -> Option<(Time, Duty)> {
+    let (turn, settings) = (state.turn()?, state.settings());
+    let bot_at = |seat| state.roster().at(seat)?.bot();
+    let challenge = turn.clockwise().into_iter().find_map(|seat| {
+        bot_at(seat)?;
+        Some(Duty::Challenge { seat, accused: Bot::challenge(&state.game().sight(seat)?)? })
+    });
+    let duty = challenge.or_else(|| Some(Duty::BotMove { seat: turn, bot: bot_at(turn)? }))?;
+    let delay = settings.bot_delay.unwrap_or_default().min(settings.turn_limit.unwrap_or(Duration::MAX));
+    Some((state.waiting_since() + delay, duty))
+}
+
+/// The idle limit is never shorter than twice the turn limit or, while cuts can be due, the cut limit.
+fn idle_deadline(state: &MatchState, start: Time, idle_limit: Duration) -> Time {
+    let settings = state.settings();
+    let for_cuts = match state.phase() {
+        Phase::Cutting => settings.time_for_cuts(),
+        _ => settings.cut_limit.unwrap_or_default(),
+    };
+    let clocks = 2 * for_cuts.max(settings.turn_limit.unwrap_or_default());
+    let grace = idle_limit.min(IDLE_GRACE).max(clocks);
+    (state.active_at() + idle_limit.max(clocks)).max(start + grace)
+}
+
+fn carry_out(
+    duty: Duty,
+    state: &MatchState,
+    keys: &MatchKeys,
+    keep_going: impl FnMut() -> bool,
+) -> Result<Cause, Rejection> {
+    let after = state.sequence();
+    let acted = |seat, actor, action| {
+        Cause::Acted(Acted { seat, action: SeatAction::Game(action), actor, after, signature: None })
+    };
+    let moved = |seat, actor, it: Option<Move>| {
+        it.map(|it| acted(seat, actor, Action::Move(it))).ok_or_else(|| damaged("a seat has no move"))
+    };
+    match duty {
+        Duty::Challenge { seat, accused } => Ok(acted(seat, Actor::Bot, Action::Challenge(accused))),
+        Duty::BotMove { seat, bot } => {
+            let (sight, mut luck) = (state.game().sight(seat), keys.bot_luck(after));
+            moved(seat, Actor::Bot, sight.and_then(|it| bot.choose(&it, &mut luck, keep_going)))
+        }
+        Duty::ClockMove(seat) => moved(seat, Actor::Clock, state.clock_move()),
+        Duty::Abort(cause) => Ok(Cause::Aborted(Aborted { cause, note: String::new() })),
+    }
+}

@@ -1,0 +1,92 @@
+//! Looking back: `GetView` at any event, and `ExportRecord`.
+
+use std::sync::Arc;
+
+use futures_util::{
+    StreamExt,
+    stream::{self, BoxStream},
+};
+use stich_eventlog::{MatchId, MatchState, Sequence, record};
+use stich_proto::{
+    Rejection,
+    v1::{self, Reason},
+};
+use tonic::Status;
+
+use super::{Matches, live::Snapshot, load::rebuild, store_failed};
+use crate::tokens::{Bearer, Role};
+
+const EVENTS_IN_A_CHUNK: u32 = 512;
+
+impl Matches {
+    /// Zero means now.
+    pub(crate) async fn view_at(
+        &self,
+        id: MatchId,
+        bearer: Bearer,
+        sequence: u32,
+    ) -> Result<v1::View, Rejection> {
+        let now = self.read(&self.live(id), self.lane_for(bearer)).await?;
+        let role = self.verify(bearer, &now)?;
+        let sequence = within_log(sequence, "sequence", &now.state)?;
+        if sequence == Sequence::ZERO || sequence == now.state.sequence() {
+            return Ok(self.view(role, &now));
+        }
+        // Nobody needs the past to play, so even a player waits with the spectators for it.
+        let _place = self.lanes.spectators.acquire().await;
+        let log = self.store.events(id, Sequence::ZERO, sequence).await.map_err(store_failed)?;
+        let then = rebuild(log, now.keys.clone(), None).await?;
+        let mut reader = self.reader(role, &now);
+        // A start that came after that event has moved no deadline that was then running.
+        if reader.server_start > then.time() {
+            reader.server_start = Default::default();
+        }
+        Ok(then.view(reader))
+    }
+
+    /// The log as it stands now, read from the store as the caller takes it.
+    pub(crate) async fn export(
+        self: &Arc<Self>,
+        id: MatchId,
+        bearer: Bearer,
+    ) -> Result<BoxStream<'static, Result<v1::ExportRecordResponse, Status>>, Rejection> {
+        let live = self.live(id);
+        let snapshot = self.read(&live, self.lane_for(bearer)).await?;
+        let role = self.verify(bearer, &snapshot)?;
+        let held = (self.count_stream(&live, &snapshot, role)?, live);
+        let start = (Sequence::ZERO, self.clone(), snapshot, held);
+        let chunks = stream::try_unfold(start, move |(cursor, matches, snapshot, held)| async move {
+            let next = matches.chunk_after(cursor, &snapshot, role).await?;
+            Ok(next.map(|(chunk, through)| (chunk, (through, matches, snapshot, held))))
+        });
+        Ok(chunks.boxed())
+    }
+
+    async fn chunk_after(
+        &self,
+        cursor: Sequence,
+        snapshot: &Snapshot,
+        role: Role,
+    ) -> Result<Option<(v1::ExportRecordResponse, Sequence)>, Rejection> {
+        let end = snapshot.state.sequence();
+        if cursor == end {
+            return Ok(None);
+        }
+        self.ensure_running()?;
+        let through = end.min(Sequence(cursor.0 + EVENTS_IN_A_CHUNK));
+        let lane = if role == Role::Operator { &self.lanes.players } else { &self.lanes.spectators };
+        let events = self.events(snapshot, cursor, through, lane).await?;
+        let receipt = (through == end).then(|| snapshot.receipt.clone());
+        let chunk = record::encode_part(cursor == Sequence::ZERO, events, receipt);
+        Ok(Some((v1::ExportRecordResponse { chunk }, through)))
+    }
+}
+
+pub(super) fn within_log(number: u32, what: &str, state: &MatchState) -> Result<Sequence, Rejection> {
+    let end = state.sequence();
+    if number > end.0 {
+        let message = format!("{what} is {number}, but the log ends at event {end}");
+        return Err(Rejection::new(Reason::SequenceAhead, message));
+    }
+    Ok(Sequence(number))
+}

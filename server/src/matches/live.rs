@@ -1,0 +1,133 @@
+//! One match in memory.
+
+use std::sync::{
+    Arc, OnceLock,
+    atomic::{AtomicBool, AtomicU32, Ordering},
+};
+
+use bytes::Bytes;
+use stich_engine::PerSeat;
+use stich_eventlog::{MatchId, MatchState, Sequence};
+use stich_proto::{Rejection, v1};
+use tokio::sync::{Mutex, watch};
+
+use crate::{keys::MatchKeys, limits::Count};
+
+/// So many events stay in memory, for watchers and retries that are a little behind.
+const RECENT_EVENTS: usize = 8;
+
+/// A match as it durably stands. It never changes; the next one replaces it.
+pub(super) struct Snapshot {
+    pub state: MatchState,
+    pub keys: Arc<MatchKeys>,
+    /// For the last event: one signature serves all its readers.
+    pub receipt: v1::Receipt,
+    /// The last events of the log.
+    recent: Vec<Bytes>,
+}
+
+impl Snapshot {
+    /// `added` are the events that `before` does not have.
+    pub(super) fn new(
+        before: Option<&Self>,
+        added: &[Bytes],
+        state: MatchState,
+        keys: Arc<MatchKeys>,
+        receipt: v1::Receipt,
+    ) -> Self {
+        let earlier = before.map_or(&[][..], |it| &it.recent);
+        let kept = RECENT_EVENTS.saturating_sub(added.len()).min(earlier.len());
+        Self { state, keys, receipt, recent: [&earlier[earlier.len() - kept..], added].concat() }
+    }
+
+    /// A snapshot of a log that has just been read whole. The events are copied, since a slice
+    /// would keep all that was read in memory.
+    pub(super) fn loaded(
+        log: &[Bytes],
+        state: MatchState,
+        keys: Arc<MatchKeys>,
+        receipt: v1::Receipt,
+    ) -> Self {
+        let last = &log[log.len().saturating_sub(RECENT_EVENTS)..];
+        let recent = last.iter().map(|event| Bytes::copy_from_slice(event)).collect();
+        Self { state, keys, receipt, recent }
+    }
+
+    /// The events from `after + 1` to `through`, if they are all in memory.
+    pub(super) fn recent(&self, after: Sequence, through: Sequence) -> Option<&[Bytes]> {
+        let before_first = (self.state.sequence().0 as usize).checked_sub(self.recent.len())?;
+        let index = |sequence: Sequence| (sequence.0 as usize).checked_sub(before_first);
+        self.recent.get(index(after)?..index(through)?)
+    }
+}
+
+pub(super) struct Live {
+    pub id: MatchId,
+    /// Held from reading the snapshot that a change is decided on, until the next is published.
+    pub gate: Arc<Mutex<()>>,
+    /// `None` until the match is loaded or created.
+    latest: watch::Sender<Option<Arc<Snapshot>>>,
+    /// The store may have more than `latest`: a write's outcome was unknown.
+    is_suspect: AtomicBool,
+    /// Why the match is not served. It is remembered, so that its log is not read again and again.
+    pub refusal: OnceLock<Rejection>,
+    /// How many sweeps have found the match unused since it was last used.
+    idle_sweeps: AtomicU32,
+    pub spectators: Count,
+    pub seat_streams: PerSeat<Count>,
+}
+
+impl Live {
+    pub(super) fn new(id: MatchId) -> Self {
+        Self {
+            id,
+            gate: Arc::default(),
+            latest: watch::Sender::new(None),
+            is_suspect: AtomicBool::new(false),
+            refusal: OnceLock::new(),
+            idle_sweeps: AtomicU32::new(0),
+            spectators: Count::default(),
+            seat_streams: PerSeat::default(),
+        }
+    }
+
+    pub(super) fn latest(&self) -> Option<Arc<Snapshot>> {
+        self.latest.borrow().clone()
+    }
+
+    /// The latest snapshot, unless this server has reason to think that the store has a later one.
+    pub(super) fn trusted(&self) -> Option<Arc<Snapshot>> {
+        self.latest().filter(|_| !self.is_suspect.load(Ordering::SeqCst))
+    }
+
+    pub(super) fn set_suspect(&self, is_suspect: bool) {
+        self.is_suspect.store(is_suspect, Ordering::SeqCst);
+    }
+
+    pub(super) fn publish(&self, snapshot: Snapshot) -> Arc<Snapshot> {
+        let snapshot = Arc::new(snapshot);
+        self.latest.send_replace(Some(snapshot.clone()));
+        snapshot
+    }
+
+    pub(super) fn subscribe(&self) -> watch::Receiver<Option<Arc<Snapshot>>> {
+        self.latest.subscribe()
+    }
+
+    pub(super) fn is_watched(&self) -> bool {
+        self.latest.receiver_count() > 0
+    }
+
+    pub(super) fn wake_watchers(&self) {
+        self.latest.send_modify(|_| {});
+    }
+
+    pub(super) fn touch(&self) {
+        self.idle_sweeps.store(0, Ordering::Relaxed);
+    }
+
+    /// Counts one more sweep without use, and returns how many there were before.
+    pub(super) fn age(&self) -> u32 {
+        self.idle_sweeps.fetch_add(1, Ordering::Relaxed)
+    }
+}

@@ -1,0 +1,151 @@
+//! Bringing a match from the store into memory, with its chain and its receipt checked.
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+use stich_eventlog::{Event, Finding, MatchState, Sequence, Signatures, check_receipt, replay};
+use stich_proto::{
+    Rejection,
+    v1::{self, Reason},
+};
+use tokio::sync::Semaphore;
+
+use super::{
+    Matches, damaged,
+    live::{Live, Snapshot},
+    store_failed,
+};
+use crate::keys::MatchKeys;
+
+/// A snapshot that is further behind is loaded anew, off the async threads.
+const MOST_TO_FOLLOW: u32 = 256;
+
+impl Matches {
+    /// The match as it stands. Any reading from the store waits in `lane`.
+    pub(super) async fn read(
+        &self,
+        live: &Live,
+        lane: &Semaphore,
+    ) -> Result<Arc<Snapshot>, Rejection> {
+        let known = live.trusted();
+        if let Some(known) = &known {
+            let is_latest = self.store.shared().is_none()
+                || self.store.head(live.id).await.map_err(store_failed)?.as_ref() == Some(&known.receipt);
+            if is_latest {
+                return Ok(known.clone());
+            }
+        }
+        let _place = if known.is_none() { lane.acquire().await.ok() } else { None };
+        let _gate = live.gate.lock().await;
+        match live.trusted().filter(|_| self.store.shared().is_none()) {
+            Some(loaded_meanwhile) => Ok(loaded_meanwhile),
+            None => self.refresh(live).await,
+        }
+    }
+
+    /// Reads what the store has beyond the latest snapshot. The caller holds the gate.
+    pub(super) async fn refresh(&self, live: &Live) -> Result<Arc<Snapshot>, Rejection> {
+        if let Some(refusal) = live.refusal.get() {
+            return Err(refusal.clone());
+        }
+        let result = self.catch_up(live).await;
+        match &result {
+            Ok(_) => live.set_suspect(false),
+            Err(it) if matches!(it.reason, Reason::LogDamaged | Reason::VersionUnknown) => {
+                tracing::error!(match_id = %live.id, "the match is not served: {it}");
+                live.refusal.get_or_init(|| it.clone());
+                live.set_suspect(true);
+                live.wake_watchers();
+            }
+            Err(_) => {}
+        }
+        result
+    }
+
+    async fn catch_up(&self, live: &Live) -> Result<Arc<Snapshot>, Rejection> {
+        let id = live.id;
+        let receipt = self.store.head(id).await.map_err(store_failed)?.ok_or_else(|| {
+            Rejection::new(Reason::MatchNotFound, format!("there is no match {id}"))
+        })?;
+        let end = Sequence(receipt.sequence);
+        if let Some(known) = live.latest() {
+            if known.receipt == receipt {
+                return Ok(known);
+            }
+            let after = known.state.sequence();
+            if after < end && end.0 - after.0 <= MOST_TO_FOLLOW {
+                let added = self.store.events(id, after, end).await.map_err(store_failed)?;
+                if let Some(next) = follow(&known, &added, &receipt) {
+                    return Ok(live.publish(next));
+                }
+            }
+        }
+        let log = self.store.events(id, Sequence::ZERO, end).await.map_err(store_failed)?;
+        let keys = Arc::new(self.keys_for(log.first())?);
+        if keys.id() != id {
+            return Err(damaged("it is another match's"));
+        }
+        let state = rebuild(log.clone(), keys.clone(), Some(receipt.clone())).await?;
+        Ok(live.publish(Snapshot::loaded(&log, state, keys, receipt)))
+    }
+
+    fn keys_for(&self, first: Option<&Bytes>) -> Result<MatchKeys, Rejection> {
+        let first = Event::decode(first.cloned().unwrap_or_default());
+        let state = first.and_then(|event| MatchState::begin(&event));
+        let state = state.map_err(|fault| unsound(fault.at(Sequence::FIRST)))?;
+        self.keys.for_match(state.created()).ok_or_else(|| match self.store.shared() {
+            // Another server has been given a new key before this one.
+            Some(_) => Rejection::new(Reason::StoreUnavailable, "this server lacks the match's key"),
+            None => damaged("it is not signed by this server's key"),
+        })
+    }
+
+    /// The events from `after + 1` to `through`. Any reading from the store waits in `lane`.
+    pub(super) async fn events(
+        &self,
+        snapshot: &Snapshot,
+        after: Sequence,
+        through: Sequence,
+        lane: &Semaphore,
+    ) -> Result<Vec<Bytes>, Rejection> {
+        if let Some(recent) = snapshot.recent(after, through) {
+            return Ok(recent.to_vec());
+        }
+        let _place = lane.acquire().await;
+        self.store.events(snapshot.state.id(), after, through).await.map_err(store_failed)
+    }
+}
+
+/// Folds a log from its first event, off the async threads.
+pub(super) async fn rebuild(
+    log: Vec<Bytes>,
+    keys: Arc<MatchKeys>,
+    receipt: Option<v1::Receipt>,
+) -> Result<MatchState, Rejection> {
+    let fold = move || {
+        let (events, undecodable) = Event::decode_log(log);
+        undecodable.map_or(Ok(()), Err)?;
+        let state = replay(&events, &keys.secrets, Signatures::Trust, |_| {})?;
+        receipt.map_or(Ok(()), |receipt| check_receipt(&events, Some(&receipt))).map(|()| state)
+    };
+    let folded = tokio::task::spawn_blocking(fold).await;
+    folded.map_err(|_| Rejection::new(Reason::ShuttingDown, "the server is shutting down"))?.map_err(unsound)
+}
+
+/// `None` unless these events lead from the snapshot to the receipt.
+fn follow(known: &Snapshot, added: &[Bytes], receipt: &v1::Receipt) -> Option<Snapshot> {
+    let state = added.iter().try_fold(known.state.clone(), |state, bytes| {
+        state.follow(&Event::decode(bytes.clone()).ok()?, &known.keys.secrets).ok()
+    })?;
+    // Signing is deterministic, and costs half as much as verifying.
+    (known.keys.receipt(state.sequence(), &state.hash()) == *receipt)
+        .then(|| Snapshot::new(Some(known), added, state, known.keys.clone(), receipt.clone()))
+}
+
+/// Names the event and the kind of fault. The finding's own message may name hidden cards.
+fn unsound(finding: Finding) -> Rejection {
+    if finding.fault.is_version_unknown() {
+        return super::refused(finding.fault);
+    }
+    damaged(format_args!("event {} is unsound", finding.sequence))
+}

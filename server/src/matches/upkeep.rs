@@ -1,0 +1,107 @@
+//! The server's background work: starting what is due, freeing memory, following other servers.
+
+use std::{sync::Arc, time::Duration};
+
+use stich_eventlog::{MatchId, Sequence, Time, store::SharedStore};
+use tokio::time::{sleep, timeout};
+
+use super::{Matches, live::Live};
+
+const TICK: Duration = Duration::from_millis(250);
+const SWEEP_INTERVAL: Duration = Duration::from_secs(1);
+/// An open match stays in memory for so many sweeps after its last use.
+const SWEEPS_FOR_AN_OPEN_MATCH: u32 = 60;
+
+impl Matches {
+    /// Runs until it is dropped.
+    pub(crate) async fn keep_up(self: Arc<Self>) {
+        let follow_others = async {
+            if let Some(store) = self.store.shared() {
+                tokio::join!(self.follow_notices(store), self.poll_watched(store));
+            }
+        };
+        tokio::join!(self.start_duties(), self.adopt_unattended(), self.sweep(), follow_others);
+    }
+
+    async fn start_duties(self: &Arc<Self>) {
+        loop {
+            let now = self.store.now();
+            let next = if self.is_available() { self.schedule.take_due(now) } else { Err(None) };
+            match next {
+                Ok(id) => {
+                    tokio::spawn(self.clone().attend(id));
+                    tokio::task::consume_budget().await;
+                }
+                // The wall clock can jump, so it is looked at every tick.
+                Err(due) => {
+                    let wait = due.map_or(TICK, |due| due.since(now).min(TICK));
+                    timeout(wait, self.schedule.sooner.notified()).await.ok();
+                }
+            }
+        }
+    }
+
+    /// Takes on the matches that were open at the start, or whose server has died.
+    async fn adopt_unattended(&self) {
+        loop {
+            for id in self.store.unattended().await.unwrap_or_default() {
+                self.schedule.at_the_latest(id, Time::default());
+            }
+            sleep(TICK).await;
+        }
+    }
+
+    /// Memory holds only matches in use.
+    async fn sweep(&self) {
+        loop {
+            sleep(SWEEP_INTERVAL).await;
+            let is_unused = |live: &Arc<Live>| Arc::strong_count(live) == 1 && has_expired(live);
+            let unused: Vec<_> = self.live.lock().extract_if(|_, live| is_unused(live)).collect();
+            // They are freed outside the lock.
+            drop(unused);
+            self.admissions.tidy();
+        }
+    }
+
+    async fn follow_notices(self: &Arc<Self>, store: &dyn SharedStore) {
+        let Some(mut changes) = store.take_changes() else { return };
+        while let Some((id, end)) = changes.recv().await {
+            self.catch_up_with(id, end);
+        }
+    }
+
+    /// Makes up for notices that are lost.
+    async fn poll_watched(self: &Arc<Self>, store: &dyn SharedStore) {
+        loop {
+            sleep(SWEEP_INTERVAL).await;
+            let watched: Vec<_> =
+                self.live.lock().values().filter(|it| it.is_watched()).map(|it| it.id).collect();
+            for ids in watched.chunks(1000) {
+                for (id, end) in store.ends(ids).await.unwrap_or_default() {
+                    self.catch_up_with(id, end);
+                }
+            }
+        }
+    }
+
+    /// Shows this server's watchers what another server has appended.
+    fn catch_up_with(self: &Arc<Self>, id: MatchId, end: Sequence) {
+        let is_behind = move |live: &Live| live.latest().is_some_and(|it| it.state.sequence() < end);
+        let live = self.live.lock().get(&id).cloned();
+        if let Some(live) = live.filter(|live| live.is_watched() && is_behind(live)) {
+            let matches = self.clone();
+            tokio::spawn(async move {
+                let _gate = live.gate.lock().await;
+                if is_behind(&live) {
+                    matches.refresh(&live).await.ok();
+                }
+            });
+        }
+    }
+}
+
+fn has_expired(live: &Live) -> bool {
+    let is_worth_keeping =
+        live.latest().is_some_and(|it| !it.state.is_over()) || live.refusal.get().is_some();
+    live.age() >= if is_worth_keeping { SWEEPS_FOR_AN_OPEN_MATCH } else { 1 }
+}

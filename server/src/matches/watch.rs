@@ -1,0 +1,170 @@
+//! `Watch`: a cursor on the log. It makes a message only when its reader has room for one, so a
+//! slow reader never makes the server queue, drop or wait.
+
+use std::{pin::Pin, sync::Arc, time::Duration};
+
+use futures_util::{
+    StreamExt,
+    stream::{self, BoxStream},
+};
+use prost::Message;
+use stich_eventlog::{MatchId, Sequence};
+use stich_proto::{Rejection, v1};
+use tokio::{
+    sync::watch,
+    time::{Instant, Sleep},
+};
+use tonic::Status;
+
+use super::{
+    Matches, damaged,
+    history::within_log,
+    live::{Live, Snapshot},
+};
+use crate::{
+    Limits,
+    limits::Counted,
+    tokens::{Bearer, Role},
+};
+
+const SIGN_OF_LIFE: Duration = Duration::from_secs(25);
+
+/// A reader that never reads keeps about two messages in memory, so they are kept small.
+const MOST_EVENTS_IN_A_MESSAGE: u32 = 256;
+
+/// Enough for a player's devices, and for streams that are dead but not yet known to be.
+const STREAMS_FOR_A_SEAT: u32 = 16;
+
+struct Watcher {
+    matches: Arc<Matches>,
+    live: Arc<Live>,
+    snapshots: watch::Receiver<Option<Arc<Snapshot>>>,
+    role: Role,
+    include_encoded: bool,
+    /// The last event that was sent.
+    cursor: Sequence,
+    /// `None` before the first message, which comes at once.
+    sent_at: Option<Instant>,
+    silence: Pin<Box<Sleep>>,
+    _counted: Vec<Counted>,
+}
+
+impl Matches {
+    pub(crate) async fn watch(
+        self: &Arc<Self>,
+        id: MatchId,
+        bearer: Bearer,
+        request: v1::WatchRequest,
+    ) -> Result<BoxStream<'static, Result<v1::WatchResponse, Status>>, Rejection> {
+        let live = self.live(id);
+        // From here on the match counts as watched, so no other server's append is missed.
+        let snapshots = live.subscribe();
+        let snapshot = self.read(&live, self.lane_for(bearer)).await?;
+        let role = self.verify(bearer, &snapshot)?;
+        let watcher = Watcher {
+            cursor: within_log(request.after, "after", &snapshot.state)?,
+            _counted: self.count_stream(&live, &snapshot, role)?,
+            matches: self.clone(),
+            live,
+            snapshots,
+            role,
+            include_encoded: request.include_encoded,
+            sent_at: None,
+            silence: Box::pin(tokio::time::sleep(SIGN_OF_LIFE)),
+        };
+        let messages = stream::try_unfold(Box::new(watcher), async |mut watcher| {
+            Ok(watcher.next_message().await?.map(|message| (message, watcher)))
+        });
+        Ok(messages.boxed())
+    }
+
+    /// Spectators have a share of their own, so that no number of them locks a player out.
+    pub(super) fn count_stream(
+        &self,
+        live: &Live,
+        snapshot: &Snapshot,
+        role: Role,
+    ) -> Result<Vec<Counted>, Rejection> {
+        let Limits { max_streams, max_spectators, max_match_spectators, .. } = self.limits;
+        let mut counted = match role.seat(&snapshot.state) {
+            Some(seat) => vec![live.seat_streams[seat].take(STREAMS_FOR_A_SEAT, "streams for a seat")?],
+            None if role == Role::Operator => Vec::new(),
+            None => vec![
+                live.spectators
+                    .take(max_match_spectators, "spectators at one match (--max-match-spectators)")?,
+                self.spectators.take(
+                    max_spectators.min(max_streams / 2),
+                    "spectators (--max-spectators, and half of --max-streams)",
+                )?,
+            ],
+        };
+        counted.push(self.streams.take(max_streams, "streams (--max-streams)")?);
+        Ok(counted)
+    }
+}
+
+impl Watcher {
+    /// `None` only after the match's last event.
+    async fn next_message(&mut self) -> Result<Option<v1::WatchResponse>, Rejection> {
+        loop {
+            let snapshot = self.snapshots.borrow_and_update().clone();
+            let snapshot = snapshot.ok_or_else(|| damaged("the match has vanished"))?;
+            let end = snapshot.state.sequence();
+            let is_up_to_date = self.cursor == end && self.sent_at.is_some();
+            if is_up_to_date && snapshot.state.is_over() {
+                return Ok(None);
+            }
+            self.matches.ensure_running()?;
+            self.live.refusal.get().cloned().map_or(Ok(()), Err)?;
+            within_log(self.cursor.0, "the stream's position", &snapshot.state)?;
+            if !is_up_to_date {
+                return self.message(&snapshot).await.map(Some);
+            }
+            drop(snapshot);
+            if self.wait().await == Woken::BySilence
+                && let Some(snapshot) = self.live.latest()
+            {
+                return self.message(&snapshot).await.map(Some);
+            }
+        }
+    }
+
+    /// The timer is not set anew for each message: it goes off early, and is set then.
+    async fn wait(&mut self) -> Woken {
+        loop {
+            tokio::select! {
+                biased;
+                _ = self.snapshots.changed() => return Woken::ByChange,
+                () = &mut self.silence => {}
+            }
+            let due = self.sent_at.map(|sent_at| sent_at + SIGN_OF_LIFE);
+            match due.filter(|&due| due > Instant::now()) {
+                Some(due) => self.silence.as_mut().reset(due),
+                None => return Woken::BySilence,
+            }
+        }
+    }
+
+    async fn message(&mut self, snapshot: &Snapshot) -> Result<v1::WatchResponse, Rejection> {
+        let (matches, end) = (&self.matches, snapshot.state.sequence());
+        let through = end.min(Sequence(self.cursor.0 + MOST_EVENTS_IN_A_MESSAGE));
+        let is_seated = self.role.seat(&snapshot.state).is_some();
+        let lane = if is_seated { &matches.lanes.players } else { &matches.lanes.spectators };
+        let stored = matches.events(snapshot, self.cursor, through, lane).await?;
+        let events = stored.iter().map(|bytes| v1::MatchEvent::decode(&**bytes).map_err(damaged));
+        let encoded = stored.iter().filter(|_| self.include_encoded).map(|bytes| bytes.to_vec());
+        (self.cursor, self.sent_at) = (through, Some(Instant::now()));
+        Ok(v1::WatchResponse {
+            events: events.collect::<Result<_, _>>()?,
+            encoded_events: encoded.collect(),
+            view: (through == end).then(|| matches.view(self.role, snapshot)),
+            receipt: (through == end).then(|| snapshot.receipt.clone()),
+        })
+    }
+}
+
+#[derive(PartialEq, Eq)]
+enum Woken {
+    ByChange,
+    BySilence,
+}

@@ -1,0 +1,132 @@
+//! `MatchService`: takes each request apart, and hands it to `Matches`.
+
+use std::sync::Arc;
+
+use futures_util::stream::BoxStream;
+use stich_eventlog::MatchId;
+use stich_proto::{
+    Rejection,
+    v1::{self, match_service_server::MatchService},
+};
+use tonic::{Request, Response, Status};
+
+use crate::{
+    matches::Matches,
+    tokens::{Bearer, Role},
+};
+
+type Answer<T> = Result<Response<T>, Status>;
+
+pub(crate) struct Service {
+    pub matches: Arc<Matches>,
+    pub operator_only: bool,
+}
+
+impl Service {
+    fn bearer<T>(&self, request: &Request<T>) -> Result<Bearer, Rejection> {
+        self.matches.ensure_running()?;
+        Bearer::of(request.metadata())
+    }
+
+    /// Counts a create or a join against the caller's address.
+    fn admit<T>(&self, request: &Request<T>, bearer: &Bearer) -> Result<(), Rejection> {
+        let is_operator = bearer.claims_a_role()
+            && bearer.match_id().is_none()
+            && bearer.verify_alone(&self.matches.keys)? == Role::Operator;
+        let address = request.remote_addr().filter(|_| !is_operator);
+        address.map_or(Ok(()), |address| self.matches.admissions.admit(address.ip()))
+    }
+}
+
+fn match_id(text: &str) -> Result<MatchId, Rejection> {
+    let id: MatchId = text.parse().map_err(|error| Rejection::malformed("match_id", error))?;
+    tracing::Span::current().record("match_id", id.as_str());
+    Ok(id)
+}
+
+#[tonic::async_trait]
+impl MatchService for Service {
+    type WatchStream = BoxStream<'static, Result<v1::WatchResponse, Status>>;
+    type ExportRecordStream = BoxStream<'static, Result<v1::ExportRecordResponse, Status>>;
+
+    async fn create_match(
+        &self,
+        request: Request<v1::CreateMatchRequest>,
+    ) -> Answer<v1::CreateMatchResponse> {
+        let bearer = self.bearer(&request)?;
+        self.admit(&request, &bearer)?;
+        let role = self.matches.role_of(bearer).await?;
+        if self.operator_only && role != Role::Operator {
+            return Err(role.is_not("the operator's token").into());
+        }
+        Ok(self.matches.create(request.into_inner()).await?.into())
+    }
+
+    async fn join_match(
+        &self,
+        request: Request<v1::JoinMatchRequest>,
+    ) -> Answer<v1::JoinMatchResponse> {
+        let (bearer, id) = (self.bearer(&request)?, match_id(&request.get_ref().match_id)?);
+        self.admit(&request, &bearer)?;
+        Ok(self.matches.join(id, bearer, request.into_inner()).await?.into())
+    }
+
+    async fn add_bot(&self, request: Request<v1::AddBotRequest>) -> Answer<v1::AddBotResponse> {
+        let (bearer, id) = (self.bearer(&request)?, match_id(&request.get_ref().match_id)?);
+        let view = self.matches.add_bot(id, bearer, request.into_inner().bot).await?;
+        Ok(v1::AddBotResponse { view: Some(view) }.into())
+    }
+
+    async fn act(&self, request: Request<v1::ActRequest>) -> Answer<v1::ActResponse> {
+        let (bearer, id) = (self.bearer(&request)?, match_id(&request.get_ref().match_id)?);
+        Ok(self.matches.act(id, bearer, request.into_inner()).await?.into())
+    }
+
+    async fn watch(&self, request: Request<v1::WatchRequest>) -> Answer<Self::WatchStream> {
+        let (bearer, id) = (self.bearer(&request)?, match_id(&request.get_ref().match_id)?);
+        Ok(self.matches.watch(id, bearer, request.into_inner()).await?.into())
+    }
+
+    async fn get_view(&self, request: Request<v1::GetViewRequest>) -> Answer<v1::GetViewResponse> {
+        let (bearer, id) = (self.bearer(&request)?, match_id(&request.get_ref().match_id)?);
+        let view = self.matches.view_at(id, bearer, request.into_inner().sequence).await?;
+        Ok(v1::GetViewResponse { view: Some(view) }.into())
+    }
+
+    async fn list_matches(
+        &self,
+        request: Request<v1::ListMatchesRequest>,
+    ) -> Answer<v1::ListMatchesResponse> {
+        let role = self.matches.role_of(self.bearer(&request)?).await?;
+        Ok(self.matches.list(role, request.into_inner()).await?.into())
+    }
+
+    async fn export_record(
+        &self,
+        request: Request<v1::ExportRecordRequest>,
+    ) -> Answer<Self::ExportRecordStream> {
+        let (bearer, id) = (self.bearer(&request)?, match_id(&request.get_ref().match_id)?);
+        Ok(self.matches.export(id, bearer).await?.into())
+    }
+
+    async fn abort_match(
+        &self,
+        request: Request<v1::AbortMatchRequest>,
+    ) -> Answer<v1::AbortMatchResponse> {
+        let (bearer, id) = (self.bearer(&request)?, match_id(&request.get_ref().match_id)?);
+        let view = self.matches.abort(id, bearer, &request.into_inner().note).await?;
+        Ok(v1::AbortMatchResponse { view: Some(view) }.into())
+    }
+
+    async fn get_server_info(
+        &self,
+        request: Request<v1::GetServerInfoRequest>,
+    ) -> Answer<v1::GetServerInfoResponse> {
+        self.matches.role_of(self.bearer(&request)?).await?;
+        Ok(Response::new(v1::GetServerInfoResponse {
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            server_key: self.matches.keys.current.public().to_bytes().to_vec(),
+            time: Some(self.matches.store.now().to_proto()),
+        }))
+    }
+}
