@@ -84,7 +84,10 @@ async fn run(cli: Cli) -> Result<ExitCode> {
         Some(Command::Token) => {
             let path = storage.key_path();
             let ring = key_file::read(&path)?.with_context(|| {
-                format!("there is no key file at {}; the server creates it when it first starts", path.display())
+                format!(
+                    "there is no key file at {}; the server creates it when it first starts",
+                    path.display()
+                )
             })?;
             writeln!(io::stdout(), "{}", tokens::operator_token(&ring))?;
         }
@@ -94,13 +97,16 @@ async fn run(cli: Cli) -> Result<ExitCode> {
             writeln!(io::stdout(), "From the next start, new matches are signed by {key}")?;
         }
         Some(Command::Export { dir }) => return transfer::export(storage, &dir).await,
-        Some(Command::Import { files, resume }) => return transfer::import(storage, &files, resume).await,
+        Some(Command::Import { files, resume }) => {
+            return transfer::import(storage, &files, resume).await;
+        }
     }
     Ok(ExitCode::SUCCESS)
 }
 
 async fn serve(config: Config) -> Result<()> {
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let (mut terminate, mut interrupt) =
+        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let mut stop_requested = std::pin::pin!(async {
         tokio::select! {
             _ = terminate.recv() => {}
@@ -131,7 +137,8 @@ fn allow_many_connections() {
 
 /// Libraries may log only warnings: below that, they print headers, and so tokens.
 fn start_logging(format: LogFormat, level: LevelFilter) {
-    let filter = Targets::new().with_target("stich", level).with_default(level.min(LevelFilter::WARN));
+    let filter =
+        Targets::new().with_target("stich", level).with_default(level.min(LevelFilter::WARN));
     let layer = tracing_subscriber::fmt::layer().with_writer(io::stderr).log_internal_errors(false);
     let has_colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
     let layer = match format {

@@ -78,7 +78,13 @@ impl Config {
 #[derive(Clone, Args)]
 pub struct Storage {
     /// The data folder
-    #[arg(long, env = "STICH_DATA", value_name = "DIR", default_value = "./stich-data", global = true)]
+    #[arg(
+        long,
+        env = "STICH_DATA",
+        value_name = "DIR",
+        default_value = "./stich-data",
+        global = true
+    )]
     pub data: PathBuf,
 
     /// The server's one secret. It is created for a new store [default: DIR/server.key]
@@ -159,8 +165,11 @@ fn address(text: &str) -> Result<SocketAddr, String> {
 fn origin(text: &str) -> Result<HeaderValue, String> {
     let text = text.trim().trim_end_matches('/').to_ascii_lowercase();
     let is_origin = text.split_once("://").is_some_and(|(_, host)| !host.contains(['/', '*']));
-    let value = HeaderValue::from_str(&text).ok().filter(|_| is_origin || text == "*" || text == "null");
-    value.ok_or_else(|| "expected an origin without a path, such as https://example.org, or *".into())
+    let value =
+        HeaderValue::from_str(&text).ok().filter(|_| is_origin || text == "*" || text == "null");
+    value.ok_or_else(|| {
+        "expected an origin without a path, such as https://example.org, or *".into()
+    })
 }
 
 fn duration(text: &str) -> Result<Duration, String> {

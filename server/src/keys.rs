@@ -102,7 +102,8 @@ impl MatchKeys {
 
     /// A bot's luck for one event. Were it predictable, a bot's choice would betray its hand.
     pub(crate) fn bot_luck(&self, sequence: Sequence) -> fastrand::Rng {
-        let hash = Sha256::new_with_prefix(self.root).chain_update(sequence.0.to_be_bytes()).finalize();
+        let hash =
+            Sha256::new_with_prefix(self.root).chain_update(sequence.0.to_be_bytes()).finalize();
         fastrand::Rng::with_seed(u64::from_be_bytes(std::array::from_fn(|index| hash[index])))
     }
 }
@@ -110,6 +111,9 @@ impl MatchKeys {
 pub(crate) fn random_bytes<const N: usize>() -> Result<[u8; N], Rejection> {
     let mut bytes = [0; N];
     getrandom::fill(&mut bytes).map(|()| bytes).map_err(|error| {
-        Rejection::new(v1::Reason::StoreUnavailable, format!("the system gives no randomness: {error}"))
+        Rejection::new(
+            v1::Reason::StoreUnavailable,
+            format!("the system gives no randomness: {error}"),
+        )
     })
 }

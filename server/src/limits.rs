@@ -67,7 +67,8 @@ impl Admissions {
                 "creates and joins a second for one address, in bursts of {admission_burst} \
                  (--admission-rate, --admission-burst)"
             );
-            limit_reached(admission_rate, &what).retry_in(until.wait_time_from(self.limiter.clock().now()))
+            limit_reached(admission_rate, &what)
+                .retry_in(until.wait_time_from(self.limiter.clock().now()))
         })
     }
 

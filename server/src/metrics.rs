@@ -69,15 +69,19 @@ pub(crate) async fn serve(listener: TcpListener, matches: Arc<Matches>) {
             std::future::ready(Ok::<_, Infallible>(respond(request.uri().path(), &matches)))
         });
         let mut builder = http1::Builder::new();
-        tokio::spawn(builder.timer(TokioTimer::new()).serve_connection(TokioIo::new(stream), service));
+        tokio::spawn(
+            builder.timer(TokioTimer::new()).serve_connection(TokioIo::new(stream), service),
+        );
     }
 }
 
 fn respond(path: &str, matches: &Matches) -> Response<Full<Bytes>> {
     let (status, kind, text) = match path {
-        "/metrics" => {
-            (StatusCode::OK, "application/openmetrics-text; version=1.0.0; charset=utf-8", render(matches))
-        }
+        "/metrics" => (
+            StatusCode::OK,
+            "application/openmetrics-text; version=1.0.0; charset=utf-8",
+            render(matches),
+        ),
         _ => (StatusCode::NOT_FOUND, "text/plain", "The metrics are at /metrics\n".to_owned()),
     };
     let mut response = Response::new(Full::from(text));

@@ -110,21 +110,28 @@ impl Server {
             .layer(tonic_web::GrpcWebLayer::new())
             .layer(Observe::layer(matches.metrics.clone(), limits.max_request_bytes))
             .layer(Admit::layer(limits))
-            .add_service(MatchServiceServer::new(service).max_decoding_message_size(limits.max_request_bytes))
+            .add_service(
+                MatchServiceServer::new(service)
+                    .max_decoding_message_size(limits.max_request_bytes),
+            )
             .add_service(health_service)
             .add_service(reflection().build_v1()?)
             .add_service(reflection().build_v1alpha()?);
 
         let (stop_accepting, stopped) = oneshot::channel();
-        let incoming = TcpIncoming::from(listener).with_nodelay(Some(true)).with_keepalive(Some(PING_INTERVAL));
+        let incoming = TcpIncoming::from(listener)
+            .with_nodelay(Some(true))
+            .with_keepalive(Some(PING_INTERVAL));
         let serving = tokio::spawn(async move {
             let stopped = async move { _ = stopped.await };
             if let Err(error) = router.serve_with_incoming_shutdown(incoming, stopped).await {
                 tracing::error!(%error, "the listener has failed");
             }
         });
-        let background = tokio::spawn(background(matches.clone(), health.clone(), metrics_listener));
-        let (serving, background) = (AbortOnDropHandle::new(serving), AbortOnDropHandle::new(background));
+        let background =
+            tokio::spawn(background(matches.clone(), health.clone(), metrics_listener));
+        let (serving, background) =
+            (AbortOnDropHandle::new(serving), AbortOnDropHandle::new(background));
         Ok(Self { address, metrics_address, matches, health, stop_accepting, serving, background })
     }
 }
@@ -136,7 +143,9 @@ fn transport(config: &Config) -> Result<tonic::transport::Server> {
     let Some((cert, key)) = config.tls_cert.as_deref().zip(config.tls_key.as_deref()) else {
         return Ok(transport);
     };
-    let read = |path: &Path| std::fs::read(path).with_context(|| format!("cannot read {}", path.display()));
+    let read = |path: &Path| {
+        std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+    };
     let tls = ServerTlsConfig::new().identity(Identity::from_pem(read(cert)?, read(key)?));
     transport.tls_config(tls.timeout(config.limits.call_timeout)).with_context(|| {
         format!("{} and {} are no PEM certificate and its key", cert.display(), key.display())

@@ -121,7 +121,9 @@ impl Bearer {
             Role::Spectator | Role::Operator => self.verify_alone(ring),
             Role::Host => self.verify_mac(Some(host_mac(keys))),
             Role::Invited(seat) => self.verify_mac(Some(invitation_mac(keys, seat))),
-            Role::Player(_) => self.verify_mac(self.claim.occupant(state).map(|it| seat_mac(keys, it))),
+            Role::Player(_) => {
+                self.verify_mac(self.claim.occupant(state).map(|it| seat_mac(keys, it)))
+            }
         }
     }
 

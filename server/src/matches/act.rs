@@ -8,7 +8,9 @@ use stich_proto::{
     v1::{self, Reason, match_event},
 };
 
-use super::{Matches, change::Decision, draft::Draft, history::within_log, live::Snapshot, refused};
+use super::{
+    Matches, change::Decision, draft::Draft, history::within_log, live::Snapshot, refused,
+};
 use crate::tokens::{Bearer, Role};
 
 /// A seat's next action is nearly always within so many events.
@@ -86,13 +88,17 @@ impl Matches {
         let (mut cursor, end) = match (acted.action, occupant.left_at) {
             (SeatAction::Leave, Some(left_at)) => (left_at.previous(), left_at),
             (SeatAction::Leave, None) => return Ok(None),
-            (_, left_at) => (acted.after, left_at.unwrap_or(snapshot.state.last_action_of(acted.seat))),
+            (_, left_at) => {
+                (acted.after, left_at.unwrap_or(snapshot.state.last_action_of(acted.seat)))
+            }
         };
         while cursor < end {
             let through = end.min(Sequence(cursor.0 + SEARCH_PAGE));
             for bytes in self.events(snapshot, cursor, through, &self.lanes.players).await? {
                 let event = Event::decode(bytes).map_err(refused)?;
-                let Some(match_event::Cause::Acted(stored)) = &event.message.cause else { continue };
+                let Some(match_event::Cause::Acted(stored)) = &event.message.cause else {
+                    continue;
+                };
                 let stored = Acted::from_proto(stored)?;
                 if stored.seat == acted.seat {
                     let is_same = stored == Acted { signature: stored.signature, ..*acted };
@@ -108,7 +114,8 @@ impl Matches {
         if sequence == snapshot.state.sequence() {
             return Ok(snapshot.state.hash());
         }
-        let events = self.events(snapshot, sequence.previous(), sequence, &self.lanes.players).await?;
+        let events =
+            self.events(snapshot, sequence.previous(), sequence, &self.lanes.players).await?;
         Ok(events.first().map(|bytes| Hash::of_event(bytes)).unwrap_or_default())
     }
 }

@@ -38,7 +38,8 @@ impl Matches {
         request: v1::CreateMatchRequest,
     ) -> Result<v1::CreateMatchResponse, Rejection> {
         let wish = Wish::from_proto(&request)?;
-        let found = if request.request_id.is_empty() { None } else { self.first_try(&wish).await? };
+        let found =
+            if request.request_id.is_empty() { None } else { self.first_try(&wish).await? };
         let snapshot = match found {
             Some(snapshot) => snapshot,
             None => self.open(&wish).await?,
@@ -106,7 +107,8 @@ impl Matches {
         let limit = self.limits.max_open_matches;
         let room = limit.saturating_sub(self.store.open_matches());
         self.creating.take(room.try_into().unwrap_or(u32::MAX), "").map_err(|_| {
-            limit_reached(limit, "open matches (--max-open-matches)").retry_in(Duration::from_secs(10))
+            limit_reached(limit, "open matches (--max-open-matches)")
+                .retry_in(Duration::from_secs(10))
         })
     }
 
@@ -144,7 +146,8 @@ impl Wish {
 
     /// The bots that came with a match carry its request's digest; those added later do not.
     fn is_answered_by(&self, snapshot: &Snapshot) -> bool {
-        let (created, digest) = (snapshot.state.created(), snapshot.keys.request_digest(self.request));
+        let (created, digest) =
+            (snapshot.state.created(), snapshot.keys.request_digest(self.request));
         let first_bots = snapshot.state.roster().seated().filter_map(|it| {
             let bot = it.player().bot.filter(|_| it.joined.request_digest == digest)?;
             Some((it.player().seat, bot))

@@ -42,7 +42,8 @@ impl Draft {
 
     /// Adds an event, or refuses its cause and stays as it was.
     pub(super) fn record(&mut self, cause: &Cause) -> Result<Event, Rejection> {
-        let (next, event) = self.state.record(cause, self.now, &self.keys.secrets).map_err(refused)?;
+        let (next, event) =
+            self.state.record(cause, self.now, &self.keys.secrets).map_err(refused)?;
         let action = match cause {
             Cause::Acted(Acted { action: SeatAction::Game(action), .. }) => Some(action),
             _ => None,

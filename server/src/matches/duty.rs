@@ -62,9 +62,13 @@ impl Matches {
     pub(super) async fn attend(self: Arc<Self>, id: MatchId) {
         let Err(rejection) = self.try_attend(id).await else { return };
         match rejection.reason {
-            Reason::StoreUnavailable => self.schedule.at_the_latest(id, self.store.now() + RETRY_DELAY),
+            Reason::StoreUnavailable => {
+                self.schedule.at_the_latest(id, self.store.now() + RETRY_DELAY)
+            }
             Reason::MatchNotFound | Reason::ShuttingDown => {}
-            reason => tracing::error!(match_id = %id, reason = reason.name(), "clocks and bots stop"),
+            reason => {
+                tracing::error!(match_id = %id, reason = reason.name(), "clocks and bots stop")
+            }
         }
     }
 
@@ -78,9 +82,12 @@ impl Matches {
         }
         let has_people = seen.state.roster().seated().any(|it| it.bot().is_none());
         let (cause, _place) = match duty {
-            Duty::BotMove { bot: Bot::Search, .. } => (self.search(&seen, duty, has_people).await?, None),
+            Duty::BotMove { bot: Bot::Search, .. } => {
+                (self.search(&seen, duty, has_people).await?, None)
+            }
             _ => {
-                let place = if has_people { None } else { self.lanes.bot_tables.acquire().await.ok() };
+                let place =
+                    if has_people { None } else { self.lanes.bot_tables.acquire().await.ok() };
                 (carry_out(duty, &seen.state, &seen.keys, || true)?, place)
             }
         };
@@ -103,14 +110,20 @@ impl Matches {
     }
 
     /// Thinks off the async threads, and without holding the match up.
-    async fn search(&self, seen: &Arc<Snapshot>, duty: Duty, has_people: bool) -> Result<Cause, Rejection> {
+    async fn search(
+        &self,
+        seen: &Arc<Snapshot>,
+        duty: Duty,
+        has_people: bool,
+    ) -> Result<Cause, Rejection> {
         let lane = if has_people { &self.lanes.searches } else { &self.lanes.idle_searches };
         let _place = lane.acquire().await;
         self.ensure_running()?;
         let (seen, started) = (seen.clone(), Instant::now());
         let keep_going = move || started.elapsed() < THINKING_TIME;
-        let thinking =
-            tokio::task::spawn_blocking(move || carry_out(duty, &seen.state, &seen.keys, keep_going));
+        let thinking = tokio::task::spawn_blocking(move || {
+            carry_out(duty, &seen.state, &seen.keys, keep_going)
+        });
         let (cause, ()) = tokio::join!(thinking, tokio::time::sleep(SEARCH_TIME));
         cause.map_err(|_| Rejection::new(Reason::StoreUnavailable, "the search was cut short"))?
     }
@@ -125,7 +138,8 @@ impl Matches {
             Some(seat) => Duty::ClockMove(seat),
             None => Duty::Abort(AbortCause::CutMissing),
         };
-        let idle = (idle_deadline(state, start, self.limits.idle_limit), Duty::Abort(AbortCause::Idle));
+        let idle =
+            (idle_deadline(state, start, self.limits.idle_limit), Duty::Abort(AbortCause::Idle));
         let duties = [bot_duty(state), state.deadline(start).map(|due| (due, timeout)), Some(idle)];
         duties.into_iter().flatten().min_by_key(|&(due, _)| due)
     }
@@ -140,7 +154,8 @@ fn bot_duty(state: &MatchState) -> Option<(Time, Duty)> {
         Some(Duty::Challenge { seat, accused: Bot::challenge(&state.game().sight(seat)?)? })
     });
     let duty = challenge.or_else(|| Some(Duty::BotMove { seat: turn, bot: bot_at(turn)? }))?;
-    let delay = settings.bot_delay.unwrap_or_default().min(settings.turn_limit.unwrap_or(Duration::MAX));
+    let delay =
+        settings.bot_delay.unwrap_or_default().min(settings.turn_limit.unwrap_or(Duration::MAX));
     Some((state.waiting_since() + delay, duty))
 }
 
@@ -164,13 +179,22 @@ fn carry_out(
 ) -> Result<Cause, Rejection> {
     let after = state.sequence();
     let acted = |seat, actor, action| {
-        Cause::Acted(Acted { seat, action: SeatAction::Game(action), actor, after, signature: None })
+        Cause::Acted(Acted {
+            seat,
+            action: SeatAction::Game(action),
+            actor,
+            after,
+            signature: None,
+        })
     };
     let moved = |seat, actor, it: Option<Move>| {
-        it.map(|it| acted(seat, actor, Action::Move(it))).ok_or_else(|| damaged("a seat has no move"))
+        it.map(|it| acted(seat, actor, Action::Move(it)))
+            .ok_or_else(|| damaged("a seat has no move"))
     };
     match duty {
-        Duty::Challenge { seat, accused } => Ok(acted(seat, Actor::Bot, Action::Challenge(accused))),
+        Duty::Challenge { seat, accused } => {
+            Ok(acted(seat, Actor::Bot, Action::Challenge(accused)))
+        }
         Duty::BotMove { seat, bot } => {
             let (sight, mut luck) = (state.game().sight(seat), keys.bot_luck(after));
             moved(seat, Actor::Bot, sight.and_then(|it| bot.choose(&it, &mut luck, keep_going)))

@@ -55,10 +55,11 @@ impl Matches {
         let role = self.verify(bearer, &snapshot)?;
         let held = (self.count_stream(&live, &snapshot, role)?, live);
         let start = (Sequence::ZERO, self.clone(), snapshot, held);
-        let chunks = stream::try_unfold(start, move |(cursor, matches, snapshot, held)| async move {
-            let next = matches.chunk_after(cursor, &snapshot, role).await?;
-            Ok(next.map(|(chunk, through)| (chunk, (through, matches, snapshot, held))))
-        });
+        let chunks =
+            stream::try_unfold(start, move |(cursor, matches, snapshot, held)| async move {
+                let next = matches.chunk_after(cursor, &snapshot, role).await?;
+                Ok(next.map(|(chunk, through)| (chunk, (through, matches, snapshot, held))))
+            });
         Ok(chunks.boxed())
     }
 
@@ -74,7 +75,8 @@ impl Matches {
         }
         self.ensure_running()?;
         let through = end.min(Sequence(cursor.0 + EVENTS_IN_A_CHUNK));
-        let lane = if role == Role::Operator { &self.lanes.players } else { &self.lanes.spectators };
+        let lane =
+            if role == Role::Operator { &self.lanes.players } else { &self.lanes.spectators };
         let events = self.events(snapshot, cursor, through, lane).await?;
         let receipt = (through == end).then(|| snapshot.receipt.clone());
         let chunk = record::encode_part(cursor == Sequence::ZERO, events, receipt);
@@ -82,7 +84,11 @@ impl Matches {
     }
 }
 
-pub(super) fn within_log(number: u32, what: &str, state: &MatchState) -> Result<Sequence, Rejection> {
+pub(super) fn within_log(
+    number: u32,
+    what: &str,
+    state: &MatchState,
+) -> Result<Sequence, Rejection> {
     let end = state.sequence();
     if number > end.0 {
         let message = format!("{what} is {number}, but the log ends at event {end}");

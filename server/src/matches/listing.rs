@@ -24,11 +24,13 @@ impl Matches {
             Ok(size) => size.min(500),
             Err(_) => return Err(Rejection::malformed("page_size", "is negative")),
         };
-        let status = MatchStatus::try_from(request.status)
-            .map_err(|_| Rejection::malformed("status", format!("{} is no status", request.status)))?;
+        let status = MatchStatus::try_from(request.status).map_err(|_| {
+            Rejection::malformed("status", format!("{} is no status", request.status))
+        })?;
         let after = Some(&request.page_token).filter(|token| !token.is_empty()).map(|token| {
-            cursor_of(token, status)
-                .ok_or_else(|| Rejection::malformed("page_token", "is not from a listing of this status"))
+            cursor_of(token, status).ok_or_else(|| {
+                Rejection::malformed("page_token", "is not from a listing of this status")
+            })
         });
         let with_unlisted = role == Role::Operator;
         // One more than a page shows whether there is another.

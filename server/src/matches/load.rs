@@ -30,7 +30,8 @@ impl Matches {
         let known = live.trusted();
         if let Some(known) = &known {
             let is_latest = self.store.shared().is_none()
-                || self.store.head(live.id).await.map_err(store_failed)?.as_ref() == Some(&known.receipt);
+                || self.store.head(live.id).await.map_err(store_failed)?.as_ref()
+                    == Some(&known.receipt);
             if is_latest {
                 return Ok(known.clone());
             }
@@ -95,7 +96,9 @@ impl Matches {
         let state = state.map_err(|fault| unsound(fault.at(Sequence::FIRST)))?;
         self.keys.for_match(state.created()).ok_or_else(|| match self.store.shared() {
             // Another server has been given a new key before this one.
-            Some(_) => Rejection::new(Reason::StoreUnavailable, "this server lacks the match's key"),
+            Some(_) => {
+                Rejection::new(Reason::StoreUnavailable, "this server lacks the match's key")
+            }
             None => damaged("it is not signed by this server's key"),
         })
     }
@@ -129,7 +132,9 @@ pub(super) async fn rebuild(
         receipt.map_or(Ok(()), |receipt| check_receipt(&events, Some(&receipt))).map(|()| state)
     };
     let folded = tokio::task::spawn_blocking(fold).await;
-    folded.map_err(|_| Rejection::new(Reason::ShuttingDown, "the server is shutting down"))?.map_err(unsound)
+    folded
+        .map_err(|_| Rejection::new(Reason::ShuttingDown, "the server is shutting down"))?
+        .map_err(unsound)
 }
 
 /// `None` unless these events lead from the snapshot to the receipt.

@@ -38,7 +38,8 @@ impl Matches {
         let applicant = Applicant::from_proto(request)?;
         let decide = |snapshot| ready(self.decide_join(&snapshot, bearer, &applicant));
         let (snapshot, role) = self.change(&self.live(id), decide).await?;
-        let occupant = role.occupant(&snapshot.state).ok_or_else(|| super::damaged("a join is lost"))?;
+        let occupant =
+            role.occupant(&snapshot.state).ok_or_else(|| super::damaged("a join is lost"))?;
         Ok(v1::JoinMatchResponse {
             seat: convert::seat_number(occupant.player().seat),
             seat_token: tokens::seat_token(&snapshot.keys, occupant),
@@ -111,7 +112,8 @@ impl Matches {
         if let Some(request) = applicant.request {
             joined.request_digest = snapshot.keys.request_digest(request);
             let mut people = roster.everyone().filter(|it| it.player().bot.is_none());
-            if let Some(first) = people.find(|it| it.joined.request_digest == joined.request_digest) {
+            if let Some(first) = people.find(|it| it.joined.request_digest == joined.request_digest)
+            {
                 check_is_retry(&first.joined, &joined, wanted)?;
                 return Ok((None, Role::Player(first.joined_at)));
             }
@@ -134,7 +136,11 @@ impl Applicant {
         Ok(Self {
             request: request_id(&request.request_id)?,
             seat: convert::optional_seat(request.seat, "seat")?,
-            joined: Joined::from_proto(&v1::PlayerJoined { player, cut_hash, request_digest: vec![] })?,
+            joined: Joined::from_proto(&v1::PlayerJoined {
+                player,
+                cut_hash,
+                request_digest: vec![],
+            })?,
         })
     }
 
@@ -171,8 +177,10 @@ pub(super) fn request_id(text: &str) -> Result<Option<Uuid>, Rejection> {
     if text.is_empty() {
         return Ok(None);
     }
-    let id = Uuid::try_parse(text).ok().filter(|id| id.get_version() == Some(uuid::Version::Random));
-    id.map(Some).ok_or_else(|| Rejection::malformed("request_id", "must be a random (version 4) UUID"))
+    let id =
+        Uuid::try_parse(text).ok().filter(|id| id.get_version() == Some(uuid::Version::Random));
+    id.map(Some)
+        .ok_or_else(|| Rejection::malformed("request_id", "must be a random (version 4) UUID"))
 }
 
 /// A bot is named for its kind and its seat, and numbered where a player has taken that name.

@@ -86,7 +86,8 @@ impl Matches {
 
     /// Shows this server's watchers what another server has appended.
     fn catch_up_with(self: &Arc<Self>, id: MatchId, end: Sequence) {
-        let is_behind = move |live: &Live| live.latest().is_some_and(|it| it.state.sequence() < end);
+        let is_behind =
+            move |live: &Live| live.latest().is_some_and(|it| it.state.sequence() < end);
         let live = self.live.lock().get(&id).cloned();
         if let Some(live) = live.filter(|live| live.is_watched() && is_behind(live)) {
             let matches = self.clone();

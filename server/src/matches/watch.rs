@@ -87,11 +87,15 @@ impl Matches {
     ) -> Result<Vec<Counted>, Rejection> {
         let Limits { max_streams, max_spectators, max_match_spectators, .. } = self.limits;
         let mut counted = match role.seat(&snapshot.state) {
-            Some(seat) => vec![live.seat_streams[seat].take(STREAMS_FOR_A_SEAT, "streams for a seat")?],
+            Some(seat) => {
+                vec![live.seat_streams[seat].take(STREAMS_FOR_A_SEAT, "streams for a seat")?]
+            }
             None if role == Role::Operator => Vec::new(),
             None => vec![
-                live.spectators
-                    .take(max_match_spectators, "spectators at one match (--max-match-spectators)")?,
+                live.spectators.take(
+                    max_match_spectators,
+                    "spectators at one match (--max-match-spectators)",
+                )?,
                 self.spectators.take(
                     max_spectators.min(max_streams / 2),
                     "spectators (--max-spectators, and half of --max-streams)",

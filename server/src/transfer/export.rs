@@ -43,7 +43,8 @@ pub(crate) async fn export(storage: &Storage, target: &Path) -> Result<ExitCode>
     }
     File::open(target)?.sync_all()?;
     let target = target.display();
-    writeln!(io::stdout(), "{written} written to {target}, {unchanged} unchanged, {failed} failed").ok();
+    writeln!(io::stdout(), "{written} written to {target}, {unchanged} unchanged, {failed} failed")
+        .ok();
     Ok(if is_whole && failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
@@ -93,7 +94,9 @@ fn save(path: &Path, log: Vec<Bytes>, receipt: v1::Receipt) -> Result<bool> {
     check_receipt(&events, Some(&receipt))?;
     match fs::read(path) {
         Ok(old) => match record::decode(old.into()) {
-            Ok(old) if old.events == log && old.receipt.as_ref() == Some(&receipt) => return Ok(false),
+            Ok(old) if old.events == log && old.receipt.as_ref() == Some(&receipt) => {
+                return Ok(false);
+            }
             Ok(old) if log.starts_with(&old.events) => {}
             Ok(_) => bail!("{} has events that the store lacks, so it is kept", path.display()),
             Err(error) => bail!("{} is in the way: {error}", path.display()),

@@ -43,7 +43,11 @@ struct Audited {
 }
 
 /// Fails in the end if any file was refused.
-pub(crate) async fn import(storage: &Storage, sources: &[PathBuf], resume: bool) -> Result<ExitCode> {
+pub(crate) async fn import(
+    storage: &Storage,
+    sources: &[PathBuf],
+    resume: bool,
+) -> Result<ExitCode> {
     let files = files_in(sources)?;
     let path = storage.key_path();
     if key_file::read(&path)?.is_none() {
@@ -92,7 +96,8 @@ fn files_in(sources: &[PathBuf]) -> Result<Vec<PathBuf>> {
             files.push(source.clone());
             continue;
         }
-        let entries = fs::read_dir(source).with_context(|| format!("cannot read {}", source.display()))?;
+        let entries =
+            fs::read_dir(source).with_context(|| format!("cannot read {}", source.display()))?;
         let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
         paths.retain(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("stich")));
         if paths.is_empty() {
@@ -114,7 +119,8 @@ fn by_longest_copy(files: Vec<PathBuf>) -> Vec<Vec<PathBuf>> {
     claimed.sort_by_key(|(claim, _)| std::cmp::Reverse(claim.map(|(_, length)| length)));
     let (mut passes, mut copies): (Vec<Vec<PathBuf>>, HashMap<MatchId, usize>) = Default::default();
     for (claim, path) in claimed {
-        let pass = claim.map_or(0, |(id, _)| *copies.entry(id).and_modify(|it| *it += 1).or_default());
+        let pass =
+            claim.map_or(0, |(id, _)| *copies.entry(id).and_modify(|it| *it += 1).or_default());
         passes.resize_with(passes.len().max(pass + 1), Vec::new);
         passes[pass].push(path);
     }
@@ -151,7 +157,9 @@ async fn load(store: &dyn Store, audited: Audited, resume: bool) -> Result<Impor
     let match_id = state.id();
     let after = Sequence(store.head(match_id).await?.map_or(0, |receipt| receipt.sequence));
     let common = after.min(state.sequence());
-    if common > Sequence::ZERO && !log.starts_with(&store.events(match_id, Sequence::ZERO, common).await?) {
+    if common > Sequence::ZERO
+        && !log.starts_with(&store.events(match_id, Sequence::ZERO, common).await?)
+    {
         bail!("the store has another history for match {match_id}");
     }
     if after >= state.sequence() {

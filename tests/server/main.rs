@@ -1,0 +1,18 @@
+//! `stich-server` through its API: the real program, on real sockets.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+#[path = "../support/api.rs"]
+mod api;
+#[path = "../support/mod.rs"]
+mod support;
+
+mod playing;
+
+use api::Api;
+use support::TestServer;
+
+fn serve(flags: &[&str]) -> (TestServer, Api) {
+    let server = TestServer::start_with(flags);
+    let api = Api::new(&server.url());
+    (server, api)
+}
