@@ -1,0 +1,151 @@
+//! The floor: the server's transport settings and allocator, answering each `Act` with a reply and
+//! four stream messages of the usual size. It has no layers, rules, tokens, signatures or store.
+
+use std::{
+    collections::HashMap,
+    io::Write,
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicU64, Ordering},
+    },
+    time::Duration,
+};
+
+use futures_util::{StreamExt, stream, stream::BoxStream};
+use stich_proto::v1::{
+    self, MatchStatus,
+    match_service_server::{MatchService, MatchServiceServer},
+};
+use tokio::sync::watch;
+use tonic::{Request, Response, Status, transport::server::TcpIncoming};
+
+/// The event that deals, and the last one of a typical game of Hardenberg.
+const DEALT: u32 = 5;
+const LAST: u32 = 275;
+/// Filler in place of a real message's event, view and receipt.
+const FILLER_BYTES: usize = 500;
+const TOKEN_LENGTH: usize = 74;
+const PING_INTERVAL: Duration = Duration::from_secs(30);
+
+type Reply<T> = Result<Response<T>, Status>;
+
+pub(crate) async fn serve() -> anyhow::Result<()> {
+    let incoming = TcpIncoming::bind(([127, 0, 0, 1], 0).into())?.with_nodelay(Some(true));
+    writeln!(std::io::stdout(), "listening on {}", incoming.local_addr()?)?;
+    let service = MatchServiceServer::new(Floor::default());
+    let transport = tonic::transport::Server::builder()
+        .accept_http1(true)
+        .http2_keepalive_interval(Some(PING_INTERVAL));
+    Ok(transport.serve_with_incoming(service, incoming).await?)
+}
+
+/// A match is a counter.
+#[derive(Default)]
+struct Floor {
+    created: AtomicU64,
+    matches: Mutex<HashMap<String, Arc<watch::Sender<u32>>>>,
+}
+
+impl Floor {
+    fn matches(&self) -> MutexGuard<'_, HashMap<String, Arc<watch::Sender<u32>>>> {
+        self.matches.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn counter(&self, match_id: &str) -> Result<Arc<watch::Sender<u32>>, Status> {
+        self.matches().get(match_id).cloned().ok_or_else(|| Status::not_found("no such match"))
+    }
+}
+
+/// The seats are on turn in rotation.
+fn view(sequence: u32, seat: Option<u32>) -> Option<v1::View> {
+    let status = if sequence < LAST { MatchStatus::Playing } else { MatchStatus::Over };
+    let pass = v1::SeatAction { kind: Some(v1::seat_action::Kind::PassTurn(v1::PassTurn {})) };
+    let legal_moves = if seat == Some(sequence % 4) { vec![pass] } else { vec![] };
+    let hash = vec![0; FILLER_BYTES];
+    Some(v1::View { sequence, status: status.into(), legal_moves, hash, ..Default::default() })
+}
+
+fn absent<T>() -> Reply<T> {
+    Err(Status::unimplemented("the floor serves only the calls of `stich bench`"))
+}
+
+#[tonic::async_trait]
+impl MatchService for Floor {
+    type WatchStream = BoxStream<'static, Result<v1::WatchResponse, Status>>;
+    type ExportRecordStream = stream::Empty<Result<v1::ExportRecordResponse, Status>>;
+
+    async fn create_match(
+        &self,
+        _: Request<v1::CreateMatchRequest>,
+    ) -> Reply<v1::CreateMatchResponse> {
+        let match_id = format!("{:026}", self.created.fetch_add(1, Ordering::Relaxed));
+        self.matches().insert(match_id.clone(), Arc::new(watch::Sender::new(DEALT)));
+        Ok(Response::new(v1::CreateMatchResponse { match_id, ..Default::default() }))
+    }
+
+    async fn join_match(&self, it: Request<v1::JoinMatchRequest>) -> Reply<v1::JoinMatchResponse> {
+        let v1::JoinMatchRequest { seat, match_id, .. } = it.into_inner();
+        let seat_token = format!("{match_id:x<TOKEN_LENGTH$}{seat}");
+        Ok(Response::new(v1::JoinMatchResponse { seat, seat_token, view: view(DEALT, None) }))
+    }
+
+    async fn watch(&self, it: Request<v1::WatchRequest>) -> Reply<Self::WatchStream> {
+        let token = it.metadata().get("authorization");
+        let seat = token.and_then(|it| it.as_bytes().last()).map(|&digit| u32::from(digit) % 4);
+        let mut counter = self.counter(&it.get_ref().match_id)?.subscribe();
+        counter.mark_changed();
+        let updates = stream::unfold(counter, move |mut counter| async move {
+            counter.changed().await.ok()?;
+            let view = view(*counter.borrow_and_update(), seat);
+            Some((Ok(v1::WatchResponse { view, ..Default::default() }), counter))
+        });
+        Ok(Response::new(updates.boxed()))
+    }
+
+    async fn act(&self, it: Request<v1::ActRequest>) -> Reply<v1::ActResponse> {
+        let v1::ActRequest { match_id, after, .. } = it.into_inner();
+        let sequence = after.saturating_add(1);
+        self.counter(&match_id)?.send_replace(sequence);
+        if sequence == LAST {
+            // That ends the streams.
+            self.matches().remove(&match_id);
+        }
+        Ok(Response::new(v1::ActResponse { view: view(sequence, None), ..Default::default() }))
+    }
+
+    async fn add_bot(&self, _: Request<v1::AddBotRequest>) -> Reply<v1::AddBotResponse> {
+        absent()
+    }
+
+    async fn get_view(&self, _: Request<v1::GetViewRequest>) -> Reply<v1::GetViewResponse> {
+        absent()
+    }
+
+    async fn list_matches(
+        &self,
+        _: Request<v1::ListMatchesRequest>,
+    ) -> Reply<v1::ListMatchesResponse> {
+        absent()
+    }
+
+    async fn export_record(
+        &self,
+        _: Request<v1::ExportRecordRequest>,
+    ) -> Reply<Self::ExportRecordStream> {
+        absent()
+    }
+
+    async fn abort_match(
+        &self,
+        _: Request<v1::AbortMatchRequest>,
+    ) -> Reply<v1::AbortMatchResponse> {
+        absent()
+    }
+
+    async fn get_server_info(
+        &self,
+        _: Request<v1::GetServerInfoRequest>,
+    ) -> Reply<v1::GetServerInfoResponse> {
+        absent()
+    }
+}

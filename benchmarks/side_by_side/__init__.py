@@ -1,0 +1,1 @@
+"""Measures Stich beside its peers, in one run on one machine."""

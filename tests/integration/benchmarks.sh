@@ -1,0 +1,37 @@
+# Lints the benchmarks, and runs every part at a tiny size: the table must come out whole.
+
+venv=$TOOLS/benchmarks
+[ -x "$venv/bin/python" ] || { python3 -m venv "$venv" || { need_packages python3-venv; python3 -m venv "$venv"; }; }
+"$venv/bin/python" -m pip install --quiet --disable-pip-version-check ruff mypy
+command -v npm >/dev/null || need_packages nodejs npm
+
+"$venv/bin/ruff" check --no-cache benchmarks
+"$venv/bin/ruff" format --no-cache --check benchmarks
+"$venv/bin/mypy" --strict --cache-dir "$TOOLS/benchmarks-mypy" \
+  benchmarks/side_by_side benchmarks/peers/open_spiel_playouts.py
+node --check benchmarks/peers/boardgame_io/bench.js
+
+benchmarks/run --tiny --debug --json --scratch "$SCRATCH" >"$SCRATCH/result.json"
+PYTHONPATH=benchmarks python3 - "$SCRATCH/result.json" <<'PYTHON'
+import json
+import sys
+
+from side_by_side.table import Row, at_least, at_most, markdown
+
+with open(sys.argv[1]) as file:
+    rows = json.load(file)["rows"]
+assert len(rows) == 17, [row["what"] for row in rows]
+for row in rows:
+    assert row["reference"] > 0, row
+    # A few matches may fit into memory that the server already has, and a busy machine holds no table.
+    assert row["measured"] > 0 or row["unit"] in ("KiB", "tables"), row
+
+lines = markdown(
+    [
+        Row("CPU", "µs", 200, "peer", 650, at_most(1 / 3)),
+        Row("Rate", "/s", 2900, "peer", 1000, at_least(3)),
+    ]
+).splitlines()
+assert lines[2] == "| CPU | 200 µs | peer: 650 µs | 0.308 | ≤ 0.333 | met |", lines
+assert lines[3] == "| Rate | 2,900 /s | peer: 1,000 /s | 2.9 | ≥ 3 | missed |", lines
+PYTHON
