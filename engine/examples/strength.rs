@@ -27,13 +27,13 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 #[derive(Parser)]
 struct Options {
     /// Deals for each row of the search bot. Each is played four times.
-    #[arg(long, default_value_t = 200, value_parser = clap::value_parser!(u32).range(2..))]
+    #[arg(long, default_value_t = 600, value_parser = clap::value_parser!(u32).range(2..))]
     deals: u32,
     /// Deals for each row of the heuristic bot.
     #[arg(long, default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(2..))]
     heuristic_deals: u32,
     /// The most simulations that the search bot has for a move.
-    #[arg(long, default_value_t = 16_000)]
+    #[arg(long, default_value_t = 10_000)]
     simulations: u32,
     /// Decides the deals and the bots' luck.
     #[arg(long, default_value_t = 1)]

@@ -78,7 +78,7 @@ fn it_beats_as_cheaply_as_it_can_and_saves_its_jacks() {
 
 #[test]
 fn early_on_it_takes_a_trick_for_the_trumps_in_it() {
-    let table = Match::bauernheinrich(["AC KS", "AS", "", ""]).play("N KS");
+    let table = Match::bauernheinrich(["AC AS", "JH", "", ""]).play("N AS");
     assert!(!table.playable().is_empty());
     assert_eq!(choice(&table), "take");
 }

@@ -40,12 +40,12 @@ pub(super) fn choose(
     Some(Move::Play(forcing.unwrap_or(cheapest)))
 }
 
-/// Early on, a trick of nothing but trumps and jacks is better taken than beaten with one.
+/// Early on, a trick of nothing but trumps and jacks is better taken than beaten with a jack.
 fn is_worth_taking(round: &Bauernheinrich, seen: &Seen, trump: Suit, cheapest: Card) -> bool {
     let (trick, strong) = (round.trick().cards(), CardSet::of_suit(trump) | CardSet::JACKS);
     !trick.is_empty()
         && (trick - strong).is_empty()
-        && strong.contains(cheapest)
+        && cheapest.is_jack()
         && count(seen.in_hands) >= EARLY
         && round.idle_moves() < CIRCLING
 }
