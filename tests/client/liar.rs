@@ -1,0 +1,328 @@
+//! A gRPC server for one match of Bauernheinrich, which a test can make say anything.
+//!
+//! Left alone it is honest: the client sits North, and the other seats make their first legal move.
+
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use ed25519_dalek::SigningKey;
+use futures_util::{
+    StreamExt,
+    stream::{self, BoxStream},
+};
+use stich_client::{Client, Join, Player, Rejection};
+use stich_engine::{Action, Rules, Seat};
+use stich_eventlog::{
+    Cause, Created, Event, MatchState, Reader, SecretChain, Settings, Time, convert, record,
+};
+use stich_proto::{
+    sign_receipt,
+    v1::{
+        self, Reason, match_event,
+        match_service_server::{MatchService, MatchServiceServer},
+    },
+};
+use tokio::sync::watch;
+use tonic::{Request, Response, Status, transport::server::TcpIncoming};
+
+use crate::{soon, until_on_turn};
+
+pub(crate) const MATCH: &str = "aaaaaaaaaaaaaaaaaaaaaaaaaa";
+
+/// Changes a message, or fails the call.
+type Hook<T> = Box<dyn FnMut(&mut T) -> Result<(), Status> + Send>;
+
+pub(crate) struct Table {
+    pub(crate) key: SigningKey,
+    pub(crate) log: Vec<(MatchState, Event)>,
+    pub(crate) joins: Vec<v1::JoinMatchRequest>,
+    pub(crate) acts: Vec<v1::ActRequest>,
+    pub(crate) watches: u32,
+    /// Streams opened before this many `watches` stay open, and say nothing more.
+    pub(crate) mute_before: u32,
+    /// Streams opened before this many `watches` end with OK.
+    pub(crate) cut_before: u32,
+    pub(crate) batch_size: usize,
+    pub(crate) on_join: Hook<v1::JoinMatchRequest>,
+    pub(crate) on_join_reply: Hook<v1::JoinMatchResponse>,
+    pub(crate) on_act: Hook<v1::ActRequest>,
+    pub(crate) on_act_reply: Hook<v1::ActResponse>,
+    pub(crate) on_message: Hook<v1::WatchResponse>,
+}
+
+fn secrets() -> SecretChain {
+    SecretChain::new([9; 32], 1)
+}
+
+impl Table {
+    fn new() -> Self {
+        let key = SigningKey::from_bytes(&[1; 32]);
+        let created = Created {
+            match_id: MATCH.parse().unwrap(),
+            settings: Settings::new(Rules::Bauernheinrich),
+            server_key: key.verifying_key(),
+            commitment: secrets().commitment(),
+            salt: vec![0; 16],
+            previous: None,
+        };
+        Self {
+            key,
+            log: vec![MatchState::create(created, Time::default())],
+            joins: Vec::new(),
+            acts: Vec::new(),
+            watches: 0,
+            mute_before: 0,
+            cut_before: 0,
+            batch_size: 1000,
+            on_join: Box::new(|_| Ok(())),
+            on_join_reply: Box::new(|_| Ok(())),
+            on_act: Box::new(|_| Ok(())),
+            on_act_reply: Box::new(|_| Ok(())),
+            on_message: Box::new(|_| Ok(())),
+        }
+    }
+
+    pub(crate) fn state(&self) -> &MatchState {
+        &self.log.last().unwrap().0
+    }
+
+    pub(crate) fn push(&mut self, cause: match_event::Cause) {
+        let cause = Cause::from_proto(Some(&cause)).unwrap();
+        self.log.push(self.state().record(&cause, Time::default(), &secrets()).unwrap());
+    }
+
+    /// Chains an event that the rules would not allow.
+    pub(crate) fn forge(&mut self, event: v1::MatchEvent) {
+        let (state, last) = self.log.last().unwrap().clone();
+        let (sequence, previous_hash) = (last.message.sequence + 1, last.hash.to_vec());
+        self.log.push((state, Event::encode(v1::MatchEvent { sequence, previous_hash, ..event })));
+    }
+
+    pub(crate) fn seat(&mut self, name: &str) {
+        let seat = convert::seat_number(self.state().roster().free_seats().iter().last().unwrap());
+        let player = Some(v1::Player { seat, name: name.into(), ..Default::default() });
+        self.push(match_event::Cause::Joined(v1::PlayerJoined { player, ..Default::default() }));
+    }
+
+    pub(crate) fn fill(&mut self) {
+        ["Deniz", "Carla", "Björn"].into_iter().for_each(|name| self.seat(name));
+    }
+
+    /// The first legal move of the seat on turn, unsigned.
+    pub(crate) fn next_move(&self) -> v1::SeatActed {
+        let (state, seat) = (self.state(), self.state().turn().unwrap());
+        let first = state.game().legal_moves(seat).nth(0).unwrap();
+        v1::SeatActed {
+            seat: convert::seat_number(seat),
+            action: Some(convert::action_to_proto(Action::Move(first))),
+            actor: v1::Actor::Player.into(),
+            after: state.sequence().0,
+            signature: Vec::new(),
+        }
+    }
+
+    /// Events and views depend on nothing else, so replacing the log from some point is a fork.
+    pub(crate) fn rewind(&mut self, sequence: usize) {
+        self.log.truncate(sequence);
+        self.cut_before = self.watches;
+    }
+
+    pub(crate) fn cuts(&self) -> Vec<&v1::ActRequest> {
+        let is_cut = |it: &&v1::ActRequest| it.action.as_ref().unwrap().to_string().contains("cut");
+        self.acts.iter().filter(is_cut).collect()
+    }
+
+    pub(crate) fn record(&self) -> Vec<u8> {
+        let events = self.log.iter().map(|(_, event)| event.bytes.clone()).collect();
+        record::encode(events, self.receipt(&self.log.last().unwrap().1))
+    }
+
+    fn receipt(&self, event: &Event) -> v1::Receipt {
+        sign_receipt(&self.key, MATCH, event.message.sequence, &event.hash)
+    }
+
+    fn view(&self) -> Option<v1::View> {
+        let (state, last) = self.log.last().unwrap();
+        let view = state.view(Reader { seat: Some(Seat::North), ..Default::default() });
+        Some(v1::View { sequence: last.message.sequence, hash: last.hash.to_vec(), ..view })
+    }
+
+    pub(crate) fn join(
+        &mut self,
+        mut request: v1::JoinMatchRequest,
+    ) -> Result<v1::JoinMatchResponse, Status> {
+        self.joins.push(request.clone());
+        (self.on_join)(&mut request)?;
+        let v1::JoinMatchRequest { name, honorific, public_key, cut_hash, .. } = request;
+        let seat = v1::Seat::North.into();
+        if self.state().roster().at(Seat::North).is_none() {
+            let player = Some(v1::Player { seat, name, honorific, public_key, bot: 0 });
+            let joined = v1::PlayerJoined { player, cut_hash, ..Default::default() };
+            self.push(match_event::Cause::Joined(joined));
+        }
+        let mut reply =
+            v1::JoinMatchResponse { seat, seat_token: "north".into(), view: self.view() };
+        (self.on_join_reply)(&mut reply).map(|()| reply)
+    }
+
+    fn act(&mut self, mut request: v1::ActRequest) -> Result<v1::ActResponse, Status> {
+        self.acts.push(request.clone());
+        (self.on_act)(&mut request)?;
+        let v1::ActRequest { after, action, signature, .. } = request;
+        let (seat, actor) = (v1::Seat::North.into(), v1::Actor::Player.into());
+        let cause =
+            match_event::Cause::Acted(v1::SeatActed { seat, action, actor, after, signature });
+        let find =
+            |it: &Self| it.log.iter().position(|it| it.1.message.cause.as_ref() == Some(&cause));
+        if find(self).is_none() {
+            self.push(cause.clone());
+            while self.state().turn().is_some_and(|seat| seat != Seat::North) {
+                self.push(match_event::Cause::Acted(self.next_move()));
+            }
+        }
+        let event = &self.log[find(self).unwrap()].1;
+        let mut reply = v1::ActResponse {
+            event: Some(event.message.clone()),
+            receipt: Some(self.receipt(event)),
+            view: self.view(),
+            encoded_event: event.bytes.to_vec(),
+        };
+        (self.on_act_reply)(&mut reply).map(|()| reply)
+    }
+
+    fn message(&mut self, after: &mut usize) -> Result<v1::WatchResponse, Status> {
+        let ahead = || Rejection::new(Reason::SequenceAhead, "no such event");
+        let batch = self.log.get(*after..).ok_or_else(ahead)?.iter().take(self.batch_size);
+        let (events, encoded_events): (Vec<_>, _) =
+            batch.map(|(_, it)| (it.message.clone(), it.bytes.to_vec())).unzip();
+        *after += events.len();
+        let mut message = v1::WatchResponse { events, encoded_events, ..Default::default() };
+        if *after == self.log.len() {
+            message.view = self.view();
+            message.receipt = Some(self.receipt(&self.log[*after - 1].1));
+        }
+        (self.on_message)(&mut message).map(|()| message)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Liar {
+    pub(crate) address: String,
+    table: Arc<Mutex<Table>>,
+    changed: watch::Sender<()>,
+}
+
+impl Liar {
+    pub(crate) fn start() -> Self {
+        let incoming =
+            TcpIncoming::bind(([127, 0, 0, 1], 0).into()).unwrap().with_nodelay(Some(true));
+        let address = incoming.local_addr().unwrap().to_string();
+        let liar =
+            Self { address, table: Arc::new(Table::new().into()), changed: watch::Sender::new(()) };
+        let service = MatchServiceServer::new(liar.clone());
+        tokio::spawn(tonic::transport::Server::builder().serve_with_incoming(service, incoming));
+        liar
+    }
+
+    /// Streams see what is done to the table once the guard is dropped.
+    pub(crate) fn table(&self) -> MutexGuard<'_, Table> {
+        let table = self.table.lock().unwrap();
+        self.changed.send_replace(());
+        table
+    }
+
+    /// Waits until the client has done something.
+    pub(crate) async fn until(&self, is_so: impl Fn(&Table) -> bool) {
+        let mut changed = self.changed.subscribe();
+        while !is_so(&self.table.lock().unwrap()) {
+            soon(changed.changed()).await.unwrap();
+        }
+    }
+
+    pub(crate) fn client(&self) -> Client {
+        Client::new(&self.address).unwrap()
+    }
+
+    pub(crate) async fn seated(&self) -> Player {
+        soon(self.client().join(Join::new(MATCH, "Anna"))).await.unwrap()
+    }
+
+    pub(crate) async fn on_turn(&self) -> Player {
+        let mut player = self.seated().await;
+        self.table().fill();
+        until_on_turn(&mut player).await;
+        player
+    }
+}
+
+type Reply<T> = Result<Response<T>, Status>;
+type Messages<T> = BoxStream<'static, Result<T, Status>>;
+
+macro_rules! service {
+    ({ $($served:tt)* } $($name:ident($request:ident) -> $reply:ty;)*) => {
+        #[tonic::async_trait]
+        impl MatchService for Liar {
+            $($served)*
+            $(async fn $name(&self, _: Request<v1::$request>) -> Reply<$reply> {
+                Err(Status::unimplemented(stringify!($name)))
+            })*
+        }
+    };
+}
+
+service! {
+    {
+        type WatchStream = Messages<v1::WatchResponse>;
+        type ExportRecordStream = Messages<v1::ExportRecordResponse>;
+
+        async fn join_match(&self, it: Request<v1::JoinMatchRequest>) -> Reply<v1::JoinMatchResponse> {
+            self.table().join(it.into_inner()).map(Response::new)
+        }
+
+        async fn act(&self, it: Request<v1::ActRequest>) -> Reply<v1::ActResponse> {
+            self.table().act(it.into_inner()).map(Response::new)
+        }
+
+        async fn watch(&self, it: Request<v1::WatchRequest>) -> Reply<Self::WatchStream> {
+            Ok(Response::new(self.messages(it.into_inner().after as usize)))
+        }
+
+        async fn get_server_info(
+            &self,
+            _: Request<v1::GetServerInfoRequest>,
+        ) -> Reply<v1::GetServerInfoResponse> {
+            Ok(Response::new(Default::default()))
+        }
+    }
+    create_match(CreateMatchRequest) -> v1::CreateMatchResponse;
+    add_bot(AddBotRequest) -> v1::AddBotResponse;
+    get_view(GetViewRequest) -> v1::GetViewResponse;
+    list_matches(ListMatchesRequest) -> v1::ListMatchesResponse;
+    export_record(ExportRecordRequest) -> Self::ExportRecordStream;
+    abort_match(AbortMatchRequest) -> v1::AbortMatchResponse;
+}
+
+impl Liar {
+    fn messages(&self, after: usize) -> Messages<v1::WatchResponse> {
+        let number = {
+            let mut table = self.table();
+            table.watches += 1;
+            table.watches - 1
+        };
+        let next = move |(liar, mut after, is_first): (Self, usize, bool)| async move {
+            let mut changed = liar.changed.subscribe();
+            loop {
+                {
+                    let mut table = liar.table.lock().unwrap();
+                    if number < table.cut_before {
+                        return None;
+                    }
+                    if number >= table.mute_before && (is_first || after < table.log.len()) {
+                        return Some((table.message(&mut after), (liar.clone(), after, false)));
+                    }
+                }
+                changed.changed().await.ok()?;
+            }
+        };
+        stream::unfold((self.clone(), after, true), next).boxed()
+    }
+}
