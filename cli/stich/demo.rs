@@ -56,7 +56,7 @@ pub(crate) async fn run(args: Args) -> anyhow::Result<ExitCode> {
         played = play_both(server.address().to_string(), folder.path()) => played,
         Ok(()) = tokio::signal::ctrl_c() => Err(anyhow::anyhow!("interrupted")),
     };
-    let _ = server.stop().await;
+    server.stop().await;
     drop(data);
     let [hardenberg, bauernheinrich] = played?;
     let _ = folder.keep();

@@ -1,7 +1,5 @@
 //! `stich`: the API from a terminal.
 
-#![allow(dead_code, reason = "play and demo need the server library")]
-
 #[macro_use]
 mod output;
 
@@ -9,10 +7,12 @@ mod backup;
 mod bench;
 mod create;
 mod deals;
+mod demo;
 mod export;
 mod files;
 mod host;
 mod list;
+mod play;
 mod remote;
 mod settings;
 mod shell;
@@ -36,6 +36,10 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    /// Start a server, play both games on it, and audit them
+    Demo(demo::Args),
+    /// Play against bots or people
+    Play(play::Args),
     /// Open a match on a server
     Create(create::Args),
     /// List a server's matches
@@ -59,6 +63,8 @@ enum Command {
 impl Command {
     async fn run(self) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Demo(args) => demo::run(args).await,
+            Self::Play(args) => play::run(args).await,
             Self::Create(args) => create::run(args).await,
             Self::List(args) => list::run(args).await,
             Self::Watch(args) => watch::run(args).await,

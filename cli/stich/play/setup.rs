@@ -20,6 +20,8 @@ use crate::{
 
 /// Lets a person see each card fall.
 const BOT_DELAY: Duration = Duration::from_millis(600);
+/// A match against bots keeps nobody waiting, so it can rest for ten years.
+const OWN_IDLE_LIMIT: Duration = Duration::from_secs(3650 * 24 * 3600);
 
 /// The server that the match is on.
 pub(super) struct Venue {
@@ -53,7 +55,9 @@ impl Venue {
         if args.game.is_none() && !home.server().exists() {
             return Err(no_game());
         }
-        let server = Server::start(Config::local(home.server()))
+        let mut config = Config::local(home.server());
+        config.limits.idle_limit = OWN_IDLE_LIMIT;
+        let server = Server::start(config)
             .await
             .context("cannot start your own server (is another `stich play` running?)")?;
         let client = Client::new(&server.address().to_string())?;
@@ -62,7 +66,7 @@ impl Venue {
 
     pub(super) async fn close(self) {
         if let Some(server) = self.own_server {
-            let _ = server.stop().await;
+            server.stop().await;
         }
     }
 
