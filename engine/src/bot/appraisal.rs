@@ -2,10 +2,10 @@
 
 use crate::Move;
 
-/// How each legal move fared, over the same sampled deals.
+/// How each move fared, over the same sampled deals.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Appraisal {
-    /// The heuristic bot's choice first, since the first of equals is the best.
+    /// Of equals, the first is the best.
     moves: Vec<Tally>,
     samples: u32,
     lower_is_better: bool,
@@ -38,17 +38,17 @@ impl Appraisal {
     }
 
     /// The seat's mean result after this move: its points for the whole round in Hardenberg, its
-    /// place in Bauernheinrich. `None` for a move that is not legal, such as a false pass.
+    /// place in Bauernheinrich. `None` for a move that was not appraised, such as a false pass.
     pub fn expected(&self, it: Move) -> Option<f64> {
         Some(self.tally(it)?.sum as f64 / f64::from(self.samples))
     }
 
-    /// `None` for a move that is not legal, such as a false pass.
+    /// `None` for a move that was not appraised, such as a false pass.
     pub fn cost(&self, it: Move) -> Option<Cost> {
         Some(self.behind(self.leader(), self.tally(it)?))
     }
 
-    /// The legal moves.
+    /// The moves that were appraised.
     pub fn moves(&self) -> impl Iterator<Item = Move> {
         self.moves.iter().map(|tally| tally.it)
     }

@@ -38,11 +38,8 @@ type PerMove<T> = ArrayVec<T, 53>;
 /// }
 /// ```
 pub fn appraise(sight: &Sight, samples: u32, rng: &mut Rng) -> Option<Appraisal> {
-    let mut search = Search::new(sight, heuristic::choose_from(sight, rng)?)?;
-    for _ in 0..samples.max(1) {
-        search.try_a_deal(rng, &mut || true);
-    }
-    Some(search.appraisal)
+    let moves = candidates(sight, heuristic::choose_from(sight, rng)?);
+    Some(Search::new(sight, &moves)?.run(samples, rng))
 }
 
 /// As `appraise`, for those of `moves` alone that are legal. `None` where none is.
@@ -53,12 +50,7 @@ pub fn appraise_among(
     rng: &mut Rng,
 ) -> Option<Appraisal> {
     let legal: PerMove<Move> = sight.legal_moves().iter().filter(|it| moves.contains(it)).collect();
-    let mut search = Search::new(sight, *legal.first()?)?;
-    search.appraisal = Appraisal::new(&legal, matches!(search.layout, Layout::Bauernheinrich(_)));
-    for _ in 0..samples.max(1) {
-        search.try_a_deal(rng, &mut || true);
-    }
-    Some(search.appraisal)
+    Some(Search::new(sight, &legal)?.run(samples, rng))
 }
 
 pub(super) fn choose(
@@ -67,7 +59,9 @@ pub(super) fn choose(
     mut keep_going: impl FnMut() -> bool,
 ) -> Option<Move> {
     let rule_of_thumb = heuristic::choose_from(sight, rng)?;
-    let Some(mut search) = Search::new(sight, rule_of_thumb) else { return Some(rule_of_thumb) };
+    let Some(mut search) = Search::new(sight, &candidates(sight, rule_of_thumb)) else {
+        return Some(rule_of_thumb);
+    };
     while search.is_open() && search.try_a_deal(rng, &mut keep_going) {
         if search.appraisal.samples().is_multiple_of(HEAT) {
             search.appraisal.drop_trailing(HOPELESS);
@@ -75,6 +69,12 @@ pub(super) fn choose(
     }
     let has_seen_enough = search.appraisal.samples() >= FEWEST_SAMPLES;
     Some(if has_seen_enough { search.appraisal.best() } else { rule_of_thumb })
+}
+
+/// The legal moves, with the rule of thumb's first so that it wins a tie.
+fn candidates(sight: &Sight, rule_of_thumb: Move) -> PerMove<Move> {
+    let others = sight.legal_moves().iter().filter(|&it| it != rule_of_thumb);
+    std::iter::once(rule_of_thumb).chain(others).collect()
 }
 
 struct Search<'a> {
@@ -85,12 +85,17 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(sight: &'a Sight, rule_of_thumb: Move) -> Option<Self> {
-        let layout = sight.table.layout?;
-        let others = sight.legal_moves().iter().filter(|&it| it != rule_of_thumb);
-        let moves: PerMove<Move> = std::iter::once(rule_of_thumb).chain(others).collect();
-        let appraisal = Appraisal::new(&moves, matches!(layout, Layout::Bauernheinrich(_)));
+    fn new(sight: &'a Sight, moves: &[Move]) -> Option<Self> {
+        let layout = sight.table.layout.filter(|_| !moves.is_empty())?;
+        let appraisal = Appraisal::new(moves, matches!(layout, Layout::Bauernheinrich(_)));
         Some(Self { sight, layout, deals: PossibleDeals::new(sight)?, appraisal })
+    }
+
+    fn run(mut self, samples: u32, rng: &mut Rng) -> Appraisal {
+        for _ in 0..samples.max(1) {
+            self.try_a_deal(rng, &mut || true);
+        }
+        self.appraisal
     }
 
     fn is_open(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use stich_engine::{
-    Action, Bot, Cost, Game, Move, Seat, Sight, appraise,
+    Action, Bot, Cost, Game, Move, Seat, Sight, appraise, appraise_among,
     hardenberg::Contract::{NoQueens, Solitaire},
 };
 
@@ -96,6 +96,18 @@ fn a_blunder_costs_more_than_chance_explains() {
     assert!(cost.mean > 5.0 * cost.standard_error, "{cost:?}");
     let difference = appraisal.expected(duck).unwrap() - appraisal.expected(win).unwrap();
     assert!((cost.mean - difference).abs() < 1e-9);
+}
+
+#[test]
+fn chosen_moves_can_be_appraised_alone() {
+    let [win, not_held] = ["AH", "QH"].map(|code| Move::Play(card(code)));
+    let among = |moves| appraise_among(&queen_led(), moves, 50, &mut Rng::with_seed(1));
+    let all = appraise(&queen_led(), 50, &mut Rng::with_seed(1)).unwrap();
+    let (mixed, illegal) = ([not_held, win, win], [not_held]);
+    let alone = among(&mixed).unwrap();
+    assert_eq!(alone.moves().collect::<Vec<_>>(), [win]);
+    assert_eq!(alone.expected(win), all.expected(win));
+    assert_eq!(among(&illegal), None);
 }
 
 #[test]
