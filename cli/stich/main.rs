@@ -5,6 +5,7 @@ mod output;
 
 mod backup;
 mod bench;
+mod conformance;
 mod create;
 mod deals;
 mod demo;
@@ -58,6 +59,8 @@ enum Command {
     Info(host::Info),
     /// Measure a server under the load of many tables
     Bench(bench::Args),
+    /// Test a client against a server that misbehaves
+    Conformance(conformance::Args),
 }
 
 impl Command {
@@ -74,6 +77,7 @@ impl Command {
             Self::Abort(args) => host::abort(args).await,
             Self::Info(args) => host::info(args).await,
             Self::Bench(args) => bench::run(args).await,
+            Self::Conformance(args) => conformance::run(args).await,
         }
     }
 }

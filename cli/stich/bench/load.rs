@@ -84,7 +84,7 @@ impl Load {
         let end = start + time;
         let mut playing = JoinSet::new();
         for mut table in self.tables.drain(..) {
-            playing.spawn(async move { (table.play(end, pace).await, table) });
+            playing.spawn(async move { (table.play(start..end, pace).await, table) });
         }
         let mut latencies = Vec::new();
         while let Some(played) =

@@ -1,6 +1,6 @@
 //! Four players, who play one match after another with one move in flight.
 
-use std::time::Duration;
+use std::{ops::Range, time::Duration};
 
 use anyhow::{Context, Result};
 use stich_proto::v1::{MatchStatus, Seat};
@@ -30,17 +30,17 @@ impl Table {
         Ok(Self { game: Game::deal(&connections).await?, connections })
     }
 
-    /// Moves until `end`, and returns how long each move took to reach all four seats.
+    /// Moves for this span of time, and returns how long each move took to reach all four seats.
     ///
     /// With a pace, that time counts from when the move was due. A server that stalls is then
     /// charged for every move that it held up, and not only for the one in flight.
     pub(super) async fn play(
         &mut self,
-        end: Instant,
+        Range { start, end }: Range<Instant>,
         pace: Option<Duration>,
     ) -> Result<Vec<Duration>> {
         let mut latencies = Vec::new();
-        let mut due = pace.map(|pace| Instant::now() + pace.mul_f64(fastrand::f64()));
+        let mut due = pace.map(|pace| start + pace.mul_f64(fastrand::f64()));
         while due.unwrap_or_else(Instant::now) < end {
             if self.game.is_over() {
                 for eyes in &mut self.game.eyes {

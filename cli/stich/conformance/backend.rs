@@ -57,7 +57,7 @@ impl Backend {
     pub(super) async fn stop(&self) {
         self.stub.send_replace(None);
         if let Some(server) = self.server.lock().await.take() {
-            let _ = server.stop().await;
+            server.stop().await;
         }
     }
 
@@ -75,7 +75,7 @@ impl Backend {
     }
 
     async fn start_in(&self, data: &Path) -> Result<()> {
-        let config = Config::local(data.to_owned());
+        let config = Config::local(data);
         let server = Server::start(config).await.context("cannot start a server")?;
         let channel = Channel::from_shared(format!("http://{}", server.address()))?.connect_lazy();
         *self.server.lock().await = Some(server);
