@@ -174,7 +174,7 @@ pub(crate) fn result_to_proto(result: &MatchResult) -> v1::MatchResult {
 }
 
 /// `secret` is that of the round which the outcome may end.
-pub(crate) fn outcome_to_proto(it: &Outcome, secret: Option<&[u8; 32]>) -> v1::Outcome {
+pub fn outcome_to_proto(it: &Outcome, secret: Option<&[u8; 32]>) -> v1::Outcome {
     let kind = match it {
         Outcome::RoundStarted { round, dealer, contract, trumps } => {
             outcome::Kind::RoundStarted(v1::RoundStarted {
