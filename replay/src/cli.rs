@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::{audit, output};
+use crate::{audit, convert, explain, list, output};
 
 /// The exit code where a command could not do its work.
 pub(crate) const COULD_NOT_JUDGE: u8 = 2;
@@ -24,6 +24,12 @@ struct Cli {
 enum Command {
     /// Check everything in a match that can be computed, and give the verdict
     Audit(audit::command::Args),
+    /// Say in plain words what happened at one moment, how a deal came about, or how a score did
+    Explain(explain::Args),
+    /// Write a match as a transcript, as JSON, or as a record
+    Convert(convert::Args),
+    /// Show which matches there are, the oldest first
+    List(list::Args),
     /// Print a whole match as text, or the table at one moment
     Show(crate::show::Args),
     /// Step through a match in the terminal
@@ -45,11 +51,13 @@ pub fn main() -> ExitCode {
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Audit(args) => return audit::command::run(&args),
+        Command::Explain(args) => explain::run(&args)?,
+        Command::Convert(args) => return convert::run(&args),
+        Command::List(args) => return list::run(&args),
         Command::Show(args) => crate::show::run(&args)?,
         Command::Step(args) => crate::step::run(&args)?,
         Command::Html(args) => crate::html::run(&args)?,
         Command::Review(args) => crate::review::command::run(&args)?,
     }
-    #[allow(unreachable_code)]
     Ok(ExitCode::SUCCESS)
 }

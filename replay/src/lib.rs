@@ -7,13 +7,17 @@
 
 pub mod audit;
 pub mod cli;
+mod convert;
+mod explain;
 mod html;
+mod list;
 pub mod model;
 mod output;
 pub mod review;
 pub mod screen;
 mod show;
 pub mod source;
+mod stats;
 pub mod step;
 mod transcript;
 mod words;

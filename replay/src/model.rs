@@ -4,7 +4,7 @@ use std::{path::Path, time::Duration};
 
 use anyhow::bail;
 use stich_engine::{Action, Bot, Game, Outcome, PerSeat, Rules, Seat};
-use stich_eventlog::{Aborted, Event, MatchState, Sequence, Time};
+use stich_eventlog::{Aborted, Event, MatchState, Sequence, Signatures, Time};
 use stich_proto::{Printable, v1};
 
 use crate::{
@@ -129,7 +129,8 @@ impl Match {
     /// Fails only where not even the match's start can be read.
     pub fn load(source: &str, content: Content) -> anyhow::Result<Self> {
         let mut moments = Vec::new();
-        let audited = audit::judge(source, content, &Evidence::default(), Some(&mut moments))?;
+        let (evidence, list) = (Evidence::default(), Some(&mut moments));
+        let audited = audit::judge(source, content, &evidence, Signatures::Verify, list)?;
         let audit::Audited { report, refused, log } = audited;
         let Some(rules) = moments.first().map(|it| it.game.table().rules) else {
             let why = report.findings.first().map_or("it has no events", |it| &it.message);

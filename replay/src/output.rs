@@ -41,7 +41,6 @@ pub(crate) fn harmless_json(json: &str) -> String {
 
 /// The flags of a command that can write a file.
 #[derive(Debug, clap::Args)]
-#[allow(dead_code)]
 pub(crate) struct Destination {
     /// Write this file, in place of standard output
     #[arg(long, short, value_name = "FILE")]
@@ -51,7 +50,6 @@ pub(crate) struct Destination {
     pub force: bool,
 }
 
-#[allow(dead_code)]
 impl Destination {
     /// Refuses early, before long work, what `write` would refuse.
     pub(crate) fn ensure_free(&self) -> anyhow::Result<()> {

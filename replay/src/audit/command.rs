@@ -2,12 +2,19 @@
 
 use std::{path::PathBuf, process::ExitCode};
 
-use super::{Evidence, Verdict};
-use crate::{output, source};
+use super::{Evidence, Report, Verdict, receipts, rematch, summary};
+use crate::{
+    cli::COULD_NOT_JUDGE,
+    output,
+    source::{self, Found},
+    stats::Stats,
+};
 
 #[derive(Debug, clap::Args)]
+#[command(after_help = "Exits with 0 where nothing is wrong, with 1 where something is, \
+                        and else with 2 where something could not be judged.")]
 pub(crate) struct Args {
-    /// Records, transcripts, or folders of those
+    /// Records, transcripts, folders of those, or a stopped server's data folder
     #[arg(required = true, value_name = "SOURCE")]
     sources: Vec<PathBuf>,
     /// Audit only this match: its id, or any unique start of it
@@ -16,19 +23,78 @@ pub(crate) struct Args {
     /// Print one line of JSON for each match
     #[arg(long)]
     json: bool,
+    /// Hold the match against a receipt that a player has kept; may be repeated
+    #[arg(long = "receipt", value_name = "FILE")]
+    receipts: Vec<PathBuf>,
+    /// Require this server key, in hex; repeat it to allow several
+    #[arg(long = "trust", value_name = "HEXKEY", value_parser = server_key)]
+    trusted_keys: Vec<[u8; 32]>,
+    /// Also test the deals against chance, and count the matches aborted around the cuts
+    #[arg(long)]
+    stats: bool,
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let mut code = ExitCode::SUCCESS;
-    for entry in source::find(&args.sources, args.id.as_deref())?.entries {
-        let report = super::audit(&entry.name(), entry.read()?, &Evidence::default())?;
-        output::print(match args.json {
-            true => output::harmless_json(&report.to_json().to_string()),
-            false => report.to_string(),
-        })?;
-        if report.verdict() == Verdict::Invalid {
-            code = ExitCode::FAILURE;
+    let evidence = Evidence {
+        trusted_keys: args.trusted_keys.clone(),
+        receipts: args.receipts.iter().map(|it| receipts::read(it)).collect::<Result<_, _>>()?,
+    };
+    let found = source::find(&args.sources, args.id.as_deref())?;
+    let (mut reports, mut errors) = (Vec::new(), Vec::new());
+    for result in found.each(|name, content| super::audit(name, content, &evidence)) {
+        match result {
+            Ok(report) => reports.push(report),
+            Err(error) => errors.push(format!("{error:#}")),
         }
     }
-    Ok(code)
+    let unjudged = errors.len();
+    rematch::check(&mut reports);
+    for (path, receipt) in args.receipts.iter().zip(&evidence.receipts) {
+        let is_whole_store = args.id.is_none() && found.has_data_folder;
+        if let Err(problem) = receipts::account_for(receipt, &mut reports, is_whole_store) {
+            errors.push(format!("{}: {problem}", path.display()));
+        }
+    }
+    let stats = args.stats.then(|| Stats::of(&reports));
+    errors.iter().for_each(output::complain);
+    if args.json {
+        print_json(&reports, stats.as_ref())?;
+    } else {
+        print_text(&reports, stats.as_ref(), &found, unjudged)?;
+    }
+    let is_wrong = reports.iter().any(|it| it.verdict() == Verdict::Invalid)
+        || stats.is_some_and(|it| it.is_suspicious());
+    Ok(match (is_wrong, errors.is_empty()) {
+        (true, _) => ExitCode::FAILURE,
+        (false, true) => ExitCode::SUCCESS,
+        (false, false) => COULD_NOT_JUDGE.into(),
+    })
+}
+
+fn print_json(reports: &[Report], stats: Option<&Stats>) -> anyhow::Result<()> {
+    let lines = reports.iter().map(Report::to_json).chain(stats.map(Stats::to_json));
+    lines.into_iter().try_for_each(|line| output::print(output::harmless_json(&line.to_string())))
+}
+
+/// A match that is named gets the whole report; one of a folder's, a line and its findings.
+fn print_text(
+    reports: &[Report],
+    stats: Option<&Stats>,
+    found: &Found,
+    unjudged: usize,
+) -> anyhow::Result<()> {
+    let mut parts: Vec<String> = match found.has_folder && reports.len() > 1 {
+        true => vec![reports.iter().map(summary::brief).collect()],
+        false => reports.iter().map(Report::to_string).collect(),
+    };
+    if reports.len() + unjudged > 1 || found.has_folder && reports.len() + unjudged == 0 {
+        parts.push(summary::of(reports, unjudged, found.passed_over));
+    }
+    parts.extend(stats.map(Stats::to_string));
+    output::print(parts.join("\n"))
+}
+
+fn server_key(hex: &str) -> Result<[u8; 32], String> {
+    let bytes = data_encoding::HEXLOWER_PERMISSIVE.decode(hex.trim().as_bytes());
+    bytes.ok().and_then(|it| it.try_into().ok()).ok_or_else(|| "a key is 64 hex digits".to_owned())
 }

@@ -2,9 +2,12 @@
 
 pub(crate) mod command;
 mod json;
+mod receipts;
 mod record;
+mod rematch;
 mod report;
 mod signer;
+mod summary;
 mod text;
 mod transcript;
 mod witness;
@@ -14,6 +17,7 @@ use std::path::Path;
 use anyhow::Context;
 use bytes::Bytes;
 use stich_engine::{Action, Seat};
+use stich_eventlog::Signatures;
 use stich_proto::v1;
 
 pub use self::report::{
@@ -44,7 +48,12 @@ pub fn audit_bytes(source: &str, file: Bytes, evidence: &Evidence) -> anyhow::Re
 }
 
 pub(crate) fn audit(source: &str, content: Content, evidence: &Evidence) -> anyhow::Result<Report> {
-    Ok(judge(source, content, evidence, None)?.report)
+    Ok(judge(source, content, evidence, Signatures::Verify, None)?.report)
+}
+
+/// Says what a match is, in a fraction of the time: the players' signatures go unchecked.
+pub(crate) fn skim(source: &str, content: Content) -> anyhow::Result<Report> {
+    Ok(judge(source, content, &Evidence::default(), Signatures::Trust, None)?.report)
 }
 
 pub(crate) struct Audited {
@@ -59,16 +68,16 @@ pub(crate) fn judge(
     source: &str,
     content: Content,
     evidence: &Evidence,
+    signatures: Signatures,
     moments: Option<&mut Vec<Moment>>,
 ) -> anyhow::Result<Audited> {
     let audited = match content {
-        Content::Record(it) => record::judge(it, evidence, moments),
+        Content::Record(it) => record::judge(it, evidence, signatures, moments),
         Content::Damaged(why) => Ok(record::damaged(why)),
         Content::Transcript(text) => transcript::judge(&text, evidence, moments),
     };
     let mut audited = audited.with_context(|| source.to_owned())?;
     source.clone_into(&mut audited.report.source);
-    audited.report.findings.sort_by_key(|it| it.at);
     audited.report.notes.sort_by_key(|it| it.at);
     Ok(audited)
 }

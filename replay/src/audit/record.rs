@@ -28,6 +28,7 @@ pub(super) fn damaged(why: String) -> Audited {
 pub(super) fn judge(
     record: v1::MatchRecord,
     evidence: &Evidence,
+    signatures: Signatures,
     mut moments: Option<&mut Vec<Moment>>,
 ) -> anyhow::Result<Audited> {
     let mut report = Report::default();
@@ -35,7 +36,7 @@ pub(super) fn judge(
         Seal { events: Sequence::at_index(record.events.len()).0 - 1, ..Seal::default() };
     let (events, undecodable) = decode(&record.events);
     let secrets = RevealedSecrets::in_log(&events);
-    let folded = replay(&events, &secrets, Signatures::Verify, |step| {
+    let folded = replay(&events, &secrets, signatures, |step| {
         observe(&mut report, &mut seal, step);
         if let Some(moments) = &mut moments {
             moments.push(moment(step));

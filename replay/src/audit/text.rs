@@ -64,6 +64,9 @@ impl Report {
                 "Every action and score{so_far} follows the rules. A transcript has no \
                  signatures, so that is all it shows."
             ),
+            (Some(seal), _) if seal.events == 0 && !seal.receipts_by_key.is_empty() => {
+                "The server has lost or removed this match.".into()
+            }
             (Some(Seal { receipt: None, .. }), _) => {
                 "The file is not as a server signed it: it was damaged or changed afterwards, and \
                  proves nothing against anyone. Get another copy."
@@ -149,16 +152,12 @@ impl Report {
             writeln!(f, "  {}", self.for_whom_deals_are_proved())?;
         }
         if let Some(rematch) = &seal.rematch {
-            let holders = &rematch.previous.title_holders;
-            let holders = match holders.is_empty() {
-                true => "nobody".to_owned(),
-                false => words::list(holders.iter().map(|it| &it.name)),
-            };
+            let holders = super::rematch::names(&rematch.previous.title_holders);
             writeln!(f, "Title: {holders} came with it from match {}.", rematch.previous.match_id)?;
             f.write_str(match rematch.is_confirmed {
                 true => "  Confirmed by the record of that match.\n",
                 false => {
-                    "  Unconfirmed: that takes the whole record of that match, in the same audit.\n"
+                    "  Unconfirmed: it takes a record of that match that bears it out, in the same audit.\n"
                 }
             })?;
         }

@@ -10,8 +10,12 @@ use std::{
 };
 
 use anyhow::{Context, bail};
+use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
-use stich_eventlog::{MatchId, store::DataFolder};
+use stich_eventlog::{
+    MatchId,
+    store::{DataFolder, OpenError},
+};
 
 pub use self::file::{Content, TRANSCRIPT_LIMIT};
 use crate::{Match, words};
@@ -96,6 +100,7 @@ pub(crate) struct Found {
     /// Files in folders that neither are, nor are named like, records or transcripts.
     pub passed_over: usize,
     pub has_folder: bool,
+    pub has_data_folder: bool,
 }
 
 /// `prefix` keeps one match.
@@ -112,7 +117,37 @@ pub(crate) fn find(paths: &[PathBuf], prefix: Option<&str>) -> anyhow::Result<Fo
     Ok(found)
 }
 
+fn open_data_folder(folder: &Path) -> anyhow::Result<DataFolder> {
+    DataFolder::open(folder).map_err(|error| match error {
+        OpenError::InUse(_) => anyhow::anyhow!(
+            "{error}: get a record from it with `stich export`, or all with `stich backup`"
+        ),
+        other => other.into(),
+    })
+}
+
 impl Found {
+    /// Reads every match and does `work` on it, on all cores, with a progress bar on a terminal.
+    /// The results are in the order of the entries.
+    pub(crate) fn each<T: Send>(
+        &self,
+        work: impl Fn(&str, Content) -> anyhow::Result<T> + Sync,
+    ) -> Vec<anyhow::Result<T>> {
+        let work = |entry: &Entry| work(&entry.name(), entry.read()?);
+        if let [entry] = &self.entries[..] {
+            return vec![work(entry)];
+        }
+        let bar = ProgressBar::new(self.entries.len() as u64);
+        if let Ok(style) =
+            ProgressStyle::with_template("{wide_bar} {pos}/{len} matches, {eta} left")
+        {
+            bar.set_style(style);
+        }
+        let results = self.entries.par_iter().map(work).inspect(|_| bar.inc(1)).collect();
+        bar.finish_and_clear();
+        results
+    }
+
     fn add(&mut self, path: &Path) -> anyhow::Result<()> {
         let kind = fs::metadata(path).with_context(|| path.display().to_string())?;
         if kind.is_dir() {
@@ -133,7 +168,8 @@ impl Found {
     fn add_folder(&mut self, folder: &Path) -> anyhow::Result<()> {
         self.has_folder = true;
         if DataFolder::is_data_folder(folder) {
-            let store = Arc::new((folder.to_owned(), DataFolder::open(folder)?));
+            self.has_data_folder = true;
+            let store = Arc::new((folder.to_owned(), open_data_folder(folder)?));
             self.entries
                 .extend(store.1.match_ids().iter().map(|&id| Entry::Stored(store.clone(), id)));
             return Ok(());

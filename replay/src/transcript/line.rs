@@ -4,6 +4,12 @@
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Mistake(pub String);
 
+impl Mistake {
+    pub(super) fn printable(self) -> String {
+        stich_proto::Printable(&self.0).to_string()
+    }
+}
+
 /// A run of characters between separators.
 #[derive(Debug, Clone)]
 pub(super) struct Word<'a> {

@@ -7,13 +7,24 @@ mod statement;
 mod vocabulary;
 
 use anyhow::bail;
-use stich_engine::Rules;
+use stich_engine::{Action, Rules, Seat};
 
 pub(crate) use self::{
     encoding::decode,
     line::{Line, Mistake, lines},
     statement::{HouseRule, Statement},
 };
+
+/// Reads a seat as a transcript may name it.
+pub(crate) fn read_seat(text: &str) -> Result<Seat, String> {
+    let mut line = Line::new(text, 1);
+    line.seat().and_then(|seat| line.finish().map(|()| seat)).map_err(Mistake::printable)
+}
+
+/// Reads an action as a transcript may give it, with or without its seat.
+pub(crate) fn read_attempt(text: &str) -> Result<(Option<Seat>, Action), String> {
+    Line::new(text, 1).attempt().map_err(Mistake::printable)
+}
 
 /// The `game` line's number and its game. What is above it is a title.
 pub(crate) fn find_game(text: &str) -> anyhow::Result<(u32, Rules)> {

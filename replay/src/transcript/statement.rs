@@ -76,7 +76,6 @@ impl Line<'_> {
     }
 
     /// An action whose seat may be left out.
-    #[allow(dead_code)]
     pub(crate) fn attempt(&mut self) -> Result<(Option<Seat>, Action), Mistake> {
         // In "S 7", the S is a suit.
         let mut alone = self.clone();

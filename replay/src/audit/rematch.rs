@@ -1,0 +1,57 @@
+//! Holds each rematch against the record of the tournament before it, where that is at hand.
+
+use std::collections::HashMap;
+
+use stich_eventlog::{MatchId, Previous, Sequence, TitleHolder};
+use stich_proto::Hash;
+
+use super::{Report, Verdict};
+use crate::words;
+
+/// What a tournament leaves to a rematch.
+struct Legacy {
+    last_hash: Hash,
+    title_holders: Vec<TitleHolder>,
+}
+
+pub(super) fn check(reports: &mut [Report]) {
+    let mut legacies: HashMap<MatchId, Vec<Legacy>> = HashMap::new();
+    for report in reports.iter().filter(|it| it.verdict() == Verdict::Valid) {
+        if let Some((id, seal)) = report.match_id().zip(report.seal.as_ref()) {
+            let (last_hash, title_holders) = (seal.last_hash, seal.title_holders.clone());
+            legacies.entry(id).or_default().push(Legacy { last_hash, title_holders });
+        }
+    }
+    for report in reports {
+        if let Some(rematch) = report.seal.as_mut().and_then(|it| it.rematch.as_mut())
+            && let Some(legacies) = legacies.get(&rematch.previous.match_id)
+        {
+            match compare(&rematch.previous, legacies) {
+                Ok(()) => rematch.is_confirmed = true,
+                Err((reason, message)) => report.find(Sequence::FIRST.into(), reason, message),
+            }
+        }
+    }
+}
+
+/// There are several `legacies` where several files hold that match.
+fn compare(claimed: &Previous, legacies: &[Legacy]) -> Result<(), (&'static str, String)> {
+    let id = claimed.match_id;
+    let Some(legacy) = legacies.iter().find(|it| it.last_hash == claimed.hash) else {
+        let message = format!("this rematch follows another history of {id} than its record has");
+        return Err(("CHAIN_BROKEN", message));
+    };
+    if legacy.title_holders == claimed.title_holders {
+        return Ok(());
+    }
+    let (claimed, actual) = (names(&claimed.title_holders), names(&legacy.title_holders));
+    Err(("OUTCOME_WRONG", format!("it gives the title to {claimed}, but {id} left it to {actual}")))
+}
+
+/// `Anna (Ms Hardenberg) and Ben (Hardenberg)`, or `nobody`.
+pub(super) fn names(holders: &[TitleHolder]) -> String {
+    match holders {
+        [] => "nobody".to_owned(),
+        _ => words::list(holders.iter().map(|it| format!("{} ({})", it.name, it.title()))),
+    }
+}

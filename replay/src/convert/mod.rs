@@ -1,0 +1,69 @@
+//! `stich-replay convert`.
+
+mod json;
+mod transcript;
+
+use std::process::ExitCode;
+
+use anyhow::bail;
+use prost::Message;
+
+use crate::{
+    Match,
+    output::{self, Destination},
+    source::{Content, Selection},
+};
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Exits with 1 where the match is invalid: \
+                        a transcript then ends before the first thing wrong.")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    selection: Selection,
+    /// What to write [default: by the ending of --output, else a transcript]
+    #[arg(long, value_enum, value_name = "FORM")]
+    to: Option<Form>,
+    /// The same as --to json
+    #[arg(long, conflicts_with = "to")]
+    json: bool,
+    #[command(flatten)]
+    destination: Destination,
+}
+
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+enum Form {
+    /// The deals and actions as text
+    Transcript,
+    /// The events in protobuf's JSON form
+    Json,
+    /// The record itself, as from a data folder
+    Record,
+}
+
+impl Args {
+    fn form(&self) -> Form {
+        let ending = self.destination.output.as_ref().and_then(|path| path.extension());
+        let ends_in = |name| ending.is_some_and(|it| it.eq_ignore_ascii_case(name));
+        match self.to {
+            Some(form) => form,
+            None if self.json || ends_in("json") => Form::Json,
+            None if ends_in("stich") => Form::Record,
+            None => Form::Transcript,
+        }
+    }
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let entry = args.selection.entry()?;
+    let (source, content) = (entry.name(), entry.read()?);
+    let loaded = Match::load(&source, content.clone())?;
+    args.destination.write(match (args.form(), content) {
+        (Form::Transcript, _) => transcript::write(&loaded).into_bytes(),
+        (Form::Json, _) => json::write(&loaded)?.into_bytes(),
+        (Form::Record, Content::Record(record)) => record.encode_to_vec(),
+        (Form::Record, _) => bail!("{source} is a transcript, and only a server can sign a record"),
+    })?;
+    let Some(finding) = loaded.report.findings.first() else { return Ok(ExitCode::SUCCESS) };
+    output::complain(format_args!("{source} is invalid: {finding}"));
+    Ok(ExitCode::FAILURE)
+}
