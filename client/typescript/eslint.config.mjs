@@ -16,6 +16,8 @@ export default defineConfig(
     rules: {
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
       "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
+      // Protobuf's enums are open: any number is a value, and ranks are counted through.
+      "@typescript-eslint/no-unsafe-enum-assignment": "off",
       "@typescript-eslint/explicit-module-boundary-types": "error",
     },
   },

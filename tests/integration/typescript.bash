@@ -1,0 +1,8 @@
+# What the steps typescript and browser share: the package, freshly installed and built.
+
+if ! command -v npm >/dev/null; then
+  echo "This step needs Node.js 20.19 or later, with npm." >&2
+  exit 1
+fi
+cd client/typescript
+npm ci --include=dev --ignore-scripts --loglevel=error
