@@ -1,5 +1,7 @@
 //! Everyone who has sat at a table, and who sits there now.
 
+use std::sync::Arc;
+
 use stich_engine::{Bot, PerSeat, Seat, SeatSet};
 use stich_proto::{
     Hash, Rejection,
@@ -35,11 +37,27 @@ impl Occupant {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Default)]
+#[derive(Clone, Default)]
 pub struct Roster {
     seated: PerSeat<Option<Occupant>>,
     /// Those who left before the table was full, and so freed their seats.
-    gone: Vec<Occupant>,
+    gone: Option<Arc<Gone>>,
+}
+
+/// A list whose tail is shared. Every join and leave clones the roster, so copying those who are
+/// gone would make a busy lobby's fold quadratic.
+struct Gone {
+    occupant: Occupant,
+    earlier: Option<Arc<Gone>>,
+}
+
+/// In a loop, since recursion would overflow the stack on a long list.
+impl Drop for Gone {
+    fn drop(&mut self) {
+        while let Some(mut earlier) = self.earlier.take().and_then(Arc::into_inner) {
+            self.earlier = earlier.earlier.take();
+        }
+    }
 }
 
 impl Roster {
@@ -55,7 +73,8 @@ impl Roster {
 
     /// One for each join there has been, those who are seated first.
     pub fn everyone(&self) -> impl Iterator<Item = &Occupant> {
-        self.seated().chain(&self.gone)
+        let gone = std::iter::successors(self.gone.as_deref(), |it| it.earlier.as_deref());
+        self.seated().chain(gone.map(|it| &it.occupant))
     }
 
     pub fn free_seats(&self) -> SeatSet {
@@ -133,8 +152,10 @@ impl Roster {
 
     pub(crate) fn leave(&mut self, seat: Seat, at: Sequence) {
         self.seated[seat].iter_mut().for_each(|it| it.left_at = Some(at));
-        if !self.is_full() {
-            self.gone.extend(self.seated[seat].take());
+        if !self.is_full()
+            && let Some(occupant) = self.seated[seat].take()
+        {
+            self.gone = Some(Arc::new(Gone { occupant, earlier: self.gone.take() }));
         }
     }
 }
