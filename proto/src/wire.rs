@@ -37,12 +37,16 @@ pub fn check_no_surplus<M: Name>(decoded: &M, encoded: &[u8]) -> Result<(), Surp
 fn walk(message: &MessageDescriptor, mut bytes: &[u8]) -> Result<(), Surplus> {
     let mut given: Vec<String> = Vec::new();
     while !bytes.is_empty() {
+        let before_key = bytes.len();
         let (number, wire_type) = decode_key(&mut bytes).map_err(|_| Surplus::Broken)?;
         let field = message
             .get_field(number)
             .ok_or_else(|| Surplus::UnknownField { message: message.name().to_owned(), number })?;
         let oneof = field.containing_oneof();
         let name = oneof.as_ref().map_or(field.full_name(), |oneof| oneof.full_name()).to_owned();
+        if before_key - bytes.len() != prost::encoding::key_len(number) {
+            return Err(Surplus::Oversized(name));
+        }
         if !field.is_list() {
             if given.contains(&name) {
                 return Err(Surplus::Repeated(name));
@@ -50,9 +54,9 @@ fn walk(message: &MessageDescriptor, mut bytes: &[u8]) -> Result<(), Surplus> {
             given.push(name.clone());
         }
         match (wire_type, field.kind()) {
-            (WireType::Varint, kind) => check_number(&kind, &mut bytes, &name)?,
+            (WireType::Varint, kind) => _ = check_number(&kind, &mut bytes, &name)?,
             (WireType::LengthDelimited, kind) => {
-                let length = decode_varint(&mut bytes).map_err(|_| Surplus::Broken)?;
+                let length = check_number(&Kind::Uint64, &mut bytes, &name)?;
                 let length = usize::try_from(length).map_err(|_| Surplus::Broken)?;
                 let mut body = bytes.split_off(..length).ok_or(Surplus::Broken)?;
                 match kind {
@@ -72,7 +76,7 @@ fn walk(message: &MessageDescriptor, mut bytes: &[u8]) -> Result<(), Surplus> {
 }
 
 /// A decoder cuts a number down to its field's width, which would hide the upper bits.
-fn check_number(kind: &Kind, bytes: &mut &[u8], name: &str) -> Result<(), Surplus> {
+fn check_number(kind: &Kind, bytes: &mut &[u8], name: &str) -> Result<u64, Surplus> {
     let before = bytes.len();
     let value = decode_varint(bytes).map_err(|_| Surplus::Broken)?;
     let fits = match kind {
@@ -82,7 +86,7 @@ fn check_number(kind: &Kind, bytes: &mut &[u8], name: &str) -> Result<(), Surplu
         _ => true,
     };
     let is_shortest = before - bytes.len() == prost::encoding::encoded_len_varint(value);
-    if fits && is_shortest { Ok(()) } else { Err(Surplus::Oversized(name.to_owned())) }
+    if fits && is_shortest { Ok(value) } else { Err(Surplus::Oversized(name.to_owned())) }
 }
 
 #[cfg(test)]
@@ -113,6 +117,12 @@ mod tests {
     fn a_field_or_a_choice_given_twice_is_found() {
         assert!(matches!(check::<Play>(&[0x08, 1, 0x08, 2]), Err(Surplus::Repeated(_))));
         assert!(matches!(check::<SeatAction>(&[0x12, 0, 0x1a, 0]), Err(Surplus::Repeated(_))));
+    }
+
+    #[test]
+    fn a_padded_key_or_length_is_found() {
+        assert!(matches!(check::<Play>(&[0x88, 0, 1]), Err(Surplus::Oversized(_))));
+        assert!(matches!(check::<Play>(&[0x12, 0x82, 0, 0x08, 1]), Err(Surplus::Oversized(_))));
     }
 
     #[test]
