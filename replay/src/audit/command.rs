@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, process::ExitCode};
 
-use super::{Evidence, Report, Verdict, receipts, rematch, summary};
+use super::{Evidence, Report, Verdict, check_rematches, receipts, summary};
 use crate::{
     cli::COULD_NOT_JUDGE,
     output,
@@ -48,7 +48,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         }
     }
     let unjudged = errors.len();
-    rematch::check(&mut reports);
+    check_rematches(&mut reports);
     for (path, receipt) in args.receipts.iter().zip(&evidence.receipts) {
         let is_whole_store = args.id.is_none() && found.has_data_folder;
         if let Err(problem) = receipts::account_for(receipt, &mut reports, is_whole_store) {

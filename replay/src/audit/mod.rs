@@ -20,6 +20,7 @@ use stich_engine::{Action, Seat};
 use stich_eventlog::Signatures;
 use stich_proto::v1;
 
+pub use self::rematch::check_rematches;
 pub use self::report::{
     FalsePass, Finding, Note, NoteKind, Position, Rematch, Report, Seal, Tally, Verdict,
 };

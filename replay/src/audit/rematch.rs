@@ -14,7 +14,8 @@ struct Legacy {
     title_holders: Vec<TitleHolder>,
 }
 
-pub(super) fn check(reports: &mut [Report]) {
+/// Adds a finding to each rematch that the record of the tournament before does not bear out.
+pub fn check_rematches(reports: &mut [Report]) {
     let mut legacies: HashMap<MatchId, Vec<Legacy>> = HashMap::new();
     for report in reports.iter().filter(|it| it.verdict() == Verdict::Valid) {
         if let Some((id, seal)) = report.match_id().zip(report.seal.as_ref()) {

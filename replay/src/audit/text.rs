@@ -172,10 +172,14 @@ impl Report {
                 .into();
         }
         let names = words::list(cutters.iter().map(|seat| self.who(seat)));
-        let whom = if cutters.len() == 1 { "that player" } else { "any one of them" };
-        format!(
-            "{names} cut. For them, and for whoever trusts {whom}, nobody could pick the cards."
-        )
+        let whom = if cutters.len() == 1 { "that player" } else { "one of them" };
+        let mut text = format!(
+            "That nobody could pick the cards is proved for {names}, who cut, and for whoever trusts {whom}."
+        );
+        if cutters.iter().any(|seat| self.players[seat].key.is_none()) {
+            text += " A player without a key must confirm that the recorded cut is their own.";
+        }
+        text
     }
 
     fn write_notes(&self, f: &mut Formatter<'_>) -> fmt::Result {

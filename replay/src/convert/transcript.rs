@@ -76,7 +76,10 @@ impl Writer {
             }
             for outcome in &moment.outcomes {
                 match outcome {
-                    Outcome::TrickWon(_) | Outcome::TrickTaken(_) | Outcome::TrickCleared(_) => {
+                    Outcome::TrickWon(_)
+                    | Outcome::TrickTaken(_)
+                    | Outcome::TrickCleared(_)
+                    | Outcome::WentOut { .. } => {
                         self.end_actions();
                     }
                     Outcome::RoundEnded { scores: Some(it), .. } => {

@@ -75,9 +75,10 @@ fn trace(page: &mut Page, loaded: &Match, moment: &Moment, outcome: &Outcome, tr
             for seat in seats.iter() {
                 let passes = loaded.report.false_passes.iter();
                 let passes = passes.filter(|it| it.round == before.round && it.seat == seat);
-                let passes =
-                    words::list(passes.map(|it| format!("at {} with {}", it.at, it.fitted)));
-                page.item("Caught", format_args!("{seat:<5} -200 at {at}, for passing {passes}"));
+                page.item("Caught", format_args!("{seat:<5} -200 at {at}, for passing"));
+                passes.for_each(|it| {
+                    page.item("", format_args!("  at {} with {}", it.at, it.fitted))
+                });
             }
         }
         (Outcome::RoundEnded { scores: Some(it), .. }, _) => {
