@@ -8,15 +8,12 @@ use tonic::Status;
 
 use crate::{
     first_move,
-    liar::{Liar, MATCH},
+    liar::{Hook, Liar, MATCH},
     soon,
 };
 
 /// A hook that fails its first `times` calls.
-fn failing<T>(
-    mut times: u32,
-    status: impl Into<Status>,
-) -> Box<dyn FnMut(&mut T) -> Result<(), Status> + Send> {
+fn failing<T>(mut times: u32, status: impl Into<Status>) -> Hook<T> {
     let status = status.into();
     Box::new(move |_| {
         let Some(left) = times.checked_sub(1) else { return Ok(()) };

@@ -29,7 +29,7 @@ use crate::{soon, until_on_turn};
 pub(crate) const MATCH: &str = "aaaaaaaaaaaaaaaaaaaaaaaaaa";
 
 /// Changes a message, or fails the call.
-type Hook<T> = Box<dyn FnMut(&mut T) -> Result<(), Status> + Send>;
+pub(crate) type Hook<T> = Box<dyn FnMut(&mut T) -> Result<(), Status> + Send>;
 
 pub(crate) struct Table {
     pub(crate) key: SigningKey,

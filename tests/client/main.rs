@@ -2,9 +2,13 @@
 
 #![allow(clippy::unwrap_used, clippy::panic, reason = "a test's helpers fail as its tests do")]
 
+#[path = "../support/mod.rs"]
+mod support;
+
 mod faults;
 mod liar;
 mod lies;
+mod real_server;
 mod state_file;
 
 use std::time::Duration;

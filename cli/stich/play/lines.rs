@@ -75,7 +75,10 @@ impl Lines<'_> {
         // Someone who comes back hears who is there, and then this round alone.
         let mut rounds = events.iter().filter(|it| starts_round(it)).map(|it| it.sequence);
         let skipped = rounds.next().zip(rounds.next_back()).filter(|_| is_first);
-        for event in &events {
+        // Whoever has left is spared what the bots do next.
+        let seat = self.player.seat();
+        let own_leave = events.iter().rposition(|it| self.player.has_left() && leaves(it, seat));
+        for event in events.iter().take(own_leave.map_or(usize::MAX, |index| index + 1)) {
             let lines = self.story.tell(event);
             if skipped.is_none_or(|(first, last)| !(first..last).contains(&event.sequence)) {
                 lines.iter().try_for_each(|line| say!("{line}"))?;
@@ -162,4 +165,10 @@ impl Lines<'_> {
 
 fn starts_round(event: &v1::MatchEvent) -> bool {
     event.outcomes.iter().any(|it| matches!(it.kind, Some(outcome::Kind::RoundStarted(_))))
+}
+
+fn leaves(event: &v1::MatchEvent, seat: v1::Seat) -> bool {
+    let Some(v1::match_event::Cause::Acted(acted)) = &event.cause else { return false };
+    acted.seat() == seat
+        && matches!(acted.action, Some(v1::SeatAction { kind: Some(Kind::Leave(_)) }))
 }

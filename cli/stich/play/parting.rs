@@ -8,7 +8,7 @@ use stich_proto::Hash;
 
 use super::{home::Home, setup::Sitting};
 use crate::{
-    files,
+    files::{self, History, Relation},
     output::bold,
     shell::{program, quote},
 };
@@ -36,15 +36,9 @@ pub(super) async fn part(
         return outcome;
     }
 
-    let record = home.file("records", &format!("{match_id}.stich"))?;
-    let receipt = home.file("receipts", &format!("{match_id}.{}.json", player.seat().letter()))?;
-    // Someone who shares this account may have stayed for longer, and saved more.
-    let bytes = player.record();
-    if fs::metadata(&record).is_ok_and(|it| it.len() >= bytes.len() as u64) {
-        remark!("{} is kept as it is.", record.display());
-    } else {
-        files::write(&record, &bytes)?;
-    }
+    let record = save_record(&player.record(), match_id.as_str(), home)?;
+    let (sequence, seat) = (player.receipt().sequence, player.seat().letter());
+    let receipt = home.file("receipts", &format!("{match_id}.{seat}{sequence}.json"))?;
     files::write(&receipt, format!("{}\n", stich_proto::to_json(player.receipt())?).as_bytes())?;
     // The seat is of no more use, and its receipt is safe.
     let _ = fs::remove_file(seat_file);
@@ -54,6 +48,21 @@ pub(super) async fn part(
     say!("  {replay} audit {record} --receipt {receipt}")?;
     say!("  {replay} step {record}")?;
     outcome
+}
+
+/// Someone who shares this account may have saved the match already: for longer, or otherwise.
+fn save_record(bytes: &[u8], id: &str, home: &Home) -> anyhow::Result<PathBuf> {
+    let (mut path, own) =
+        (home.file("records", &format!("{id}.stich"))?, History::check(bytes, id)?);
+    let saved = files::read_if_there(&path)?.map(|it| History::check(&it, id));
+    match saved.map(|it| it.map(|it| own.relation_to(&it))) {
+        Some(Ok(Relation::Same | Relation::Shorter)) => return Ok(path),
+        Some(Ok(Relation::Forked(_)) | Err(_)) => {
+            path.set_extension(format!("{:.8}.stich", own.hash().to_string()));
+        }
+        Some(Ok(Relation::Longer)) | None => {}
+    }
+    files::write(&path, bytes).map(|()| path)
 }
 
 fn contradiction(error: &anyhow::Error) -> Option<&Contradiction> {

@@ -25,7 +25,7 @@ pub(super) fn lines(view: &v1::View) -> Vec<String> {
         Some(Table::Bauernheinrich(table)) => {
             let own = table.trumps.iter().find(|it| it.seat == view.viewer);
             rows.extend([("Cards", counts()), ("Trick", trick(&table.trick))]);
-            rows.extend(own.map(|it| ("Trumps", suit(it.suit()))));
+            rows.extend(own.map(|it| ("Trump", suit(it.suit()))));
         }
         None => return vec![waiting(view)],
     }
