@@ -39,8 +39,9 @@ enum Copied {
 }
 
 pub(crate) async fn run(Args { folder, remote }: Args) -> anyhow::Result<ExitCode> {
+    // Any other token would list the public matches alone, and make a backup that only looks whole.
     ensure!(
-        remote.token.as_ref().is_some_and(|token| !token.is_empty()),
+        remote.token.as_ref().is_some_and(|token| token.trim().starts_with("operator.")),
         "a backup needs the operator's token, in STICH_TOKEN or --token: \
          `stich-server token` prints it"
     );

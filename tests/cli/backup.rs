@@ -108,6 +108,7 @@ fn no_token_but_the_operators_makes_a_backup() {
     let user = User::of(&server);
     let host = &user.json("stich create hardenberg --listed --json")["hostToken"];
     user.fails(BACKUP, "`stich-server token`");
-    user.fails(&format!("{BACKUP} --token {host}"), "token");
+    user.fails(&format!("{BACKUP} --token {host}"), "operator's token");
+    user.fails(&format!("{BACKUP} --token operator.{}", "0".repeat(40)), "TOKEN_INVALID");
     assert!(!user.home.join("saved").exists());
 }

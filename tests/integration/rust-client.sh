@@ -1,0 +1,8 @@
+# The Rust client's example bot at both levels of the conformance kit, and its one slow test.
+
+cargo test --workspace --locked --test client -- --ignored &
+slow=$!
+background+=($slow)
+
+stich conformance --level 2 --timeout 120 -- "$STICH_BIN/examples/bot"
+wait "$slow"
