@@ -76,7 +76,9 @@ class Service(grpc.GenericRpcHandler):
         self._server.stop(0).wait()
 
     def service(self, call):
-        name = call.method.rsplit("/")[-1]
+        _, service, name = call.method.split("/")
+        if service != SERVICE.full_name:
+            return None
 
         def handle(request, context):
             self.requests[name].append(request)

@@ -141,3 +141,15 @@ def test_a_server_that_is_rolled_back_is_caught(tmp_path):
         with pytest.raises(errors.Contradiction, match="gave a receipt for event") as raised:
             player.play(any_move)
         assert player.receipt in raised.value.receipts
+
+
+def test_a_token_that_stops_working_is_a_contradiction_for_a_seat_alone(client, proxy):
+    match_id = client.create(BAUERNHEINRICH).match_id
+    proxy.faults["Watch"] = lambda replies, _: itertools.islice(replies, 1)
+    player, spectator = proxy.client.join(match_id, "Anna"), proxy.client.watch(match_id)
+    next(spectator)
+    proxy.faults["Watch"] = lambda _, context: refuse(context, "TOKEN_INVALID")
+    with pytest.raises(errors.TokenInvalid):
+        next(spectator)
+    with pytest.raises(errors.Contradiction):
+        next(player.watch())

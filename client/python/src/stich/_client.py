@@ -131,7 +131,7 @@ class Client:
 
     def watch(self, match_id: str, *, token: str | None = None) -> Generator[Update, None, None]:
         """The match so far, then each change, to its end: resumed and checked like a player's."""
-        follower = Follower(self._transport, Log(match_id, self._server_key), token)
+        follower = Follower(self._transport, Log(match_id, self._server_key), token, is_seat=False)
         delivered = 0
         with closing(follower.views()) as views:
             for view, receipt in views:

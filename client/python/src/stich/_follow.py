@@ -31,9 +31,9 @@ class Update:
 class Follower:
     """Feeds a log. Several streams may do so at once, each from its own position."""
 
-    def __init__(self, transport: Transport, log: Log, token: str | None) -> None:
+    def __init__(self, transport: Transport, log: Log, token: str | None, is_seat: bool) -> None:
         self._transport = transport
-        self._token = token
+        self._token, self._is_seat = token, is_seat
         self._lock = threading.RLock()
         self._contradiction: Contradiction | None = None
         self.log = log
@@ -87,6 +87,9 @@ class Follower:
         try:
             yield
         except (MatchNotFound, SequenceAhead, TokenInvalid) as refusal:
+            # A seat's token lasts as long as its join does. The operator's can be revoked.
+            if isinstance(refusal, TokenInvalid) and not self._is_seat:
+                raise
             with self.checking() as log:
                 problem = f"it gave a receipt for event {log.promised}, and now says: {refusal}"
                 require(not log.promised, problem)

@@ -70,7 +70,7 @@ class Player:
         """Internal: use `Client.join`."""
         log = Log(state.match_id, server_key or state.server_key or None, state.receipts)
         self._transport, self._state, self._path = transport, state, path
-        self._follower = Follower(transport, log, state.token)
+        self._follower = Follower(transport, log, state.token, is_seat=True)
         self._key = SigningKey(state.private_key)
         self._view = v1.View()
         self._delivered = 0

@@ -5,11 +5,12 @@ import random
 import threading
 import time
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar, cast
 from urllib.parse import urlsplit
 
 import grpc
+from google.protobuf.empty_pb2 import Empty
 from google.protobuf.message import DecodeError, Message
 from google.rpc import error_details_pb2, status_pb2
 
@@ -20,6 +21,7 @@ Reply = TypeVar("Reply", bound=Message)
 
 _LOG = logging.getLogger("stich")
 _SERVICE = "/stich.v1.MatchService/"
+_HEALTH = "/grpc.health.v1.Health/Check"
 _CALL_SECONDS = 15.0
 _REFUSALS = {kind.reason: kind for kind in errors.Refused.__subclasses__()}
 _OPTIONS = [
@@ -37,11 +39,11 @@ class Transport:
     def __init__(self, url: str, root_certificates: bytes | None, patience: float) -> None:
         self.url = url
         self.patience = patience
-        self.closed = threading.Event()
+        self._closed = threading.Event()
         self._channel = _open(url, root_certificates)
 
     def close(self) -> None:
-        self.closed.set()
+        self._closed.set()
         self._channel.close()
 
     def call(
@@ -74,13 +76,24 @@ class Transport:
             finally:
                 call.cancel()
 
+    def pause(self, seconds: float, *, reconnect: bool) -> None:
+        """Returns early where the client is closed."""
+        end = time.monotonic() + seconds
+        if reconnect:
+            # grpcio drives a new connection only while a call waits for it. Left alone, it takes
+            # 15 seconds to notice a server that is back. Any answer to this call will do.
+            with suppress(grpc.RpcError), self._while_open():
+                check = self._channel.unary_unary(_HEALTH, _encode, bytes)
+                check(Empty(), timeout=seconds, wait_for_ready=True)
+        self._closed.wait(max(0.0, end - time.monotonic()))
+
     @contextmanager
     def _while_open(self) -> Iterator[None]:
         """Gives one name to the several ways in which grpcio reports a closed channel."""
         try:
             yield
         except (ValueError, grpc.RpcError):
-            if self.closed.is_set():
+            if self._closed.is_set():
                 raise errors.StichError("the client has been closed") from None
             raise
 
@@ -100,6 +113,7 @@ class Retry:
         """Returns when it is time to try again, or raises. `None` is a stream that ended early."""
         transport = self._transport
         error = _translate(cause, transport.url)
+        _LOG.debug("%s", error)
         if not self.failures:
             self._give_up_at = time.monotonic() + transport.patience
         pause = min(0.05 * 2 ** min(self.failures, 6), 2.0) * random.uniform(0.5, 1.0)
@@ -115,7 +129,7 @@ class Retry:
         # One failure is routine; a second is worth telling whoever waits.
         if self.failures == 2:
             _LOG.warning("%s; trying again for up to %g s", error, transport.patience)
-        transport.closed.wait(pause)
+        transport.pause(pause, reconnect=isinstance(error, errors.Unreachable))
 
 
 def _open(url: str, root_certificates: bytes | None) -> grpc.Channel:
