@@ -25,7 +25,7 @@ async fn main() -> Result<()> {
     let mut client = Client::join(MatchServiceClient::new(channel)).await?;
     ensure!(!has("always-stops"), "the server is surely lying");
     loop {
-        match client.watch().await {
+        match if has("polls") { client.poll().await } else { client.watch().await } {
             Ok(()) => return Ok(()),
             Err(error) => pause_after(error.downcast()?, has("cut-stream")).await?,
         }
@@ -121,6 +121,18 @@ impl Client {
             }
         }
         Err(Status::unavailable("the stream has ended early").into())
+    }
+
+    async fn poll(&mut self) -> Result<()> {
+        self.seats_taken = 4;
+        loop {
+            let request = v1::GetViewRequest { match_id: self.join.match_id.clone(), sequence: 0 };
+            let reply = self.stub.get_view(self.request(request)?).await?.into_inner();
+            if self.answer(&reply.view.context("a reply has no view")?).await? {
+                return Ok(());
+            }
+            sleep(Duration::from_millis(20)).await;
+        }
     }
 
     fn follow(&mut self, event: &v1::MatchEvent, bytes: &[u8]) -> Result<()> {

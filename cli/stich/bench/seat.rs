@@ -1,7 +1,10 @@
 //! One player's connection, which does as little as a client can: it shares a machine with the
 //! server that it measures.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::{
+    sync::atomic::{AtomicU64, Ordering},
+    time::Duration,
+};
 
 use anyhow::{Context, Result, anyhow, bail};
 use ed25519_dalek::SigningKey;
@@ -15,6 +18,9 @@ use tonic::{
     transport::{Channel, Endpoint},
 };
 use tonic_prost::ProstCodec;
+
+/// A rate limit passes within this time. A server that asks for more is full.
+const LONGEST_WAIT: Duration = Duration::from_secs(2);
 
 /// How many calls the server has put off with a limit.
 pub(super) static LIMITED: AtomicU64 = AtomicU64::new(0);
@@ -117,7 +123,8 @@ impl Connection {
                 Ok(reply) => return Ok(reply.into_inner()),
                 Err(status) => status,
             };
-            let delay = retry_delay_of(&status).ok_or_else(|| refused(path, &status))?;
+            let delay = retry_delay_of(&status).filter(|&delay| delay <= LONGEST_WAIT);
+            let delay = delay.ok_or_else(|| refused(path, &status))?;
             LIMITED.fetch_add(1, Ordering::Relaxed);
             tokio::time::sleep(delay).await;
         }

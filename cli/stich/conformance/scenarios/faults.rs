@@ -104,10 +104,19 @@ pub(super) async fn slow_link(stage: &mut Stage) -> Step {
     stage.begin().await?;
     let reply = stage.until("its first move", replies.next()).await?;
     drop(replies);
-    stage.tap.note("the reply is slow, and the stream overtakes it");
+    let (seat, first_move) = (stage.seat, reply.message.view().map_or(0, |view| view.sequence));
+    let is_later_move = move |event: &v1::MatchEvent| {
+        event.sequence > first_move && move_in(event).is_some_and(|acted| acted.seat() == seat)
+    };
     let mut turns = stage.tap.trap(streams_turn);
+    let mut echoes = stage
+        .tap
+        .trap(move |it| matches!(it, Message::Update(it) if it.events.iter().any(is_later_move)));
     stage.table.play(plots::hurry);
+
+    // A client need not wait for a reply before it moves again, so these may overlap.
     let slow_reply = async {
+        stage.tap.note("the reply is slow, and the stream overtakes it");
         sleep(SLOW_REPLY).await;
         drop(reply);
     };
@@ -120,17 +129,23 @@ pub(super) async fn slow_link(stage: &mut Stage) -> Step {
             turn.replace(vec![update, again]);
         }
     };
-    let both = async { tokio::join!(slow_reply, sign_of_life) };
-    stage.until("a Watch stream showed its second turn, after a slow reply", both).await?;
-
-    // By now the client may have finished: a fast one need not wait for replies.
-    let mut updates = stage.tap.trap(|it| matches!(it, Message::Update(_)));
-    if let Ok(update) = stage.race("the match to go on", updates.next()).await? {
-        stage.tap.note("the stream is slow, and replies overtake it");
+    let slow_stream = async {
+        let echo = echoes.next().await;
+        stage.tap.note("the stream is slow, and the reply overtakes it");
         sleep(SLOW_STREAM).await;
-        drop(update);
+        drop((echoes, echo));
+    };
+    let all = async { tokio::join!(slow_reply, sign_of_life, slow_stream) };
+    let what = "a Watch stream showed its second move, after a slow reply";
+    let has_lagged = || {
+        stage.tap.has(|it| matches!(it, Message::Update(it) if it.events.iter().any(is_later_move)))
+    };
+    match stage.until(what, all).await {
+        Ok(_) => {}
+        // The stream has carried the client to the end while the reply was still on its way.
+        Err(Stop::NotReached(_)) if has_lagged() => {}
+        Err(stop) => return Err(stop),
     }
-    drop(updates);
     stage.finish().await.map(drop)
 }
 
