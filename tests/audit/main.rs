@@ -3,6 +3,7 @@
 
 mod cases;
 mod convert;
+mod corpus;
 mod damage;
 mod every_field;
 mod evidence;

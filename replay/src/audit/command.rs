@@ -2,6 +2,9 @@
 
 use std::{path::PathBuf, process::ExitCode};
 
+use rayon::prelude::*;
+use serde_json::Value;
+
 use super::{Evidence, Report, Verdict, check_rematches, receipts, summary};
 use crate::{
     cli::COULD_NOT_JUDGE,
@@ -9,6 +12,8 @@ use crate::{
     source::{self, Found},
     stats::Stats,
 };
+
+const LINES_PER_WRITE: usize = 1024;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Exits with 0 where nothing is wrong, with 1 where something is, \
@@ -72,8 +77,11 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 }
 
 fn print_json(reports: &[Report], stats: Option<&Stats>) -> anyhow::Result<()> {
-    let lines = reports.iter().map(Report::to_json).chain(stats.map(Stats::to_json));
-    lines.into_iter().try_for_each(|line| output::print(output::harmless_json(&line.to_string())))
+    let line = |json: Value| output::harmless_json(&json.to_string());
+    for some in reports.chunks(LINES_PER_WRITE) {
+        output::print(some.par_iter().map(Report::to_json).map(line).collect::<String>())?;
+    }
+    output::print(stats.map(Stats::to_json).map(line).unwrap_or_default())
 }
 
 /// A match that is named gets the whole report; one of a folder's, a line and its findings.

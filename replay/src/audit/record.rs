@@ -62,10 +62,10 @@ pub(super) fn judge(
     for Finding { sequence, fault } in [chain, fault, receipt].into_iter().flatten() {
         report.find(sequence.max(Sequence::FIRST).into(), fault.reason(), fault.to_string());
     }
-    signer::check(&mut report, &mut seal, &record.events, events.first(), evidence);
     if let Some(state) = &state {
         conclude(&mut report, &mut seal, state, &events);
     }
+    signer::check(&mut report, &mut seal, &record.events, events.first(), evidence);
     report.seal = Some(seal);
     let log = state.map(|state| Log { events, receipt: record.receipt, state });
     Ok(Audited { report, refused, log })

@@ -37,6 +37,10 @@ pub(super) fn check(
         let (problem, deed) = match at.index().and_then(|index| log.get(index)) {
             Some(event) if Hash::of_event(event).0[..] == receipt.hash => continue,
             Some(_) => ("has another history up to there".to_owned(), "The history was rewritten"),
+            None if report.result.is_some() => (
+                format!("ends the match at event {}", report.followed),
+                "The history was rewritten",
+            ),
             None => (
                 format!("ends at event {}", log.len()),
                 "It was shortened, or exported before the receipt was given",

@@ -58,7 +58,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let (source, content) = (entry.name(), entry.read()?);
     let loaded = Match::load(&source, content.clone())?;
     args.destination.write(match (args.form(), content) {
-        (Form::Transcript, _) => transcript::write(&loaded).into_bytes(),
+        (Form::Transcript, _) => loaded.to_transcript().into_bytes(),
         (Form::Json, _) => json::write(&loaded)?.into_bytes(),
         (Form::Record, Content::Record(record)) => record.encode_to_vec(),
         (Form::Record, _) => bail!("{source} is a transcript, and only a server can sign a record"),

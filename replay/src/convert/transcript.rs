@@ -15,15 +15,18 @@ struct Writer {
     actions: Vec<String>,
 }
 
-pub(super) fn write(loaded: &Match) -> String {
-    let mut writer = Writer::default();
-    writer.head(loaded);
-    writer.play(loaded);
-    if let Some(finding) = loaded.report.findings.first() {
-        writer.line(format!("# The source of this transcript is invalid: {finding}"));
+impl Match {
+    /// The deals and actions, as far as they are known and sound.
+    pub fn to_transcript(&self) -> String {
+        let mut writer = Writer::default();
+        writer.head(self);
+        writer.play(self);
+        if let Some(finding) = self.report.findings.first() {
+            writer.line(format!("# The source of this transcript is invalid: {finding}"));
+        }
+        writer.end_actions();
+        writer.text
     }
-    writer.end_actions();
-    writer.text
 }
 
 impl Writer {

@@ -50,6 +50,9 @@ impl fmt::Display for Aborts {
         }
         let (around, tables) = (during_cuts + in_first_round, count(full_tables, "full table"));
         writeln!(f, "\nAborted around the cuts: {around} of {tables}.")?;
+        if around + later == 0 {
+            return Ok(());
+        }
         writeln!(
             f,
             "  {during_cuts} while cuts were due ({for_missing_cut} for a missing cut), and \

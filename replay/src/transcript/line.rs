@@ -87,7 +87,8 @@ impl<'a> Line<'a> {
     /// The words from `start` to the last one read, as they were typed.
     pub(super) fn typed_since(&self, start: usize) -> String {
         let words = self.words.get(start..self.read).unwrap_or_default();
-        words.iter().map(|it| shortened(it.typed)).collect::<Vec<_>>().join(" ")
+        let span = words.first().zip(words.last()).map(|(a, b)| a.end - a.typed.len()..b.end);
+        shortened(&self.text[span.unwrap_or_default()].replace('\t', " "))
     }
 
     /// The next word, or the line's end, is not `what` belongs here.
