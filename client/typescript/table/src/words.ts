@@ -94,7 +94,7 @@ export function briefing({ table, settings }: View): { name: string; aim: string
         ? "You cannot pass while a card fits."
         : "Passing while a card fits costs 200 if you are caught. Everyone has one challenge.",
     ];
-    return { name, aim: "Be the first to lay all your cards: that scores +200.", how };
+    return { name, aim: "Lay all your cards first, for +200.", how };
   }
   const clubs = clubsPerCard ? "each club that you win" : "each trick with a club in it";
   const aims: Partial<Record<Contract, string>> = {

@@ -80,7 +80,16 @@ function Middle({ rank, suit }: { rank: Rank; suit: Suit }): JSX.Element {
   const layout = PIPS[rank];
   if (!layout) return <Court rank={rank} suit={suit} />;
   const column = (x: number, heights: number[]) =>
-    heights.map((y) => <Pip key={y} suit={suit} x={x} y={y} size={39} isUpsideDown={y > 140} />);
+    heights.map((y) => (
+      <Pip
+        key={y}
+        suit={suit}
+        x={x}
+        y={y}
+        size={rank > Rank.EIGHT ? 34 : 38}
+        isUpsideDown={y > 140}
+      />
+    ));
   return (
     <>
       {column(69, layout[0])}

@@ -112,7 +112,8 @@ function prompt({ live, player }: Props): string {
   }
   const top = table.value?.trick.at(-1)?.card;
   if (!top) return "Your turn: lead any card";
-  if (table.case === "hardenberg") return "Your turn: play a card";
+  const led = table.value?.trick[0]?.card ?? top;
+  if (table.case === "hardenberg") return `Your turn: the ${cardName(led)} was led`;
   return hasCard
     ? `Your turn: beat the ${cardName(top)}`
     : `Your turn: nothing beats the ${cardName(top)}`;

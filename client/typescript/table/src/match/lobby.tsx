@@ -29,7 +29,7 @@ export function Lobby({ live, link, player, onSeated }: LobbyProps): JSX.Element
     task.run(async () => {
       await sitDown(site, view, link.seat, link.invitation);
       // Whoever copies the address from now on must not pass the invitation on.
-      history.replaceState(null, "", linkTo({ matchId }));
+      location.replace(linkTo({ matchId }));
       onSeated();
     });
   };

@@ -3,6 +3,7 @@
 import type { JSX } from "preact";
 import { Rank, type Row, type Seat, type Suit, formatCard } from "stich-client/web";
 import { Face, rankLabel } from "../cards/face.js";
+import { SuitSign } from "../cards/suits.js";
 import type { Frame } from "../state/frames.js";
 import { cardName, count, nameAt, points, suitName } from "../words.js";
 import { SUIT_ORDER } from "./order.js";
@@ -71,7 +72,12 @@ export function Rows({ rows, frame }: { rows: Row[]; frame: Frame }): JSX.Elemen
                 </span>
               ) : (
                 <i key={rank} class={openEnds(row).includes(rank) ? "open" : ""}>
-                  {openEnds(row).includes(rank) && rankLabel(rank)}
+                  {openEnds(row).includes(rank) && (
+                    <>
+                      {rankLabel(rank)}
+                      <SuitSign suit={suit} />
+                    </>
+                  )}
                 </i>
               ),
             )}

@@ -58,7 +58,7 @@ function Match({
     ask,
     isSeated: session !== undefined && !hasLeft(live),
     // The reply to a move can come before the stream shows it.
-    moves: view.sequence < movedAt ? [] : view.legalMoves,
+    moves: task.isBusy || view.sequence < movedAt ? [] : view.legalMoves,
     move: (action: SeatAction | string) => {
       task.run(async () => setMovedAt((await session?.act(view, action))?.event.sequence ?? 0));
     },

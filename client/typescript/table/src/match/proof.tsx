@@ -30,7 +30,7 @@ export function Proof({ live }: { live: Live }): JSX.Element {
         )}
       </ul>
       <details>
-        <summary>What is not</summary>
+        <summary>What is not checked</summary>
         <p>
           The server's operator can see every hand. The rules, the scores and the others' signatures
           are checked by <code>stich-replay audit RECORD --receipt RECEIPT</code>.

@@ -46,12 +46,12 @@ export function Backs({ amount }: { amount: number }): JSX.Element {
 
 /** Who sits there, and how they stand. */
 export function Plate({ seat, live }: { seat: Seat; live: Live }): JSX.Element {
-  const { view, finished } = live.frame;
+  const { view, finished, roundEnded } = live.frame;
   const { table } = view;
   const name = nameAt(view, seat);
   const occupant = view.players.find((it) => it.seat === seat);
   const title = view.titleHolders.find((it) => it.name === occupant?.name);
-  const isOnTurn = view.turn === seat && !finished;
+  const isOnTurn = view.turn === seat && !finished && !roundEnded;
   const held = view.hands.find((it) => it.seat === seat)?.cardCount ?? 0;
   const bauernheinrich = table.case === "bauernheinrich" ? table.value : undefined;
   const trump = bauernheinrich?.trumps.find((it) => it.seat === seat);
@@ -66,7 +66,7 @@ export function Plate({ seat, live }: { seat: Seat; live: Live }): JSX.Element {
           <SuitSign suit={trump.suit} />
         </span>
       ) : (
-        <span class="token" aria-hidden="true">
+        <span class="token letter" aria-hidden="true">
           {seatName(seat).charAt(0)}
         </span>
       )}

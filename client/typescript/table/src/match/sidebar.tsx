@@ -34,7 +34,7 @@ function LastTrick({ view }: { view: View }): JSX.Element | null {
   const trick = view.lastTrick;
   if (!trick || view.result) return null;
   const isCompleted = trick.plays.at(-1)?.seat === trick.seat;
-  const verb = view.table.case === "hardenberg" ? "won" : isCompleted ? "completed" : "taken";
+  const verb = view.table.case === "hardenberg" ? "Won" : isCompleted ? "Completed" : "Taken";
   return (
     <section class="panel last-trick">
       <h2>Last trick</h2>
@@ -50,7 +50,7 @@ function LastTrick({ view }: { view: View }): JSX.Element | null {
         )}
       </ol>
       <p>
-        It was {verb} by {nameAt(view, trick.seat)}
+        {verb} by {nameAt(view, trick.seat)}
         {trick.points ? `: ${points(trick.points)}` : "."}
       </p>
     </section>

@@ -20,7 +20,7 @@ export function Table({ live, player }: Props): JSX.Element {
   const table = view.table.case === "hardenberg" ? view.table.value : undefined;
   const others = [...SEATS.slice(near), ...SEATS.slice(0, near - 1)];
   return (
-    <section class={`table felt ${view.result ? "over" : ""}`} aria-label="Table">
+    <section class="table felt" aria-label="Table">
       {!view.result && <Aim view={view} />}
       {view.round > 0 &&
         others.map((seat) => (

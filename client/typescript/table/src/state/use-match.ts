@@ -5,6 +5,7 @@ import { useEffect, useState } from "preact/hooks";
 import {
   type MatchEvent,
   type Session,
+  StichError,
   type Update,
   type Verified,
   type View,
@@ -64,7 +65,13 @@ async function follow(
   });
   const { time } = await client.getServerInfo({ signal });
   const skewMs = time ? timestampMs(time) - Date.now() : 0;
-  const session = await client.resume(matchId, memory.seat(matchId), { signal });
+  const session = await client
+    .resume(matchId, memory.seat(matchId), { signal })
+    .catch((error: unknown) => {
+      // A join that a reload cut short has been refused since. There is no seat, but a match to watch.
+      if (error instanceof StichError) return undefined;
+      throw error;
+    });
 
   const events: MatchEvent[] = [];
   let story: Live["story"] = [];
@@ -92,7 +99,7 @@ async function follow(
     for (const event of next.events) events.push(event);
     const { legalMoves, turnDeadline } = next.view;
     const deadlineMs = legalMoves.length > 0 && turnDeadline ? timestampMs(turnDeadline) : Infinity;
-    pacer.add(frames, (deadlineMs - Date.now() - skewMs) / 3);
+    pacer.add(frames, document.hidden ? 0 : (deadlineMs - Date.now() - skewMs) / 3);
     publish({ isOffline: false });
     draw();
   }
