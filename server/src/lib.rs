@@ -22,6 +22,7 @@ mod layers;
 mod limits;
 mod matches;
 mod metrics;
+mod postgres;
 mod serve;
 mod service;
 mod storage;
@@ -30,4 +31,5 @@ mod transfer;
 
 pub use cli::main;
 pub use config::{Config, Limits, Storage};
+pub use postgres::PostgresStore;
 pub use serve::Server;

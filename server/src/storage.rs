@@ -6,12 +6,12 @@ use anyhow::{Context, Result, anyhow, bail};
 use data_encoding::HEXLOWER;
 use stich_eventlog::store::{OpenError, SledStore, Store};
 
-use crate::{Storage, key_file, keys::KeyRing};
+use crate::{PostgresStore, Storage, key_file, keys::KeyRing};
 
 impl Storage {
     pub(crate) async fn open_store(&self) -> Result<Arc<dyn Store>> {
-        if self.store.is_some() {
-            bail!("--store takes a postgres:// URL, and this build has no PostgreSQL store");
+        if let Some(url) = &self.store {
+            return Ok(Arc::new(PostgresStore::open(url).await?));
         }
         let folder = self.data.clone();
         match tokio::task::spawn_blocking(move || SledStore::open(&folder)).await? {

@@ -139,4 +139,10 @@ pub trait SharedStore: Send + Sync {
 
     /// Where these logs end.
     async fn ends(&self, ids: &[MatchId]) -> Result<Vec<(MatchId, Sequence)>, StoreError>;
+
+    /// Says that nothing is due before `due` while the log ends at `end`, as after an outage. It
+    /// only spares `unattended` from offering the match again and again.
+    async fn postpone(&self, _id: MatchId, _end: Sequence, _due: Time) -> Result<(), StoreError> {
+        Ok(())
+    }
 }

@@ -9,10 +9,11 @@ use std::{
 use stich_engine::{Action, Bot, Move, Seat};
 use stich_eventlog::{
     AbortCause, Aborted, Acted, Actor, Cause, MatchId, MatchState, Phase, SeatAction, Time,
+    store::StoreError,
 };
 use stich_proto::{Rejection, v1::Reason};
 
-use super::{Matches, damaged, draft::Draft, live::Snapshot};
+use super::{Matches, damaged, draft::Draft, live::Snapshot, store_failed};
 use crate::keys::MatchKeys;
 
 /// The search bot takes this long whatever it holds, so that its time betrays nothing.
@@ -75,9 +76,15 @@ impl Matches {
     async fn try_attend(self: &Arc<Self>, id: MatchId) -> Result<(), Rejection> {
         let live = self.live(id);
         let seen = self.read(&live, &self.lanes.upkeep).await?;
+        if !self.is_available() {
+            return Err(store_failed(StoreError::Unavailable("no deadline is known".into())));
+        }
         let Some((due, duty)) = self.next_duty(&seen.state) else { return Ok(()) };
         if due > self.store.now() {
             self.schedule.at_the_latest(id, due);
+            if let Some(store) = self.store.shared() {
+                store.postpone(id, seen.state.sequence(), due).await.ok();
+            }
             return Ok(());
         }
         let has_people = seen.state.roster().seated().any(|it| it.bot().is_none());

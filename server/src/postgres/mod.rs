@@ -1,0 +1,211 @@
+//! The store that several servers share. PostgreSQL does all the coordinating.
+
+mod connect;
+mod presence;
+mod schema;
+mod tls;
+mod writer;
+
+use std::{sync::Arc, time::Duration};
+
+use anyhow::{Context, Result};
+use async_trait::async_trait;
+use bytes::Bytes;
+use parking_lot::Mutex;
+use prost::Message;
+use stich_eventlog::{
+    MatchId, Sequence, Time,
+    store::{Append, ListQuery, Listing, SharedStore, Store, StoreError},
+};
+use stich_proto::v1::{self, MatchStatus};
+use tokio::sync::mpsc;
+use tokio_postgres::Row;
+
+use self::{
+    connect::{Connector, Database},
+    presence::Presence,
+    writer::Writer,
+};
+
+/// The server that made a match's last move sees to what is due. Another steps in this much later.
+const TAKEOVER_DELAY: Duration = Duration::from_millis(500);
+/// And has the match to itself for this long.
+const TAKEOVER_LEASE: Duration = Duration::from_secs(2);
+
+pub struct PostgresStore {
+    database: Database,
+    presence: Arc<Presence>,
+    writer: Writer,
+    changes: Mutex<Option<mpsc::Receiver<(MatchId, Sequence)>>>,
+}
+
+impl PostgresStore {
+    /// Connects, and brings the tables up to date. No error quotes the URL.
+    pub async fn open(url: &str) -> Result<Self> {
+        let connector = Arc::new(Connector::new(url)?);
+        let (mut client, _) =
+            connector.connect(None).await.context("cannot use the database of --store")?;
+        schema::migrate(&mut client).await?;
+        let (presence, changes) = Presence::start(connector.clone()).await?;
+        let database = Database::new(connector.clone(), presence.clone(), 8)?;
+        // Appends have connections of their own, so that no number of reads delays them.
+        let for_appends = Database::new(connector, presence.clone(), writer::BATCHES_AT_ONCE)?;
+        let writer = Writer::start(for_appends, presence.clone());
+        Ok(Self { database, presence, writer, changes: Mutex::new(Some(changes)) })
+    }
+}
+
+#[async_trait]
+impl Store for PostgresStore {
+    async fn append(&self, append: Append) -> Result<(), StoreError> {
+        self.writer.append(append).await
+    }
+
+    async fn head(&self, id: MatchId) -> Result<Option<v1::Receipt>, StoreError> {
+        let sql = "SELECT sequence, hash, signature FROM stich_heads WHERE match_id = $1";
+        let rows = self.database.query(sql, &[&id.as_str()]).await?;
+        let receipt = |row| {
+            Ok(v1::Receipt {
+                match_id: id.to_string(),
+                sequence: sequence(row, 0)?.0,
+                hash: column(row, 1)?,
+                signature: column(row, 2)?,
+            })
+        };
+        rows.first().map(receipt).transpose()
+    }
+
+    async fn events(
+        &self,
+        id: MatchId,
+        after: Sequence,
+        through: Sequence,
+    ) -> Result<Vec<Bytes>, StoreError> {
+        let sql = "SELECT event FROM stich_events
+                   WHERE match_id = $1 AND sequence > $2 AND sequence <= $3 ORDER BY sequence";
+        let (from, to) = (i64::from(after.0), i64::from(through.0));
+        let rows = self.database.query(sql, &[&id.as_str(), &from, &to]).await?;
+        if rows.len() != through.0.saturating_sub(after.0) as usize {
+            return Err(StoreError::Damaged("events are missing from a log".into()));
+        }
+        rows.iter().map(|row| column::<Vec<u8>>(row, 0).map(Bytes::from)).collect()
+    }
+
+    async fn list(&self, query: ListQuery) -> Result<Vec<Listing>, StoreError> {
+        // Each kind of listing has a statement, and so an index, of its own.
+        let (order, of_status) = match query.status {
+            MatchStatus::Unspecified => ("created", String::new()),
+            status => ("ranked", format!("AND status = {}", status as i32)),
+        };
+        let only_listed = if query.with_unlisted { "" } else { "AND listed" };
+        let sql = format!(
+            "SELECT summary FROM stich_listings
+             WHERE ({order}, match_id) < ($1, $2) {of_status} {only_listed}
+             ORDER BY {order} DESC, match_id DESC LIMIT $3"
+        );
+        let time = query.after.map_or(i64::MAX, |it| nanos(it.time));
+        let id = query.after.as_ref().map_or("~", |it| it.match_id.as_str());
+        let rows = self.database.query(&sql, &[&time, &id, &(query.limit as i64)]).await?;
+        let listing =
+            |row| v1::MatchSummary::decode(column::<&[u8]>(row, 0)?).map(Listing).map_err(damaged);
+        rows.iter().map(listing).collect()
+    }
+
+    async fn match_ids(&self) -> Result<Vec<MatchId>, StoreError> {
+        let sql =
+            "SELECT match_id FROM stich_heads WHERE match_id > $1 ORDER BY match_id LIMIT 10000";
+        let mut ids: Vec<MatchId> = Vec::new();
+        loop {
+            let rows = self.database.query(sql, &[&ids.last().map_or("", MatchId::as_str)]).await?;
+            if rows.is_empty() {
+                return Ok(ids);
+            }
+            for row in &rows {
+                ids.push(match_id(row, 0)?);
+            }
+        }
+    }
+
+    async fn adopt_keys(&self, keys: &[[u8; 32]]) -> Result<Vec<[u8; 32]>, StoreError> {
+        let mut client = self.database.client().await?;
+        let others = schema::adopt_keys(&mut client, keys).await.map_err(connect::unavailable)?;
+        others.iter().map(|row| column::<&[u8]>(row, 0)?.try_into().map_err(damaged)).collect()
+    }
+
+    async fn unattended(&self) -> Result<Vec<MatchId>, StoreError> {
+        let sql = "UPDATE stich_heads SET due = $2 WHERE match_id = ANY (ARRAY(
+                       SELECT match_id FROM stich_heads WHERE due < $1
+                       ORDER BY due LIMIT 1000 FOR UPDATE SKIP LOCKED))
+                   RETURNING match_id";
+        let now = self.now();
+        let overdue = nanos(now) - TAKEOVER_DELAY.as_nanos() as i64;
+        let rows = self.database.query(sql, &[&overdue, &nanos(now + TAKEOVER_LEASE)]).await?;
+        rows.iter().map(|row| match_id(row, 0)).collect()
+    }
+
+    fn open_matches(&self) -> u64 {
+        self.presence.open_matches()
+    }
+
+    fn available_since(&self) -> Option<Time> {
+        self.presence.available_since()
+    }
+
+    async fn close(&self) {
+        self.writer.stop().await;
+        self.presence.stop().await;
+        self.database.close();
+    }
+
+    /// The database's clock, so that it does not matter how the servers' clocks differ.
+    fn now(&self) -> Time {
+        self.presence.now()
+    }
+
+    fn shared(&self) -> Option<&dyn SharedStore> {
+        Some(self)
+    }
+}
+
+#[async_trait]
+impl SharedStore for PostgresStore {
+    fn take_changes(&self) -> Option<mpsc::Receiver<(MatchId, Sequence)>> {
+        self.changes.lock().take()
+    }
+
+    async fn ends(&self, ids: &[MatchId]) -> Result<Vec<(MatchId, Sequence)>, StoreError> {
+        let sql = "SELECT match_id, sequence FROM stich_heads WHERE match_id = ANY ($1)";
+        let ids: Vec<_> = ids.iter().map(MatchId::as_str).collect();
+        let rows = self.database.query(sql, &[&ids]).await?;
+        rows.iter().map(|row| Ok((match_id(row, 0)?, sequence(row, 1)?))).collect()
+    }
+
+    async fn postpone(&self, id: MatchId, end: Sequence, due: Time) -> Result<(), StoreError> {
+        let sql =
+            "UPDATE stich_heads SET due = $3 WHERE match_id = $1 AND sequence = $2 AND due < $3";
+        self.database.query(sql, &[&id.as_str(), &i64::from(end.0), &nanos(due)]).await.map(drop)
+    }
+}
+
+fn nanos(time: Time) -> i64 {
+    time.0.try_into().unwrap_or(i64::MAX)
+}
+
+fn column<'a, T: tokio_postgres::types::FromSql<'a>>(
+    row: &'a Row,
+    index: usize,
+) -> Result<T, StoreError> {
+    row.try_get(index).map_err(damaged)
+}
+
+fn match_id(row: &Row, index: usize) -> Result<MatchId, StoreError> {
+    column::<&str>(row, index)?.parse().map_err(damaged)
+}
+
+fn sequence(row: &Row, index: usize) -> Result<Sequence, StoreError> {
+    column::<i64>(row, index)?.try_into().map(Sequence).map_err(damaged)
+}
+
+fn damaged(error: impl ToString) -> StoreError {
+    StoreError::Damaged(error.to_string())
+}
