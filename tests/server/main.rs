@@ -6,7 +6,15 @@ mod api;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod clocks;
+mod keys;
+mod limits;
+mod listing;
+mod operating;
 mod playing;
+mod refusals;
+mod retries;
+mod seats;
 
 use api::Api;
 use support::TestServer;
