@@ -152,11 +152,13 @@ fn forge(played: &Played) -> anyhow::Result<()> {
 fn suggest(hardenberg: &Played, bauernheinrich: &Played) -> anyhow::Result<()> {
     let (stich, replay) = (program("stich"), program("stich-replay"));
     let (record, receipt) = (quote(&hardenberg.record), quote(&hardenberg.receipt));
+    let page = quote(hardenberg.record.with_extension("html"));
     say!("\n{}", bold("Try next"))?;
     for (purpose, command) in [
         ("Play against three bots", format!("{stich} play bauernheinrich")),
         ("Step through the tournament", format!("{replay} step {record}")),
         ("Read the other match", format!("{replay} show {}", quote(&bauernheinrich.record))),
+        ("Make a page for a browser", format!("{replay} html {record} --output {page}")),
         ("Audit, with Anna's receipt", format!("{replay} audit {record} --receipt {receipt}")),
     ] {
         say!("  {}\n  {command}", dim(format_args!("# {purpose}")))?;

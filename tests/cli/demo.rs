@@ -24,6 +24,10 @@ fn the_demo_can_be_run_twice_and_its_suggestions_work_as_printed() {
     user.fails(step, "needs a terminal");
     assert_has(&user.ok(&step.replacen("step", "show", 1)), &["Solitaire"]);
     assert_has(&user.ok(suggestion(&first, "stich-replay show")), &["Bauernheinrich"]);
+    user.ok(&format!(
+        "{} && grep -q Anna */hardenberg.html",
+        suggestion(&first, "stich-replay html")
+    ));
     let audit = user.json(&format!("{} --json", suggestion(&first, "stich-replay audit")));
     assert_eq!((&audit["verdict"], &audit["trusted"]), (&"valid".into(), &true.into()));
 }

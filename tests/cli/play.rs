@@ -127,6 +127,7 @@ fn what_cannot_be_played_is_refused_with_the_cause() {
         ("--bots 2", "fixed when it is created"),
         ("--match nonsense", "26 lower-case"),
         ("hardenberg --name ''", "--name"),
+        ("hardenberg --bots 2", "to play with people"),
         ("hardenberg --bots 4", "room for 3"),
         ("hardenberg --seat E --bot E", "given away twice"),
         ("hardenberg --open-deals missing", "no such file"),

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use stich_client::{Error, Join, Rejection};
-use stich_proto::v1::Reason;
+use stich_proto::v1::{Bot, Reason, Seat};
 use tonic::Status;
 
 use crate::{
@@ -35,6 +35,17 @@ async fn a_request_whose_outcome_is_unknown_is_sent_again_unchanged() {
         assert_eq!(table.joins, [(); 3].map(|()| table.joins[0].clone()));
         assert_eq!(table.acts, [(); 3].map(|()| table.acts[0].clone()));
     }
+}
+
+#[tokio::test]
+async fn a_retry_that_is_refused_since_the_first_attempt_worked_is_a_success() {
+    let client = Liar::start().client();
+    let add_bot = || soon(client.add_bot(MATCH, Seat::West, Bot::Random));
+    assert_eq!(add_bot().await.unwrap().players.len(), 1);
+    assert_eq!(add_bot().await.unwrap_err().reason(), Some(Reason::SeatTaken));
+    let abort = || soon(client.abort_match(MATCH, ""));
+    assert!(abort().await.unwrap().result.is_some());
+    assert_eq!(abort().await.unwrap_err().reason(), Some(Reason::MatchOver));
 }
 
 #[tokio::test]

@@ -1,6 +1,6 @@
 //! The client stops, with the evidence, when the server contradicts itself.
 
-use std::{fs, process::Stdio};
+use std::fs;
 
 use ed25519_dalek::SigningKey;
 use stich_client::{Contradiction, Join, Rejection};
@@ -8,7 +8,6 @@ use stich_proto::{
     Hash,
     v1::{self, Reason, Seat, match_event::Cause},
 };
-use tokio::process::Command;
 
 use crate::{
     contradiction, first_move,
@@ -282,32 +281,4 @@ async fn a_reply_to_an_action_has_to_fit_the_log() {
         });
         contradiction(soon(player.act(first_move(player.view()))).await, expected);
     }
-}
-
-#[tokio::test]
-async fn stich_play_saves_the_evidence_and_its_command_convicts_the_server() {
-    let (liar, folder) = (Liar::start(), tempfile::tempdir().unwrap());
-    let mut play = Command::new(env!("CARGO_BIN_EXE_stich"));
-    play.args(["play", "--match", MATCH, "--server", &liar.address]).env_clear();
-    play.env("HOME", folder.path()).stdin(Stdio::piped()).stdout(Stdio::null());
-    let mut child = play.stderr(Stdio::piped()).kill_on_drop(true).spawn().unwrap();
-    let _stdin = child.stdin.take();
-    liar.table().on_act = Box::new(|_| Err(tonic::Status::unavailable("lost")));
-    liar.table().fill();
-    liar.until(|table| !table.acts.is_empty()).await;
-    {
-        let mut table = liar.table();
-        let joins: Vec<_> = table.log.iter().filter_map(|it| it.1.message.cause.clone()).collect();
-        table.rewind(1);
-        joins.into_iter().skip(1).rev().for_each(|join| table.push(join));
-        table.on_act = Box::new(|_| Err(Rejection::new(Reason::SignatureInvalid, "no").into()));
-    }
-
-    let output = soon(child.wait_with_output()).await.unwrap();
-    let stderr = String::from_utf8(output.stderr).unwrap();
-    assert!(!output.status.success() && stderr.contains("contradicts itself"), "{stderr}");
-    let audit =
-        Command::new("sh").args(["-c", stderr.lines().last().unwrap()]).output().await.unwrap();
-    assert_eq!(audit.status.code(), Some(1), "{audit:?}");
-    assert!(String::from_utf8_lossy(&audit.stdout).contains("RECEIPT_CONTRADICTED"));
 }

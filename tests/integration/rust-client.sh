@@ -1,5 +1,6 @@
 # The Rust client's example bot at both levels of the conformance kit, and its one slow test.
 
+cargo test --workspace --locked --test client --no-run
 cargo test --workspace --locked --test client -- --ignored &
 slow=$!
 background+=($slow)

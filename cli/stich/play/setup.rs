@@ -147,12 +147,14 @@ impl Venue {
         let Some(seat) = args.seat.or_else(|| v1::Seat::ALL.into_iter().find(is_free)) else {
             bail!("four bots leave no seat for you");
         };
-        let created = self.client.create_match(settings.request(game, Some(seat))?).await?;
-        let flags = match self.own_server {
-            Some(_) => format!(" --server {}", self.client.address()),
-            None => args.remote.flags(),
-        };
-        create::invite(&created, Some(seat), &flags)?;
+        let request = settings.request(game, Some(seat))?;
+        ensure!(
+            self.own_server.is_none() || request.bots.len() == 3,
+            "your own server stops when you do, so it is for three bots: \
+             to play with people, start `stich-server` and name it with --server"
+        );
+        let created = self.client.create_match(request).await?;
+        create::invite(&created, Some(seat), &args.remote.flags())?;
         Ok((created, seat))
     }
 }

@@ -1,32 +1,18 @@
-//! A gRPC server for one match of Bauernheinrich, which a test can make say anything.
-//!
-//! Left alone it is honest: the client sits North, and the other seats make their first legal move.
-
-use std::sync::{Arc, Mutex, MutexGuard};
+//! The liar's match, and what it makes of each request.
 
 use ed25519_dalek::SigningKey;
-use futures_util::{
-    StreamExt,
-    stream::{self, BoxStream},
-};
-use stich_client::{Client, Join, Player, Rejection};
+use stich_client::Rejection;
 use stich_engine::{Action, Rules, Seat};
 use stich_eventlog::{
     Cause, Created, Event, MatchState, Reader, SecretChain, Settings, Time, convert, record,
 };
 use stich_proto::{
     sign_receipt,
-    v1::{
-        self, Reason, match_event,
-        match_service_server::{MatchService, MatchServiceServer},
-    },
+    v1::{self, Reason, match_event},
 };
-use tokio::sync::watch;
-use tonic::{Request, Response, Status, transport::server::TcpIncoming};
+use tonic::Status;
 
-use crate::{soon, until_on_turn};
-
-pub(crate) const MATCH: &str = "aaaaaaaaaaaaaaaaaaaaaaaaaa";
+use super::MATCH;
 
 /// Changes a message, or fails the call.
 pub(crate) type Hook<T> = Box<dyn FnMut(&mut T) -> Result<(), Status> + Send>;
@@ -54,7 +40,7 @@ fn secrets() -> SecretChain {
 }
 
 impl Table {
-    fn new() -> Self {
+    pub(super) fn new() -> Self {
         let key = SigningKey::from_bytes(&[1; 32]);
         let created = Created {
             match_id: MATCH.parse().unwrap(),
@@ -140,7 +126,7 @@ impl Table {
         sign_receipt(&self.key, MATCH, event.message.sequence, &event.hash)
     }
 
-    fn view(&self) -> Option<v1::View> {
+    pub(super) fn view(&self) -> Option<v1::View> {
         let (state, last) = self.log.last().unwrap();
         let view = state.view(Reader { seat: Some(Seat::North), ..Default::default() });
         Some(v1::View { sequence: last.message.sequence, hash: last.hash.to_vec(), ..view })
@@ -164,7 +150,7 @@ impl Table {
         (self.on_join_reply)(&mut reply).map(|()| reply)
     }
 
-    fn act(&mut self, mut request: v1::ActRequest) -> Result<v1::ActResponse, Status> {
+    pub(super) fn act(&mut self, mut request: v1::ActRequest) -> Result<v1::ActResponse, Status> {
         self.acts.push(request.clone());
         (self.on_act)(&mut request)?;
         let v1::ActRequest { after, action, signature, .. } = request;
@@ -189,7 +175,7 @@ impl Table {
         (self.on_act_reply)(&mut reply).map(|()| reply)
     }
 
-    fn message(&mut self, after: &mut usize) -> Result<v1::WatchResponse, Status> {
+    pub(super) fn message(&mut self, after: &mut usize) -> Result<v1::WatchResponse, Status> {
         let ahead = || Rejection::new(Reason::SequenceAhead, "no such event");
         let batch = self.log.get(*after..).ok_or_else(ahead)?.iter().take(self.batch_size);
         let (events, encoded_events): (Vec<_>, _) =
@@ -201,128 +187,5 @@ impl Table {
             message.receipt = Some(self.receipt(&self.log[*after - 1].1));
         }
         (self.on_message)(&mut message).map(|()| message)
-    }
-}
-
-#[derive(Clone)]
-pub(crate) struct Liar {
-    pub(crate) address: String,
-    table: Arc<Mutex<Table>>,
-    changed: watch::Sender<()>,
-}
-
-impl Liar {
-    pub(crate) fn start() -> Self {
-        let incoming =
-            TcpIncoming::bind(([127, 0, 0, 1], 0).into()).unwrap().with_nodelay(Some(true));
-        let address = incoming.local_addr().unwrap().to_string();
-        let liar =
-            Self { address, table: Arc::new(Table::new().into()), changed: watch::Sender::new(()) };
-        let service = MatchServiceServer::new(liar.clone());
-        tokio::spawn(tonic::transport::Server::builder().serve_with_incoming(service, incoming));
-        liar
-    }
-
-    /// Streams see what is done to the table once the guard is dropped.
-    pub(crate) fn table(&self) -> MutexGuard<'_, Table> {
-        let table = self.table.lock().unwrap();
-        self.changed.send_replace(());
-        table
-    }
-
-    /// Waits until the client has done something.
-    pub(crate) async fn until(&self, is_so: impl Fn(&Table) -> bool) {
-        let mut changed = self.changed.subscribe();
-        while !is_so(&self.table.lock().unwrap()) {
-            soon(changed.changed()).await.unwrap();
-        }
-    }
-
-    pub(crate) fn client(&self) -> Client {
-        Client::new(&self.address).unwrap()
-    }
-
-    pub(crate) async fn seated(&self) -> Player {
-        soon(self.client().join(Join::new(MATCH, "Anna"))).await.unwrap()
-    }
-
-    pub(crate) async fn on_turn(&self) -> Player {
-        let mut player = self.seated().await;
-        self.table().fill();
-        until_on_turn(&mut player).await;
-        player
-    }
-}
-
-type Reply<T> = Result<Response<T>, Status>;
-type Messages<T> = BoxStream<'static, Result<T, Status>>;
-
-macro_rules! service {
-    ({ $($served:tt)* } $($name:ident($request:ident) -> $reply:ty;)*) => {
-        #[tonic::async_trait]
-        impl MatchService for Liar {
-            $($served)*
-            $(async fn $name(&self, _: Request<v1::$request>) -> Reply<$reply> {
-                Err(Status::unimplemented(stringify!($name)))
-            })*
-        }
-    };
-}
-
-service! {
-    {
-        type WatchStream = Messages<v1::WatchResponse>;
-        type ExportRecordStream = Messages<v1::ExportRecordResponse>;
-
-        async fn join_match(&self, it: Request<v1::JoinMatchRequest>) -> Reply<v1::JoinMatchResponse> {
-            self.table().join(it.into_inner()).map(Response::new)
-        }
-
-        async fn act(&self, it: Request<v1::ActRequest>) -> Reply<v1::ActResponse> {
-            self.table().act(it.into_inner()).map(Response::new)
-        }
-
-        async fn watch(&self, it: Request<v1::WatchRequest>) -> Reply<Self::WatchStream> {
-            Ok(Response::new(self.messages(it.into_inner().after as usize)))
-        }
-
-        async fn get_server_info(
-            &self,
-            _: Request<v1::GetServerInfoRequest>,
-        ) -> Reply<v1::GetServerInfoResponse> {
-            Ok(Response::new(Default::default()))
-        }
-    }
-    create_match(CreateMatchRequest) -> v1::CreateMatchResponse;
-    add_bot(AddBotRequest) -> v1::AddBotResponse;
-    get_view(GetViewRequest) -> v1::GetViewResponse;
-    list_matches(ListMatchesRequest) -> v1::ListMatchesResponse;
-    export_record(ExportRecordRequest) -> Self::ExportRecordStream;
-    abort_match(AbortMatchRequest) -> v1::AbortMatchResponse;
-}
-
-impl Liar {
-    fn messages(&self, after: usize) -> Messages<v1::WatchResponse> {
-        let number = {
-            let mut table = self.table();
-            table.watches += 1;
-            table.watches - 1
-        };
-        let next = move |(liar, mut after, is_first): (Self, usize, bool)| async move {
-            let mut changed = liar.changed.subscribe();
-            loop {
-                {
-                    let mut table = liar.table.lock().unwrap();
-                    if number < table.cut_before {
-                        return None;
-                    }
-                    if number >= table.mute_before && (is_first || after < table.log.len()) {
-                        return Some((table.message(&mut after), (liar.clone(), after, false)));
-                    }
-                }
-                changed.changed().await.ok()?;
-            }
-        };
-        stream::unfold((self.clone(), after, true), next).boxed()
     }
 }
