@@ -1,0 +1,82 @@
+"""Holds docs/integrating.md and the Python client's README to what they say.
+
+With --update, copies the examples' files into the page instead.
+"""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+PAGE = ROOT / "docs" / "integrating.md"
+README = ROOT / "client" / "python" / "README.md"
+
+
+def with_current_examples(page):
+    """A block under a comment that names a file is that file."""
+    return re.sub(
+        r"(<!-- (\S+) -->\n```\w+\n).*?^```",
+        lambda found: f"{found[1]}{(ROOT / found[2]).read_text()}```",
+        page,
+        flags=re.S | re.M,
+    )
+
+
+def blocks(path, language):
+    address = os.environ["STICH_SERVER"].removeprefix("http://")
+    text = path.read_text().replace("127.0.0.1:50051", address)
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.S | re.M)
+
+
+def test_the_examples_are_their_files():
+    page = PAGE.read_text()
+    assert page == with_current_examples(page), "run tests/integration/docs.py --update"
+
+
+def test_every_reason_is_listed_with_its_status():
+    expected, status = [], None
+    for line in (ROOT / "proto/stich/v1/reason.proto").read_text().splitlines():
+        if group := re.match(r"  // ([A-Z_]{4,})[.,:]", line):
+            status = group[1]
+        elif reason := re.match(r"  REASON_(\w+) = [1-9]", line):
+            expected.append((reason[1], status))
+    assert re.findall(r"^\| `(\w+)` \| `(\w+)` \| \w", PAGE.read_text(), re.M) == expected != []
+
+
+def test_every_call_is_in_the_table_of_retries():
+    table = PAGE.read_text().partition("| Call |")[2].partition("\n\n")[0]
+    listed = re.findall(r"`(\w+)`", " ".join(row.split("|")[1] for row in table.splitlines()))
+    calls = re.findall(r"rpc (\w+)\(", (ROOT / "proto/stich/v1/service.proto").read_text())
+    assert sorted(listed) == sorted(calls)
+
+
+def test_every_link_leads_to_a_file():
+    for path in (PAGE, README):
+        for target in re.findall(r"\]\((?!https:|#)([^)#]+)", path.read_text()):
+            assert (path.parent / target).exists(), f"{path.name} links to {target}"
+
+
+def test_the_commands_play_their_matches(tmp_path):
+    command = ["bash", "-euo", "pipefail", "-c", "\n".join(blocks(PAGE, "sh"))]
+    environment = os.environ | {"STICH": str(ROOT)}
+    output = subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
+    # By grpcurl, the four bots and the backend.
+    listed = [line for line in output.splitlines() if line.startswith('{"matchId"')]
+    assert len(listed) == 6 and all('"standings"' in line for line in listed)
+    assert "match.stich: sound:" in output and "dirk: place" in output
+
+
+def test_the_readmes_examples_play_their_matches(tmp_path):
+    outputs = [
+        subprocess.check_output([sys.executable, "-c", example], cwd=tmp_path, text=True)
+        for example in blocks(README, "python")
+    ]
+    assert "standings" in outputs[0] and outputs[1].count("SEAT_NORTH") > 52
+
+
+if __name__ == "__main__":
+    if sys.argv[1:] != ["--update"]:
+        sys.exit("Run this by `scripts/integration docs`, or with --update.")
+    PAGE.write_text(with_current_examples(PAGE.read_text()))
