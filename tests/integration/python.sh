@@ -1,6 +1,7 @@
 # The Python client: lint, types, stubs, tests, and the package as a user installs it.
 source tests/integration/clients.bash
 use_python
+need_packages openssl
 
 cd client/python
 ruff check .

@@ -56,6 +56,9 @@ class Liar(Service):
                 view={"match_id": MATCH, "sequence": receipt.sequence, "hash": receipt.hash},
                 receipt=receipt,
             )
+            reply.view.players.extend(
+                it.joined.player for it in self.events if it.HasField("joined")
+            )
             self.on_watch(reply)
             yield reply
         elif self.refusal:
@@ -114,6 +117,8 @@ def test_a_cut_that_is_asked_for_early_is_not_given(liar, join):
         (lambda reply: setattr(reply.receipt, "match_id", "b" * 26), "not for this match"),
         (lambda reply: setattr(reply.view, "hash", bytes(32)), "view is not that of event 5"),
         (lambda reply: setattr(reply.view, "status", v1.MATCH_STATUS_OVER), "the match's end"),
+        (lambda reply: reply.view.players.pop(), "differ on the players"),
+        (lambda reply: setattr(reply.view, "turn", v1.SEAT_NORTH), "differ on the turn"),
         (lambda reply: reply.encoded_events.pop(0), "event 4 came in place of 3"),
         (lambda reply: reply.encoded_events.append(b"\xff"), "cannot be decoded"),
     ],
@@ -192,6 +197,13 @@ def test_an_action_that_was_confirmed_cannot_be_dropped(liar, join):
             resume()
 
 
+def test_a_signature_cannot_be_used_twice(liar, join):
+    player = join()
+    liar.add(acted=player.act("pass").acted)
+    with caught("event 4 uses what North signed for an earlier moment"):
+        next(player.watch())
+
+
 def test_an_action_must_be_recorded_as_it_was_sent(liar, join):
     liar.on_act = lambda acted: acted.action.take_trick.SetInParent()
     with caught("another action"):
@@ -211,6 +223,7 @@ def test_an_actions_receipt_must_be_for_its_event(liar, join):
         ({"acted": {"seat": 1, "actor": 1, "after": 2, "action": {"leave": {}}}}, "did not sign"),
         ({"acted": {"seat": 1, "actor": 3, "after": 2, "action": {"leave": {}}}}, "did not sign"),
         ({"acted": {"seat": 1, "actor": 2, "after": 2, "action": {"pass_turn": {}}}}, "not sign"),
+        ({"acted": {"seat": 1, "actor": 3, "after": 2, "action": {"pass_turn": {}}}}, "not sign"),
         ({"joined": {"player": {"seat": 1, "name": "Bert"}}}, "fills no free seat"),
         ({"outcomes": [{"round_started": {}}]}, "deals before all have cut"),
     ],

@@ -9,7 +9,6 @@ import grpc
 
 from stich import v1
 from stich._log import Log, decode, require
-from stich._text import seat_name
 from stich._transport import Retry, Transport
 from stich.errors import Contradiction, MatchNotFound, SequenceAhead, TokenInvalid
 
@@ -139,6 +138,4 @@ class Follower:
             "the view and the events differ on the match's end",
         )
         if is_head:
-            for seat in set(view.cuts_due) - log.cuts_due():
-                why = "none is due" if log.filled_at else "the table is not full"
-                raise Contradiction(f"it asks for {seat_name(seat)}'s cut, but {why}")
+            log.check_view(view)

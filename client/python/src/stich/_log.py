@@ -30,6 +30,8 @@ class Stay:
     """One player's time in one seat."""
 
     joined: v1.PlayerJoined
+    joined_at: int
+    acted_at: int = 0
     has_cut: bool = False
     has_left: bool = False
 
@@ -49,6 +51,9 @@ class Log:
         #: The event that filled the table; zero until then.
         self.filled_at = 0
         self._seated: dict[int, Stay] = {}
+        self._has_clock = False
+        self._turn = v1.SEAT_UNSPECIFIED
+        self._dealt_at = self._moved_at = 0
         self._receipts = {receipt.sequence: receipt for receipt in receipts}
 
     def __len__(self) -> int:
@@ -107,6 +112,19 @@ class Log:
         for superseded in sorted(it for it in self._receipts if it <= len(self))[:-1]:
             del self._receipts[superseded]
 
+    def check_view(self, view: v1.View) -> None:
+        """Compares the view of the last event with all that the events say without any rule."""
+        for seat in set(view.cuts_due) - self.cuts_due():
+            why = "none is due" if self.filled_at else "the table is not full"
+            raise Contradiction(f"it asks for {seat_name(seat)}'s cut, but {why}")
+        logged = [self._seated[seat].joined.player for seat in sorted(self._seated)]
+        require(
+            [(it.seat, it.name, it.public_key) for it in view.players]
+            == [(it.seat, it.name, it.public_key) for it in logged],
+            "the view and the events differ on the players",
+        )
+        require(view.turn == self._turn, "the view and the events differ on the turn")
+
     def _apply(self, event: v1.MatchEvent) -> None:
         at, cause = f"event {event.sequence}", event.WhichOneof("cause")
         require(self.result is None, f"{at} comes after the match's end")
@@ -116,7 +134,7 @@ class Log:
         elif cause == "joined":
             seat = event.joined.player.seat
             require(seat in _SEATS and seat not in self._seated, f"{at} fills no free seat")
-            self._seated[seat] = Stay(event.joined)
+            self._seated[seat] = Stay(event.joined, event.sequence)
             self.stays.append(self._seated[seat])
             if len(self._seated) == len(_SEATS):
                 self.filled_at = event.sequence
@@ -125,8 +143,10 @@ class Log:
         for outcome in event.outcomes:
             if outcome.HasField("round_started"):
                 require(self.filled_at and not self.cuts_due(), f"{at} deals before all have cut")
+                self._dealt_at = event.sequence
             elif outcome.HasField("match_ended"):
                 self.result = outcome.match_ended
+        self._turn = event.turn
 
     def _create(self, created: v1.MatchCreated) -> None:
         require(created.match_id == self.match_id, "the events are those of another match")
@@ -135,7 +155,7 @@ class Log:
             created.server_key == expected,
             f"the match's server key is {created.server_key.hex()}, not {expected.hex()}",
         )
-        self.server_key = expected
+        self.server_key, self._has_clock = expected, created.settings.HasField("turn_limit")
 
     def _act(self, acted: v1.SeatActed, at: str) -> None:
         stay, who = self._seated.get(acted.seat), seat_name(acted.seat)
@@ -143,16 +163,27 @@ class Log:
             raise Contradiction(f"{at} is an action of an empty seat")
         kind, key = acted.action.WhichOneof("kind"), stay.joined.player.public_key
         is_move = kind in ("play_card", "pass_turn", "take_trick")
-        needs_no_signature = (acted.actor == v1.ACTOR_CLOCK and is_move) or (
-            acted.actor == v1.ACTOR_BOT and stay.has_left
-        )
+        is_clocks = acted.actor == v1.ACTOR_CLOCK and is_move and self._has_clock
+        is_bots = acted.actor == v1.ACTOR_BOT and stay.has_left
         # A kind that is newer than this package has a signed text that it cannot know.
-        if key and kind and not needs_no_signature:
+        if key and kind and not (is_clocks or is_bots):
             require(0 < acted.after <= len(self), f"{at} answers an event that is not there")
             seen = self.hashes[acted.after - 1]
             text = action_text(self.match_id, acted.seat, acted.after, seen, acted.action)
             require(is_signed(key, text, acted.signature), f"{who}'s key did not sign {at}")
-        if kind == "cut":
+            # A signature that is used twice, or that was refused as stale and kept, fails here.
+            earliest = max(
+                stay.joined_at,
+                self.filled_at,
+                self._dealt_at,
+                0 if kind in ("cut", "leave") else stay.acted_at,
+                self._moved_at if is_move else 0,
+            )
+            require(acted.after >= earliest, f"{at} uses what {who} signed for an earlier moment")
+        stay.acted_at = len(self) + 1
+        if is_move:
+            self._moved_at = stay.acted_at
+        elif kind == "cut":
             require(acted.seat in self.cuts_due(), f"{at} is a cut that was not due")
             fits = cut_hash(acted.action.cut.entropy) == stay.joined.cut_hash
             require(fits, f"{at} is not the cut that {who} joined with")
