@@ -22,7 +22,7 @@ fn the_demo_can_be_run_twice_and_its_suggestions_work_as_printed() {
     assert_has(&user.ok(suggestion(&first, "stich play")), &["You are North"]);
     let step = suggestion(&first, "stich-replay step");
     user.fails(step, "needs a terminal");
-    assert_has(&user.ok(&step.replacen("step", "show", 1)), &["Solitaire"]);
+    assert_has(&user.ok(&step.replacen("step", "show", 1)), &["Carla"]);
     assert_has(&user.ok(suggestion(&first, "stich-replay show")), &["Bauernheinrich"]);
     user.ok(&format!(
         "{} && grep -q Anna */hardenberg.html",

@@ -76,8 +76,10 @@ pub(crate) async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let outcome = async {
         let mut sitting = venue.sit_down(&args, &home).await?;
         let played = tokio::select! {
-            played = interact(&mut sitting.player, args.plain) => played,
+            // Ctrl-C is caught before anything is shown.
+            biased;
             Ok(()) = tokio::signal::ctrl_c() => Ok(()),
+            played = interact(&mut sitting.player, args.plain) => played,
         };
         parting::part(sitting, played, &home).await
     };
