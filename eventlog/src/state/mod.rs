@@ -1,5 +1,7 @@
 //! A match after some event.
 
+#[cfg(test)]
+mod tests;
 mod transition;
 mod view;
 
