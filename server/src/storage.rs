@@ -17,8 +17,10 @@ impl Storage {
         match tokio::task::spawn_blocking(move || SledStore::open(&folder)).await? {
             Ok(store) => Ok(Arc::new(store)),
             Err(error @ OpenError::Damaged { .. }) => Err(anyhow!(
-                "{error}. Save what is left with `stich-server export DIR`, and `import` that and \
-                 your last backup into a new data folder"
+                "{error}. Save what is left with `stich-server export DIR`, and make a new store \
+                 of that and your last backup: \
+                 `stich-server import --data NEW --key-file {} DIR BACKUP`",
+                self.key_path().display()
             )),
             Err(error) => Err(error.into()),
         }

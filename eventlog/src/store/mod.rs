@@ -9,7 +9,7 @@ use bytes::Bytes;
 use stich_proto::v1;
 use tokio::sync::mpsc;
 
-pub use self::sled::{DataFolder, OpenError, SledStore};
+pub use self::sled::{DataFolder, OpenError, Salvage, SledStore};
 use crate::{MatchId, Sequence, Time};
 
 /// Add these events and their receipt, atomically, if the log still ends at `after`.

@@ -10,29 +10,30 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
-use bytes::Bytes;
 use stich_eventlog::{
     Event, MatchId, Sequence, check_chain, check_receipt, record,
-    store::{DataFolder, OpenError, Store},
+    store::{DataFolder, OpenError, Salvage, Store},
 };
-use stich_proto::v1;
+use stich_proto::{RECORD_FORMAT, v1};
 
 use super::complain;
 use crate::Storage;
 
 enum Source {
     Folder(DataFolder),
+    Damaged(Salvage),
     Database(Arc<dyn Store>),
 }
 
 /// Fails in the end if any match could not be copied, or may be missing.
 pub(crate) async fn export(storage: &Storage, target: &Path) -> Result<ExitCode> {
-    let (source, is_whole) = Source::open(storage).await?;
+    let source = Source::open(storage).await?;
     fs::create_dir_all(target).with_context(|| format!("cannot create {}", target.display()))?;
     let (mut written, mut unchanged, mut failed) = (0, 0, 0);
+    let mut unread = Vec::new();
     for id in source.match_ids().await? {
-        let path = target.join(format!("{id}.stich"));
-        match source.record(id).await.and_then(|(log, receipt)| save(&path, log, receipt)) {
+        let record = source.record(id).await.inspect_err(|_| unread.push(id));
+        match record.and_then(|record| save(target, id, record)) {
             Ok(true) => written += 1,
             Ok(false) => unchanged += 1,
             Err(problem) => {
@@ -41,24 +42,38 @@ pub(crate) async fn export(storage: &Storage, target: &Path) -> Result<ExitCode>
             }
         }
     }
+    if matches!(source, Source::Folder(_)) && !unread.is_empty() {
+        save_remains(&Salvage::scan(&storage.data)?, &unread, target);
+    }
     File::open(target)?.sync_all()?;
     let target = target.display();
     writeln!(io::stdout(), "{written} written to {target}, {unchanged} unchanged, {failed} failed")
         .ok();
-    Ok(if is_whole && failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    let is_whole = failed == 0 && !matches!(source, Source::Damaged(_));
+    Ok(if is_whole { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// A damaged page of sled's holds parts of several matches, and most of its bytes are still good.
+fn save_remains(salvage: &Salvage, ids: &[MatchId], target: &Path) {
+    for (id, record) in ids.iter().filter_map(|&id| Some((id, salvage.record(id)?))) {
+        let length = record.events.len();
+        match save(target, id, record) {
+            Ok(_) => complain(id, format!("it was salvaged up to event {length}")),
+            Err(problem) => complain(id, problem),
+        }
+    }
 }
 
 impl Source {
-    /// Also says whether the store is whole.
-    async fn open(storage: &Storage) -> Result<(Self, bool)> {
+    async fn open(storage: &Storage) -> Result<Self> {
         if storage.store.is_some() {
-            return Ok((Self::Database(storage.open_store().await?), true));
+            return Ok(Self::Database(storage.open_store().await?));
         }
         match DataFolder::open(&storage.data) {
-            Ok(folder) => Ok((Self::Folder(folder), true)),
+            Ok(folder) => Ok(Self::Folder(folder)),
             Err(error @ OpenError::Damaged { .. }) => {
                 complain("warning", format!("{error}. Matches may be missing, or end early"));
-                Ok((Self::Folder(DataFolder::salvage(&storage.data)?), false))
+                Ok(Self::Damaged(Salvage::scan(&storage.data)?))
             }
             Err(error @ OpenError::InUse(_)) => bail!("{error}. Stop it, or use `stich backup`"),
             Err(error) => Err(error.into()),
@@ -68,26 +83,28 @@ impl Source {
     async fn match_ids(&self) -> Result<Vec<MatchId>> {
         match self {
             Self::Folder(folder) => Ok(folder.match_ids().to_vec()),
+            Self::Damaged(salvage) => Ok(salvage.match_ids()),
             Self::Database(store) => Ok(store.match_ids().await?),
         }
     }
 
-    async fn record(&self, id: MatchId) -> Result<(Vec<Bytes>, v1::Receipt)> {
+    async fn record(&self, id: MatchId) -> Result<v1::MatchRecord> {
         match self {
-            Self::Folder(folder) => {
-                let record = folder.record(id)?;
-                Ok((record.events, record.receipt.unwrap_or_default()))
-            }
+            Self::Folder(folder) => Ok(folder.record(id)?),
+            Self::Damaged(salvage) => salvage.record(id).context("no receipt of it is left"),
             Self::Database(store) => {
                 let receipt = store.head(id).await?.context("the match has vanished")?;
-                Ok((store.events(id, Sequence::ZERO, Sequence(receipt.sequence)).await?, receipt))
+                let events = store.events(id, Sequence::ZERO, Sequence(receipt.sequence)).await?;
+                Ok(v1::MatchRecord { format: RECORD_FORMAT.into(), events, receipt: Some(receipt) })
             }
         }
     }
 }
 
 /// Says whether it wrote. A file is replaced only by a log that goes on from it.
-fn save(path: &Path, log: Vec<Bytes>, receipt: v1::Receipt) -> Result<bool> {
+fn save(folder: &Path, id: MatchId, record: v1::MatchRecord) -> Result<bool> {
+    let path = &folder.join(format!("{id}.stich"));
+    let (log, receipt) = (record.events, record.receipt.unwrap_or_default());
     let (events, undecodable) = Event::decode_log(log.iter().cloned());
     undecodable.map_or(Ok(()), Err)?;
     check_chain(&events)?;
@@ -107,7 +124,7 @@ fn save(path: &Path, log: Vec<Bytes>, receipt: v1::Receipt) -> Result<bool> {
     let write = || -> Result<()> {
         let mut file = tempfile::Builder::new()
             .permissions(fs::Permissions::from_mode(0o666))
-            .tempfile_in(path.parent().unwrap_or(Path::new(".")))?;
+            .tempfile_in(folder)?;
         file.write_all(&record::encode(log, receipt))?;
         file.as_file().sync_data()?;
         Ok(file.persist(path).map(drop)?)

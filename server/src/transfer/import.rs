@@ -101,10 +101,13 @@ fn files_in(sources: &[PathBuf]) -> Result<Vec<PathBuf>> {
         let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
         paths.retain(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("stich")));
         if paths.is_empty() {
-            bail!("{} holds no .stich file", source.display());
+            complain("warning", format!("{} holds no .stich file", source.display()));
         }
         paths.sort();
         files.extend(paths);
+    }
+    if files.is_empty() {
+        bail!("there is nothing to import");
     }
     Ok(files)
 }

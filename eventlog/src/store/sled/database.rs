@@ -1,7 +1,7 @@
 //! Opening and reading the database. Everything here blocks, and sees writes that are not yet durable.
 
 use std::{
-    io,
+    fs, io,
     path::Path,
     thread,
     time::{Duration, Instant},
@@ -37,11 +37,17 @@ pub(super) struct Contents {
 
 impl From<sled::Error> for StoreError {
     fn from(error: sled::Error) -> Self {
+        use io::ErrorKind::{InvalidData, NotFound, Other, UnexpectedEof};
         match error {
-            sled::Error::Io(error) if error.raw_os_error().is_some() => {
-                Self::Unavailable(error.to_string())
+            // Only the kind of an error survives sled's copying it.
+            sled::Error::Io(it)
+                if ![InvalidData, NotFound, Other, UnexpectedEof].contains(&it.kind()) =>
+            {
+                Self::Unavailable(it.to_string())
             }
-            sled::Error::Corruption { .. } => Self::Damaged("a page fails its checksum".into()),
+            sled::Error::Corruption { .. } => {
+                Self::Damaged("one of sled's files fails its checks".into())
+            }
             other => Self::Damaged(other.to_string()),
         }
     }
@@ -49,8 +55,9 @@ impl From<sled::Error> for StoreError {
 
 impl Database {
     /// Opens the database as sled recovers it, whole or not.
-    pub(super) fn open(folder: &Path) -> Result<Self, OpenError> {
+    fn open(folder: &Path) -> Result<Self, OpenError> {
         let path = folder.join(SLED_FOLDER);
+        remove_unfinished_snapshots(&path).map_err(|error| OpenError::io(&path, error))?;
         let config =
             sled::Config::new().path(&path).cache_capacity(CACHE_BYTES).flush_every_ms(None);
         let started = Instant::now();
@@ -200,6 +207,12 @@ impl Database {
     fn get<M: Message + Default>(&self, key: &[u8]) -> Result<Option<M>, StoreError> {
         self.db.get(key)?.map(|value| decode(&value)).transpose()
     }
+}
+
+/// A start that is killed, or runs out of space, leaves one, and sled takes it for a corrupt one.
+fn remove_unfinished_snapshots(sled: &Path) -> io::Result<()> {
+    let paths = fs::read_dir(sled).into_iter().flatten().flatten().map(|entry| entry.path());
+    paths.filter(|it| it.extension() == Some("generating".as_ref())).try_for_each(fs::remove_file)
 }
 
 pub(super) fn decode<M: Message + Default>(value: &[u8]) -> Result<M, StoreError> {

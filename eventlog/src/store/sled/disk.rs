@@ -79,8 +79,9 @@ impl Disk {
         Ok((file, batches))
     }
 
-    /// Syncs all that sled has created or recovered, which it does not do itself.
-    pub(super) fn open(folder: &Path, mark: File) -> Result<Self, OpenError> {
+    /// Syncs all that sled has created or recovered, which it does not do itself. It may have
+    /// recovered a batch that was never marked, and that is shown from now on.
+    pub(super) fn open(folder: &Path, mark: File, batches: u64) -> Result<Self, OpenError> {
         let sled = folder.join(SLED_FOLDER);
         let open = || {
             for entry in fs::read_dir(&sled)? {
@@ -98,7 +99,8 @@ impl Disk {
                 blob_folder: sled.join("blobs"),
                 synced_blobs: HashSet::new(),
             };
-            disk.sync_blobs()?;
+            disk.sync(batches)?;
+            disk.sync_mark()?;
             Ok(disk)
         };
         open().map_err(|error| OpenError::io(&sled, error))

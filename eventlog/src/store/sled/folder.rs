@@ -30,15 +30,17 @@ impl DataFolder {
 
     /// Refuses a store that is not whole, and one that is being served.
     pub fn open(folder: &Path) -> Result<Self, OpenError> {
-        let (copy, marked) = copy_of(folder)?;
-        let opened = Database::open_whole(copy.path(), marked?);
-        Self::over(opened.map_err(|error| about(folder, error))?.0, copy, folder)
-    }
-
-    /// Opens whatever is left of a damaged store. Matches may be missing, or end early.
-    pub fn salvage(folder: &Path) -> Result<Self, OpenError> {
-        let (copy, _) = copy_of(folder)?;
-        Self::over(Database::open(copy.path()).map_err(|error| about(folder, error))?, copy, folder)
+        let lock = share_lock(folder)?;
+        let marked = disk::read_mark(folder, lock.as_ref().ok_or(disk::mark_missing(folder))?)?;
+        let copy = copy_of(folder)?;
+        drop(lock);
+        let (database, _) =
+            Database::open_whole(copy.path(), marked).map_err(|error| about(folder, error))?;
+        let reader = database.clone();
+        let match_ids =
+            guarded::watched(move |step| reader.match_ids().inspect(|_| step()).collect());
+        let match_ids = match_ids.flatten().map_err(|error| OpenError::damaged(folder, error))?;
+        Ok(Self { database, match_ids, _copy: copy })
     }
 
     /// In their order.
@@ -55,34 +57,24 @@ impl DataFolder {
             Ok(v1::MatchRecord { format: RECORD_FORMAT.to_owned(), events, receipt: Some(receipt) })
         })?
     }
-
-    fn over(database: Database, copy: TempDir, folder: &Path) -> Result<Self, OpenError> {
-        let reader = database.clone();
-        let match_ids =
-            guarded::watched(move |step| reader.match_ids().inspect(|_| step()).collect());
-        let match_ids = match_ids.flatten().map_err(|error| OpenError::damaged(folder, error))?;
-        Ok(Self { database, match_ids, _copy: copy })
-    }
 }
 
-/// The copy, and how many batches the mark says that it must hold.
-fn copy_of(folder: &Path) -> Result<(TempDir, Result<u64, OpenError>), OpenError> {
+/// While this is held, no server starts to change the files. `None` where the mark is missing.
+pub(super) fn share_lock(folder: &Path) -> Result<Option<File>, OpenError> {
     if !DataFolder::is_data_folder(folder) {
         return Err(OpenError::Foreign(folder.to_owned()));
     }
-    // While the lock is held, no server starts to change the files.
-    let mark = match File::open(folder.join(MARK_FILE)) {
-        Ok(file) => Some(file),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-        Err(error) => return Err(OpenError::io(folder, error)),
-    };
-    if let Some(file) = &mark {
-        file.try_lock_shared().map_err(|error| OpenError::of_lock(folder, error))?;
+    match File::open(folder.join(MARK_FILE)) {
+        Ok(mark) => {
+            mark.try_lock_shared().map_err(|error| OpenError::of_lock(folder, error))?;
+            Ok(Some(mark))
+        }
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(OpenError::io(folder, error)),
     }
-    let marked = match &mark {
-        Some(file) => disk::read_mark(folder, file),
-        None => Err(disk::mark_missing(folder)),
-    };
+}
+
+fn copy_of(folder: &Path) -> Result<TempDir, OpenError> {
     let copy = tempfile::tempdir().map_err(|error| OpenError::io(&std::env::temp_dir(), error))?;
     let (from, to) = (folder.join(SLED_FOLDER), copy.path().join(SLED_FOLDER));
     if from.exists() {
@@ -91,7 +83,7 @@ fn copy_of(folder: &Path) -> Result<(TempDir, Result<u64, OpenError>), OpenError
             OpenError::io(folder, io::Error::other(problem))
         })?;
     }
-    Ok((copy, marked))
+    Ok(copy)
 }
 
 /// The copies are writable, even where the originals are not.

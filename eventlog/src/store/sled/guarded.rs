@@ -1,4 +1,4 @@
-//! Calls into sled, which panics on some damage and spins for ever on a page that is lost.
+//! Calls into sled, which panics on some damage, and first spins for long on a page that is lost.
 
 use std::{
     cell::Cell,
@@ -38,14 +38,15 @@ pub(super) fn catching<T>(work: impl FnOnce() -> T) -> Result<T, StoreError> {
     result.map_err(|_| StoreError::Damaged("sled cannot make sense of its files".into()))
 }
 
-/// Runs a read off the async threads.
+/// Runs a read off the async threads. One that takes too long may be waiting for a stalled device,
+/// which must not get its match refused as damaged.
 pub(super) async fn in_background<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, StoreError> {
     match tokio::time::timeout(PATIENCE, tokio::task::spawn_blocking(|| catching(work))).await {
         Ok(Ok(result)) => result,
         Ok(Err(_)) => Err(super::writer::closed()),
-        Err(_) => Err(stuck()),
+        Err(_) => Err(StoreError::Unavailable("a read does not return".into())),
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! sled's `flush` does not reach the device, its writes are readable before they are flushed, and
 //! it recovers from damage by dropping data in silence. `disk`, `writer` and `database` each make
-//! up for one of those.
+//! up for one of those. `segments` and `salvage` get back what sled would drop.
 
 mod batch;
 mod database;
@@ -10,6 +10,8 @@ mod disk;
 mod folder;
 mod guarded;
 mod layout;
+mod salvage;
+mod segments;
 mod writer;
 
 use std::{
@@ -25,9 +27,10 @@ use stich_proto::v1;
 use self::{
     database::Database,
     disk::Disk,
+    segments::Tail,
     writer::{Write, Writer},
 };
-pub use self::{disk::OpenError, folder::DataFolder};
+pub use self::{disk::OpenError, folder::DataFolder, salvage::Salvage};
 use super::{Append, ListQuery, Listing, Store, StoreError};
 use crate::{MatchId, Sequence, Time};
 
@@ -43,9 +46,16 @@ impl SledStore {
     /// Opens the store in a data folder, or starts one. Blocks, and refuses a store that is not whole.
     pub fn open(folder: &Path) -> Result<Self, OpenError> {
         let (lock, mark) = Disk::lock(folder)?;
-        let (database, contents) = Database::open_whole(folder, mark)?;
+        let tail = Tail::of(folder);
+        let (database, contents) = Database::open_whole(folder, mark).inspect_err(|error| {
+            if matches!(error, OpenError::Damaged { .. })
+                && let Err(error) = tail.keep(folder)
+            {
+                tracing::error!(%error, "the end of the damaged store could not be kept");
+            }
+        })?;
         let database = Arc::new(database);
-        let disk = Disk::open(folder, lock)?;
+        let disk = Disk::open(folder, lock, contents.tip.batches)?;
         let writer = Writer::start(database.clone(), disk, &contents)
             .map_err(|source| OpenError::io(folder, source))?;
         Ok(Self {

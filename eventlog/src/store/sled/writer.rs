@@ -141,11 +141,14 @@ impl Worker {
             return Err(failure.clone());
         }
         guarded::catching(|| work(self)).flatten().map_err(|error| {
-            tracing::error!(%error, "a write failed; nothing more is written until a restart");
-            let failure = match error {
-                StoreError::Damaged(problem) => StoreError::Unavailable(problem),
-                other => other,
+            let (failure, until) = match error.clone() {
+                StoreError::Damaged(problem) => (
+                    StoreError::Unavailable(problem),
+                    "`stich-server export` and `import` have made a new store",
+                ),
+                other => (other, "a restart"),
             };
+            tracing::error!(%error, "a write failed; nothing more is written until {until}");
             self.progress.failure.get_or_init(|| failure).clone()
         })
     }
