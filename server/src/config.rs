@@ -18,6 +18,7 @@ const DEFAULT: Limits = Limits {
     max_match_spectators: 1_000,
     max_joins: 1_000,
     max_calls: 10_000,
+    max_connections: 100_000,
     admission_rate: NonZeroU32::new(200).unwrap(),
     admission_burst: NonZeroU32::new(2_000).unwrap(),
     call_timeout: Duration::from_secs(10),
@@ -129,9 +130,14 @@ pub struct Limits {
     #[arg(long, env = "STICH_MAX_JOINS", value_name = "N", default_value_t = DEFAULT.max_joins, value_parser = value_parser!(u32).range(4..=10_000))]
     pub max_joins: u32,
 
-    /// Calls being answered at once. Act has as many again to itself
+    /// Calls being answered at once. Seated players have as many again, and again for Act
     #[arg(long, env = "STICH_MAX_CALLS", value_name = "N", default_value_t = DEFAULT.max_calls, value_parser = value_parser!(u32).range(1..))]
     pub max_calls: u32,
+
+    /// Connections, and fewer where the limit on open files is lower. Past it, the oldest that has
+    /// shown no valid token is closed
+    #[arg(long, env = "STICH_MAX_CONNECTIONS", value_name = "N", default_value_t = DEFAULT.max_connections, value_parser = value_parser!(u32).range(1..))]
+    pub max_connections: u32,
 
     /// Creates and joins a second, for one address. The operator's are not counted
     #[arg(long, env = "STICH_ADMISSION_RATE", value_name = "N", default_value_t = DEFAULT.admission_rate)]

@@ -16,6 +16,7 @@
 
 mod cli;
 mod config;
+mod connections;
 mod key_file;
 mod keys;
 mod layers;

@@ -12,6 +12,7 @@ use tonic_health::{ServingStatus, server::HealthReporter};
 
 use crate::{
     Config,
+    connections::Connections,
     layers::{self, Admit, Observe},
     matches::Matches,
     metrics,
@@ -99,6 +100,7 @@ impl Server {
         set_health(&health, true).await;
 
         let limits = config.limits;
+        let connections = Connections::new(limits.max_connections);
         let service = Service { matches: matches.clone(), operator_only: config.operator_only };
         let reflection = || {
             tonic_reflection::server::Builder::configure()
@@ -109,7 +111,7 @@ impl Server {
             .layer(layers::cors(&config.allow_origin))
             .layer(tonic_web::GrpcWebLayer::new())
             .layer(Observe::layer(matches.metrics.clone(), limits.max_request_bytes))
-            .layer(Admit::layer(limits))
+            .layer(Admit::layer(limits, connections.clone()))
             .add_service(
                 MatchServiceServer::new(service)
                     .max_decoding_message_size(limits.max_request_bytes),
@@ -122,6 +124,7 @@ impl Server {
         let incoming = TcpIncoming::from(listener)
             .with_nodelay(Some(true))
             .with_keepalive(Some(PING_INTERVAL));
+        let incoming = connections.accept(incoming);
         let serving = tokio::spawn(async move {
             let stopped = async move { _ = stopped.await };
             if let Err(error) = router.serve_with_incoming_shutdown(incoming, stopped).await {

@@ -59,7 +59,11 @@ pub(crate) struct Bearer {
 
 impl Bearer {
     pub(crate) fn of(metadata: &MetadataMap) -> Result<Self, Rejection> {
-        let Some(value) = metadata.get("authorization") else {
+        Self::in_headers(metadata.as_ref())
+    }
+
+    pub(crate) fn in_headers(headers: &http::HeaderMap) -> Result<Self, Rejection> {
+        let Some(value) = headers.get("authorization") else {
             return Ok(Self { claim: Role::Spectator, match_id: None, mac: [0; MAC_BYTES] });
         };
         let (_, token) = value
@@ -96,6 +100,11 @@ impl Bearer {
     /// Good only for choosing a queue: anyone can claim it.
     pub(crate) fn claims_a_role(&self) -> bool {
         self.claim != Role::Spectator
+    }
+
+    /// Likewise.
+    pub(crate) fn claims_a_seat(&self) -> bool {
+        matches!(self.claim, Role::Player(_))
     }
 
     /// Verifies a token that is for no match; a match's token is invalid here.

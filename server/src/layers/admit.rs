@@ -1,29 +1,51 @@
 //! Sheds load, and gives each call a time to answer in. Neither covers a stream once it is open.
 
-use std::task::{Context, Poll};
+use std::{
+    net::SocketAddr,
+    sync::Arc,
+    task::{Context, Poll},
+};
 
 use futures_util::future::BoxFuture;
 use http::{Request, Response};
 use stich_proto::{Rejection, v1::Reason};
-use tonic::Status;
+use tonic::{
+    Status,
+    transport::server::{TcpConnectInfo, TlsConnectInfo},
+};
 use tower::{Layer, Service, layer::layer_fn};
 
 use super::SERVICE_PATH;
-use crate::{Limits, limits::Count};
+use crate::{Limits, connections::Connections, limits::Count, tokens::Bearer};
 
 #[derive(Clone)]
 pub(crate) struct Admit<S> {
     inner: S,
     limits: Limits,
-    /// `Act` is counted apart, so that no flood of other calls locks a player out.
+    calls: Calls,
+    connections: Arc<Connections>,
+}
+
+/// Players are counted apart, so that no flood of other calls keeps one from looking or moving.
+#[derive(Clone, Default)]
+struct Calls {
     acts: Count,
+    seated: Count,
     others: Count,
 }
 
 impl<S> Admit<S> {
-    pub(crate) fn layer(limits: Limits) -> impl Layer<S, Service = Self> + Clone {
-        let (acts, others) = (Count::default(), Count::default());
-        layer_fn(move |inner| Self { inner, limits, acts: acts.clone(), others: others.clone() })
+    pub(crate) fn layer(
+        limits: Limits,
+        connections: Arc<Connections>,
+    ) -> impl Layer<S, Service = Self> + Clone {
+        let calls = Calls::default();
+        layer_fn(move |inner| Self {
+            inner,
+            limits,
+            calls: calls.clone(),
+            connections: connections.clone(),
+        })
     }
 }
 
@@ -41,18 +63,32 @@ where
     }
 
     fn call(&mut self, request: Request<In>) -> Self::Future {
-        let count = match request.uri().path().strip_prefix(SERVICE_PATH) {
-            None => return Box::pin(self.inner.call(request)),
-            Some("Act") => &self.acts,
-            Some(_) => &self.others,
+        let Some(method) = request.uri().path().strip_prefix(SERVICE_PATH) else {
+            return Box::pin(self.inner.call(request));
         };
+        let bearer = Bearer::in_headers(request.headers()).ok().filter(Bearer::claims_a_role);
+        let count = match bearer.filter(Bearer::claims_a_seat) {
+            Some(_) if method == "Act" => &self.calls.acts,
+            Some(_) => &self.calls.seated,
+            None => &self.calls.others,
+        };
+        let holder = bearer.and_then(|_| Some((self.connections.clone(), address_of(&request)?)));
         let Limits { max_calls, call_timeout, .. } = self.limits;
         let admitted = count.take(max_calls, "calls at once (--max-calls)");
         let admitted = admitted.map(|counted| (counted, self.inner.call(request)));
         Box::pin(async move {
             let rejection = match admitted {
                 Ok((_counted, answer)) => match tokio::time::timeout(call_timeout, answer).await {
-                    Ok(response) => return response,
+                    Ok(response) => {
+                        // Only a refusal has its status among the headers. Any other token is valid.
+                        if let Some(((connections, address), response)) =
+                            holder.zip(response.as_ref().ok())
+                            && !response.headers().contains_key(Status::GRPC_STATUS)
+                        {
+                            connections.keep(address);
+                        }
+                        return response;
+                    }
                     Err(_) => Rejection::new(
                         Reason::StoreUnavailable,
                         format!("no answer within {call_timeout:?}; send the same request again"),
@@ -63,4 +99,9 @@ where
             Ok(Status::from(rejection).into_http())
         })
     }
+}
+
+fn address_of<B>(request: &Request<B>) -> Option<SocketAddr> {
+    let over_tls = || Some(request.extensions().get::<TlsConnectInfo<TcpConnectInfo>>()?.get_ref());
+    request.extensions().get::<TcpConnectInfo>().or_else(over_tls)?.remote_addr()
 }

@@ -1,0 +1,179 @@
+//! Bounds the connections, so that no number of them takes the store's files or a player's place.
+//!
+//! At the limit, a new connection replaces the oldest that has never carried a valid token.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    io::{self, IoSlice},
+    net::SocketAddr,
+    pin::Pin,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    task::{Context, Poll},
+    time::Duration,
+};
+
+use futures_util::{Stream, StreamExt, task::AtomicWaker};
+use parking_lot::Mutex;
+use rustix::process::{Resource, getrlimit};
+use tokio::{
+    io::{AsyncRead, AsyncWrite, ReadBuf},
+    net::TcpStream,
+    sync::{OwnedSemaphorePermit, Semaphore},
+};
+use tonic::transport::server::{Connected, TcpConnectInfo, TcpIncoming};
+
+/// For the store, the key file, the listeners and the metrics.
+const FILES_KEPT_BACK: u64 = 128;
+const TIME_TO_CLOSE: Duration = Duration::from_secs(1);
+/// tonic would try again at once, which spins for as long as the system has no file to give.
+const PAUSE_AFTER_AN_ERROR: Duration = Duration::from_millis(10);
+
+pub(crate) struct Connections {
+    places: Arc<Semaphore>,
+    guests: Mutex<Guests>,
+}
+
+/// The connections that have shown no valid token.
+#[derive(Default)]
+struct Guests {
+    arrivals: u64,
+    by_arrival: BTreeMap<u64, Arc<Dismissal>>,
+    by_address: HashMap<SocketAddr, u64>,
+}
+
+#[derive(Default)]
+struct Dismissal {
+    is_given: AtomicBool,
+    waker: AtomicWaker,
+}
+
+pub(crate) struct Connection {
+    stream: TcpStream,
+    address: SocketAddr,
+    dismissal: Arc<Dismissal>,
+    connections: Arc<Connections>,
+    /// Dropped after the stream, so that a free place is a free file.
+    _place: OwnedSemaphorePermit,
+}
+
+impl Connections {
+    pub(crate) fn new(most: u32) -> Arc<Self> {
+        let files = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
+        let most = (files - FILES_KEPT_BACK.min(files / 2)).min(most.into());
+        tracing::debug!(most, "the limit on connections");
+        Arc::new(Self { places: Arc::new(Semaphore::new(most as usize)), guests: Mutex::default() })
+    }
+
+    pub(crate) fn accept(
+        self: Arc<Self>,
+        incoming: TcpIncoming,
+    ) -> impl Stream<Item = io::Result<Connection>> {
+        incoming.filter_map(move |accepted| {
+            let connections = self.clone();
+            async move {
+                if accepted.is_err() {
+                    tokio::time::sleep(PAUSE_AFTER_AN_ERROR).await;
+                }
+                connections.admit(accepted.ok()?).await.map(Ok)
+            }
+        })
+    }
+
+    /// The connection from this address is no longer one that may be replaced.
+    pub(crate) fn keep(&self, address: SocketAddr) {
+        let mut guests = self.guests.lock();
+        if let Some(arrival) = guests.by_address.remove(&address) {
+            guests.by_arrival.remove(&arrival);
+        }
+    }
+
+    async fn admit(self: Arc<Self>, stream: TcpStream) -> Option<Connection> {
+        let address = stream.peer_addr().ok()?;
+        if self.places.available_permits() == 0 {
+            let (_, oldest) = self.guests.lock().by_arrival.pop_first()?;
+            oldest.is_given.store(true, Ordering::SeqCst);
+            oldest.waker.wake();
+        }
+        let place = tokio::time::timeout(TIME_TO_CLOSE, self.places.clone().acquire_owned());
+        let (_place, dismissal) = (place.await.ok()?.ok()?, Arc::<Dismissal>::default());
+        self.guests.lock().add(address, dismissal.clone());
+        Some(Connection { stream, address, dismissal, connections: self, _place })
+    }
+}
+
+impl Guests {
+    fn add(&mut self, address: SocketAddr, dismissal: Arc<Dismissal>) {
+        self.arrivals += 1;
+        self.by_arrival.insert(self.arrivals, dismissal);
+        if let Some(earlier) = self.by_address.insert(address, self.arrivals) {
+            self.by_arrival.remove(&earlier);
+        }
+    }
+}
+
+impl Connection {
+    fn stream(&mut self, context: &Context<'_>) -> io::Result<Pin<&mut TcpStream>> {
+        self.dismissal.waker.register(context.waker());
+        if self.dismissal.is_given.load(Ordering::SeqCst) {
+            return Err(io::ErrorKind::ConnectionAborted.into());
+        }
+        Ok(Pin::new(&mut self.stream))
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.connections.keep(self.address);
+    }
+}
+
+impl Connected for Connection {
+    type ConnectInfo = TcpConnectInfo;
+
+    fn connect_info(&self) -> TcpConnectInfo {
+        self.stream.connect_info()
+    }
+}
+
+impl AsyncRead for Connection {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
+        self.stream(context)?.poll_read(context, buffer)
+    }
+}
+
+impl AsyncWrite for Connection {
+    fn poll_write(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        bytes: &[u8],
+    ) -> Poll<io::Result<usize>> {
+        self.stream(context)?.poll_write(context, bytes)
+    }
+
+    fn poll_write_vectored(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        slices: &[IoSlice<'_>],
+    ) -> Poll<io::Result<usize>> {
+        self.stream(context)?.poll_write_vectored(context, slices)
+    }
+
+    fn is_write_vectored(&self) -> bool {
+        self.stream.is_write_vectored()
+    }
+
+    fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.stream).poll_flush(context)
+    }
+
+    fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.stream).poll_shutdown(context)
+    }
+}
