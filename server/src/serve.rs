@@ -14,7 +14,7 @@ use crate::{
     Config,
     connections::Connections,
     layers::{self, Admit, Observe},
-    matches::Matches,
+    matches::{Machine, Matches},
     metrics,
     service::Service,
     tokens,
@@ -95,7 +95,7 @@ impl Server {
         };
         let address = listener.local_addr()?;
         let metrics_address = metrics_listener.as_ref().map(TcpListener::local_addr).transpose()?;
-        let matches = Matches::new(store, keys, config.limits);
+        let matches = Matches::new(store, keys, config.limits, Machine::real());
         let (health, health_service) = tonic_health::server::health_reporter();
         set_health(&health, true).await;
 

@@ -78,7 +78,7 @@ impl Matches {
             None => None,
         };
         let _counted = self.room_for_a_match()?;
-        let (key, salt) = (&self.keys.current, random_bytes::<16>()?);
+        let (key, salt) = (&self.keys.current, (self.salt)()?);
         let match_id = key.match_id(wish.request);
         let keys = MatchKeys::new(key.clone(), match_id, wish.settings.rules, &salt);
         let digest = keys.request_digest(wish.request);

@@ -42,7 +42,7 @@ use self::{
 };
 use crate::{
     Limits,
-    keys::KeyRing,
+    keys::{KeyRing, random_bytes},
     limits::{Admissions, Count},
     metrics::Metrics,
     tokens::{Bearer, Role},
@@ -54,6 +54,7 @@ pub(crate) struct Matches {
     pub metrics: Metrics,
     pub admissions: Admissions,
     limits: Limits,
+    salt: Salt,
     live: Mutex<HashMap<MatchId, Arc<Live>>>,
     schedule: Schedule,
     lanes: Lanes,
@@ -62,6 +63,23 @@ pub(crate) struct Matches {
     /// Matches that are being created, and that the store does not count yet.
     creating: Count,
     is_stopping: AtomicBool,
+}
+
+/// What matches take from the machine, beside the store and its clock.
+pub(crate) struct Machine {
+    pub cores: usize,
+    pub salt: Salt,
+}
+
+type Salt = fn() -> Result<[u8; 16], Rejection>;
+
+impl Machine {
+    pub(crate) fn real() -> Self {
+        Self {
+            cores: std::thread::available_parallelism().map_or(1, usize::from),
+            salt: random_bytes,
+        }
+    }
 }
 
 /// Work that can pile up waits in a lane of its own, so that it delays only its like.
@@ -81,14 +99,20 @@ struct Lanes {
 }
 
 impl Matches {
-    pub(crate) fn new(store: Arc<dyn Store>, keys: KeyRing, limits: Limits) -> Arc<Self> {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    pub(crate) fn new(
+        store: Arc<dyn Store>,
+        keys: KeyRing,
+        limits: Limits,
+        machine: Machine,
+    ) -> Arc<Self> {
+        let Machine { cores, salt } = machine;
         Arc::new(Self {
             store,
             keys,
             metrics: Metrics::default(),
             admissions: Admissions::new(limits),
             limits,
+            salt,
             live: Mutex::default(),
             schedule: Schedule::default(),
             lanes: Lanes {

@@ -1,0 +1,35 @@
+//! The way in for tests that simulate.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use stich_eventlog::store::Store;
+use stich_proto::v1::match_service_server::MatchService;
+use tokio_util::task::AbortOnDropHandle;
+
+use crate::{
+    Config,
+    matches::{Machine, Matches},
+    service::Service,
+};
+
+/// The service and its clocks, without sockets, and with nothing left to chance or the machine.
+/// Its salts are all alike, so it must never serve real matches.
+pub struct SimulatedServer {
+    service: Service,
+    _upkeep: AbortOnDropHandle<()>,
+}
+
+impl SimulatedServer {
+    pub async fn start(config: &Config, store: Arc<dyn Store>) -> Result<Self> {
+        let keys = config.storage.keys_for(&*store).await?;
+        let machine = Machine { cores: 2, salt: || Ok([0; 16]) };
+        let matches = Matches::new(store, keys, config.limits, machine);
+        let _upkeep = AbortOnDropHandle::new(tokio::spawn(matches.clone().keep_up()));
+        Ok(Self { service: Service { matches, operator_only: config.operator_only }, _upkeep })
+    }
+
+    pub fn service(&self) -> &(impl MatchService + use<>) {
+        &self.service
+    }
+}
