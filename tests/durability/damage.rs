@@ -1,0 +1,251 @@
+//! A damaged store is served whole or refused with a message, and the advice in it works.
+
+use std::{collections::BTreeMap, fs, path::Path};
+
+use fastrand::Rng;
+use stich_eventlog::record;
+use tokio::time::timeout;
+
+use crate::{
+    api::{Api, PATIENCE, Reason, audit, bauernheinrich, create_request, reason},
+    support::TestServer,
+    tools::{
+        Records, all_records, assert_says, bulky_settings, copy_folder, files_in, is_healthy,
+        printed, records_in, serve, setting,
+    },
+};
+
+/// A stopped server's folder, with `older` from before its last run and a `backup` of all.
+struct Sound {
+    server: TestServer,
+    records: Records,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Harm {
+    FlippedBit,
+    FlippedBitInASmallFile,
+    ZeroedPage,
+    Truncation,
+    MissingFile,
+    OlderCopy,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Outcome {
+    ServedWhole,
+    /// These got `LOG_DAMAGED`, and the others were served whole.
+    SomeMatchesRefused,
+    /// sled came upon the damage while it wrote.
+    WritesRefused,
+    StartRefused,
+}
+
+impl Sound {
+    /// sled checks what was written since its last start, and reads the rest when it is needed.
+    /// So the store has two runs, and several of sled's segments.
+    async fn new() -> Self {
+        let mut server = TestServer::stopped(&[]);
+        for lobbies in [40, 10] {
+            let api = serve(&mut server);
+            for _ in 0..lobbies {
+                api.create(bulky_settings(), 2).await;
+            }
+            api.until_over(&api.create(bauernheinrich(), 4).await.match_id).await;
+            server.stop();
+            if !server.folder().join("older").exists() {
+                copy_folder(&server.data().join("sled"), &server.folder().join("older"));
+            }
+        }
+        printed(server.run(&["export", "backup"]), 0);
+        Self { records: records_in(&server.folder().join("backup")), server }
+    }
+
+    fn copy(&self) -> TestServer {
+        let copy = TestServer::stopped(&[]);
+        copy_folder(&self.server.data(), &copy.data());
+        copy
+    }
+
+    /// Says what it has done.
+    fn harm(&self, data: &Path, harm: Harm, rng: &mut Rng) -> String {
+        let db = data.join("sled/db");
+        let mut files = files_in(data);
+        files.retain(|it| !it.ends_with("server.key"));
+        let file = match harm {
+            Harm::FlippedBit | Harm::ZeroedPage | Harm::OlderCopy => db,
+            Harm::FlippedBitInASmallFile => {
+                files.retain(|it| *it != db);
+                rng.choice(files).unwrap()
+            }
+            Harm::Truncation if rng.bool() => db,
+            Harm::Truncation | Harm::MissingFile => rng.choice(files).unwrap(),
+        };
+        let mut bytes = fs::read(&file).unwrap();
+        // Much of sled's file is padding.
+        let mut places = std::iter::repeat_with(|| rng.usize(..bytes.len()));
+        let at = places.find(|&at| bytes[at] != 0).unwrap();
+        match harm {
+            Harm::FlippedBit | Harm::FlippedBitInASmallFile => bytes[at] ^= 1 << rng.u8(..8),
+            Harm::ZeroedPage => bytes.chunks_mut(4096).nth(at / 4096).unwrap().fill(0),
+            Harm::Truncation => bytes.truncate(at),
+            Harm::MissingFile | Harm::OlderCopy => {}
+        }
+        fs::write(&file, bytes).unwrap();
+        if harm == Harm::MissingFile {
+            fs::remove_file(&file).unwrap();
+        } else if harm == Harm::OlderCopy {
+            fs::remove_dir_all(data.join("sled")).unwrap();
+            copy_folder(&self.server.folder().join("older"), &data.join("sled"));
+        }
+        format!("{harm:?} at byte {at} of {}", file.strip_prefix(data).unwrap().display())
+    }
+
+    /// Serves the copy, and panics where the server does anything but serve whole or refuse.
+    async fn judge(&self, copy: &mut TestServer) -> Outcome {
+        let outcome = match copy.try_start() {
+            Ok(()) => {
+                let serving = timeout(2 * PATIENCE, self.read_and_write(copy)).await;
+                let outcome = serving.expect("the server hangs");
+                assert_eq!(copy.stop().code(), Some(0));
+                outcome
+            }
+            Err(refusal) => {
+                for part in ["is damaged", "export", "import", "(exit status: 1)"] {
+                    assert_says(&refusal, part);
+                }
+                Outcome::StartRefused
+            }
+        };
+        assert!(!copy.log().contains("panicked"));
+        outcome
+    }
+
+    async fn read_and_write(&self, copy: &TestServer) -> Outcome {
+        let (api, mut outcome) = (Api::new(&copy.url()), Outcome::ServedWhole);
+        for (id, record) in &self.records {
+            match api.export(id).await {
+                Ok(served) => assert!(served == *record, "{id} has changed"),
+                refused => {
+                    assert_eq!(reason(refused), Reason::LogDamaged);
+                    outcome = Outcome::SomeMatchesRefused;
+                }
+            }
+        }
+        for _ in 0..setting("STICH_TEST_WRITES_AFTER_DAMAGE", 40) {
+            let created = api.create_match(create_request(bulky_settings(), 1)).await;
+            if created.is_err() {
+                assert_eq!(reason(created), Reason::StoreUnavailable);
+                assert_says(&copy.log(), "is damaged");
+                return Outcome::WritesRefused;
+            }
+        }
+        assert!(is_healthy(&api).await);
+        outcome
+    }
+
+    /// Follows the refusal's advice, and returns how many matches the damaged store gave whole.
+    fn rescue(&self, copy: &TestServer) -> usize {
+        let exported = copy.run(&["export", "saved"]);
+        let (saved, is_whole) = (copy.folder().join("saved"), exported.status.success());
+        let said = printed(exported, if is_whole { 0 } else { 1 });
+        assert!(!said.contains("panicked"), "{said}");
+        let records = records_in(&saved);
+        let whole = self.records.iter().filter(|(id, it)| records.get(*id) == Some(it)).count();
+        assert!(!is_whole || whole == self.records.len(), "an export is silently short");
+
+        let (new, key) = (TestServer::stopped(&[]), copy.data().join("server.key"));
+        let backup = self.server.folder().join("backup");
+        let [key, saved, backup] = [&key, &saved, &backup].map(|it| it.to_str().unwrap());
+        printed(new.run(&["import", "--key-file", key, saved, backup]), 0);
+        printed(new.run(&["export", "restored"]), 0);
+        let restored = records_in(&new.folder().join("restored"));
+        let events = |file: &[u8]| record::decode(file.to_vec().into()).unwrap().events;
+        for (id, record) in &self.records {
+            assert!(events(&restored[id]).starts_with(&events(record)), "{id} is not restored");
+        }
+        whole
+    }
+}
+
+#[tokio::test]
+async fn a_damaged_store_is_served_whole_or_refused_and_can_be_restored() {
+    use Harm::*;
+    let harms = [FlippedBit, FlippedBitInASmallFile, ZeroedPage, Truncation, MissingFile];
+    let harms = [OlderCopy].into_iter().chain(harms.into_iter().cycle());
+    let (sound, mut counts) = (Sound::new().await, BTreeMap::new());
+    for (harm, seed) in harms.zip(0..setting("STICH_TEST_DAMAGES", 6)) {
+        let mut copy = sound.copy();
+        print!("{}: ", sound.harm(&copy.data(), harm, &mut Rng::with_seed(seed)));
+        let outcome = sound.judge(&mut copy).await;
+        assert!(harm != OlderCopy || outcome == Outcome::StartRefused);
+        let total = sound.records.len();
+        let saved = if outcome == Outcome::ServedWhole { total } else { sound.rescue(&copy) };
+        println!("{outcome:?}; {saved} of {total} matches saved without the backup");
+        assert!(harm != FlippedBit || saved + 1 >= total, "one bit has cost several matches");
+        let (trials, lost) = counts.entry((harm, outcome)).or_insert((0, 0));
+        (*trials, *lost) = (*trials + 1, *lost + total - saved);
+    }
+    for (kind, (trials, lost)) in counts {
+        println!("{kind:?}: {trials} trials, {lost} matches needed the backup");
+    }
+}
+
+#[tokio::test]
+#[ignore = "the damage lands in the segment that a start checks"]
+async fn one_damaged_match_is_refused_and_the_others_play_on() {
+    let mut server = TestServer::stopped(&[]);
+    let api = serve(&mut server);
+    let victim = api.create(bulky_settings(), 0).await.match_id;
+    let first_event = api.audited(&victim).await.remove(0).bytes;
+    // These fill the rest of the victim's page of the journal.
+    let filler = api.create(bauernheinrich(), 0).await.match_id;
+    for _ in 0..12 {
+        api.join(&filler, "Ben").await.act_now("leave").await.unwrap();
+    }
+    let mut player = api.join(&api.create(bauernheinrich(), 3).await.match_id, "Anna").await;
+    let mut records = all_records(&server, &api).await;
+    // From its next start on, sled takes all but its last segment on trust until it is read.
+    for _ in 0..40 {
+        api.create(bulky_settings(), 0).await;
+    }
+    server.restart_elsewhere();
+    server.stop();
+    let db = server.data().join("sled/db");
+    let mut bytes = fs::read(&db).unwrap();
+    while let Some(at) = bytes.windows(100).position(|it| it == &first_event[..100]) {
+        bytes[at + 50] ^= 1;
+    }
+    fs::write(&db, bytes).unwrap();
+
+    let api = serve(&mut server);
+    assert_eq!(reason(api.view_at(&victim, 0).await), Reason::LogDamaged);
+    assert_eq!(reason(api.follow(&victim, 0).await), Reason::LogDamaged);
+    assert_says(&server.log(), &victim);
+    player.api = api.with(player.api.token.as_ref().unwrap());
+    player.play_out().await;
+    records.insert(player.id.clone(), api.export(&player.id).await.unwrap());
+    assert!(audit(records[&player.id].clone()).1.is_over());
+    assert!(is_healthy(&api).await);
+
+    server.stop();
+    assert_says(&printed(server.run(&["export", "saved"]), 1), &victim);
+    assert_eq!(records_in(&server.folder().join("saved"))[&player.id], records[&player.id]);
+}
+
+#[tokio::test]
+async fn an_export_saves_every_match_where_only_the_small_files_are_damaged() {
+    let mut server = TestServer::stopped(&[]);
+    let api = serve(&mut server);
+    api.create(bauernheinrich(), 1).await;
+    let records = all_records(&server, &api).await;
+    server.restart_elsewhere();
+    server.stop();
+    for file in files_in(&server.data()) {
+        if !file.ends_with("db") && !file.ends_with("server.key") {
+            fs::write(file, "something else entirely").unwrap();
+        }
+    }
+    assert_says(&printed(server.run(&["export", "saved"]), 1), "is damaged");
+    assert_eq!(records_in(&server.folder().join("saved")), records);
+}

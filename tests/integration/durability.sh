@@ -1,0 +1,14 @@
+# The durability tests that trace system calls, or mount a small disk and fill it.
+
+need_packages strace util-linux mount
+
+durability=(cargo test --workspace --locked --test durability --)
+"${durability[@]}" --ignored --exact \
+  power::every_event_is_synced_before_a_reply_or_a_stream_shows_it \
+  power::blobs_are_synced_before_an_append_returns \
+  power::after_a_failed_sync_nothing_more_is_acknowledged_or_listed | tee "$SCRATCH/traced"
+grep -q ' 3 passed' "$SCRATCH/traced"
+
+# In namespaces of its own, the test needs no root to mount, and leaves no mount behind.
+unshare --map-root-user --mount "${durability[@]}" --ignored full_disk:: | tee "$SCRATCH/filled"
+grep -q ' 1 passed' "$SCRATCH/filled"
