@@ -5,12 +5,10 @@ use std::{
     collections::HashMap,
     env,
     ffi::OsStr,
-    fs,
-    path::Path,
-    process::{Command, Output},
+    fs::{self, File},
+    io::{BufRead, BufReader},
+    process::{Command, Output, Stdio},
     sync::LazyLock,
-    thread,
-    time::{Duration, Instant},
 };
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -189,37 +187,22 @@ fn what_keeps_the_kit_from_running_exits_with_2() {
 
 #[test]
 fn what_the_client_started_ends_with_it_even_when_the_kit_is_interrupted() {
-    for interrupts in [false, true] {
+    for (ending, code) in [("exit", 1), ("wait", 130)] {
         let folder = tempfile::tempdir().unwrap();
-        let (pid_file, temporary) = (folder.path().join("pid"), folder.path().join("tmp"));
+        let (pipe, temporary) = (folder.path().join("pipe"), folder.path().join("tmp"));
         fs::create_dir(&temporary).unwrap();
-        let script =
-            format!(r#"sleep 600 & echo $! >"$0"; {}"#, if interrupts { "wait" } else { "" });
-        let mut kit = kit(PATIENT, &["sh", "-c", &script, pid_file.to_str().unwrap()]);
-        let running =
-            kit.env("TMPDIR", &temporary).stdout(std::process::Stdio::piped()).spawn().unwrap();
-        eventually(|| read(&pid_file).ends_with('\n'));
-        if interrupts {
+        assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+        let script = format!(r#"exec >"$0"; (sleep 120; echo survived) & echo started; {ending}"#);
+        let mut kit = kit(PATIENT, &["sh", "-c", &script, pipe.to_str().unwrap()]);
+        let mut running = kit.env("TMPDIR", &temporary).stdout(Stdio::null()).spawn().unwrap();
+
+        let mut said = BufReader::new(File::open(&pipe).unwrap()).lines().map(Result::unwrap);
+        assert_eq!(said.next().unwrap(), "started");
+        if ending == "wait" {
             kill_process(Pid::from_child(&running), Signal::INT).unwrap();
         }
-        let code = running.wait_with_output().unwrap().status.code();
-        assert_eq!(code, Some(if interrupts { 130 } else { 1 }));
-        // Where nothing reaps orphans, the dead process stays listed as a zombie.
-        let state =
-            || Command::new("ps").args(["-o", "stat=", "-p", read(&pid_file).trim()]).output();
-        eventually(|| matches!(state().unwrap().stdout.trim_ascii(), [] | [b'Z', ..]));
+        assert_eq!(running.wait().unwrap().code(), Some(code));
+        assert_eq!(said.next(), None);
         assert_eq!(fs::read_dir(&temporary).unwrap().count(), 0);
-    }
-}
-
-fn read(path: &Path) -> String {
-    fs::read_to_string(path).unwrap_or_default()
-}
-
-fn eventually(condition: impl Fn() -> bool) {
-    let started = Instant::now();
-    while !condition() {
-        assert!(started.elapsed() < Duration::from_secs(120));
-        thread::sleep(Duration::from_millis(20));
     }
 }
