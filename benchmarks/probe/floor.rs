@@ -22,8 +22,8 @@ use tonic::{Request, Response, Status, transport::server::TcpIncoming};
 /// The event that deals, and the last one of a typical game of Hardenberg.
 const DEALT: u32 = 5;
 const LAST: u32 = 275;
-/// Filler in place of a real message's event, view and receipt.
-const FILLER_BYTES: usize = 500;
+/// In place of the event, view and receipt. With it, a move sends as many bytes as a real one.
+const FILLER_BYTES: usize = 555;
 const TOKEN_LENGTH: usize = 74;
 const PING_INTERVAL: Duration = Duration::from_secs(30);
 

@@ -19,7 +19,7 @@ class Sizes:
     rounds: int = 3
     seconds: int = 6
     tables: int = 50
-    most_tables: int = 6000
+    most_tables: int = 4800
     records: int = 2000
     open_matches: int = 10_000
     small_store: int = 10_000

@@ -51,7 +51,7 @@ pub(crate) struct Args {
     #[arg(requires = "capacity")]
     p99_limit: Duration,
     /// Where --capacity stops looking
-    #[arg(long, value_name = "N", default_value_t = 5000, value_parser = count(100_000))]
+    #[arg(long, value_name = "N", default_value_t = 4000, value_parser = count(100_000))]
     #[arg(requires = "capacity")]
     max_tables: usize,
     /// How many threads make the load
