@@ -104,3 +104,24 @@ async fn a_call_that_takes_too_long_is_to_be_sent_again() {
     let (_server, api) = serve(&["--call-timeout", "100ms"]);
     assert_eq!(reason(half_a_call(api).await), Reason::StoreUnavailable);
 }
+
+#[tokio::test]
+async fn readers_that_never_read_hold_no_place_in_the_queue_for_the_store() {
+    let (server, api) = serve(&[]);
+    let id = api.until_over(&api.create(hardenberg(8), 4).await.match_id).await.match_id;
+    let endpoint = tonic::transport::Channel::from_shared(server.url()).unwrap();
+    // Each window fills in the middle of the log, while the next part is being read from the store.
+    let mut unread = Vec::new();
+    for window in [1, 100, 10_000, 30_000, 65_000] {
+        let channel = endpoint.clone().initial_stream_window_size(window).connect_lazy();
+        let idler = Api { channel, token: None };
+        for _ in 0..2 * std::thread::available_parallelism().unwrap().get() {
+            let export = idler.export_record(v1::ExportRecordRequest { match_id: id.clone() });
+            let watch =
+                idler.watch(v1::WatchRequest { match_id: id.clone(), ..Default::default() });
+            unread.push((watch.await.unwrap(), export.await.unwrap()));
+        }
+    }
+    tokio::time::timeout(PATIENCE, api.audited(&id)).await.unwrap();
+    api.list_matches(Default::default()).await.unwrap();
+}

@@ -64,9 +64,9 @@ impl Matches {
     }
 
     async fn chunk_after(
-        &self,
+        self: &Arc<Self>,
         cursor: Sequence,
-        snapshot: &Snapshot,
+        snapshot: &Arc<Snapshot>,
         role: Role,
     ) -> Result<Option<(v1::ExportRecordResponse, Sequence)>, Rejection> {
         let end = snapshot.state.sequence();
@@ -75,9 +75,7 @@ impl Matches {
         }
         self.ensure_running()?;
         let through = end.min(Sequence(cursor.0 + EVENTS_IN_A_CHUNK));
-        let lane =
-            if role == Role::Operator { &self.lanes.players } else { &self.lanes.spectators };
-        let events = self.events(snapshot, cursor, through, lane).await?;
+        let events = self.events_for_stream(snapshot, role, cursor, through).await?;
         let receipt = (through == end).then(|| snapshot.receipt.clone());
         let chunk = record::encode_part(cursor == Sequence::ZERO, events, receipt);
         Ok(Some((v1::ExportRecordResponse { chunk }, through)))

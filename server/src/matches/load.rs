@@ -9,13 +9,14 @@ use stich_proto::{
     v1::{self, Reason},
 };
 use tokio::sync::Semaphore;
+use tokio_util::task::AbortOnDropHandle;
 
 use super::{
     Matches, damaged,
     live::{Live, Snapshot},
     store_failed,
 };
-use crate::keys::MatchKeys;
+use crate::{keys::MatchKeys, tokens::Role};
 
 /// A snapshot that is further behind is loaded anew, off the async threads.
 const MOST_TO_FOLLOW: u32 = 256;
@@ -117,6 +118,27 @@ impl Matches {
         let _place = lane.acquire().await;
         self.store.events(snapshot.state.id(), after, through).await.map_err(store_failed)
     }
+
+    /// As `events`, for a stream. A stream is not polled while its reader does not read, so it
+    /// must not hold a place in a lane itself: a task does.
+    pub(super) async fn events_for_stream(
+        self: &Arc<Self>,
+        snapshot: &Arc<Snapshot>,
+        role: Role,
+        after: Sequence,
+        through: Sequence,
+    ) -> Result<Vec<Bytes>, Rejection> {
+        if let Some(recent) = snapshot.recent(after, through) {
+            return Ok(recent.to_vec());
+        }
+        let (matches, snapshot) = (self.clone(), snapshot.clone());
+        let read = AbortOnDropHandle::new(tokio::spawn(async move {
+            let is_player = role == Role::Operator || role.seat(&snapshot.state).is_some();
+            let lane = if is_player { &matches.lanes.players } else { &matches.lanes.spectators };
+            matches.events(&snapshot, after, through, lane).await
+        }));
+        read.await.map_err(|_| shutting_down())?
+    }
 }
 
 /// Folds a log from its first event, off the async threads.
@@ -132,9 +154,12 @@ pub(super) async fn rebuild(
         receipt.map_or(Ok(()), |receipt| check_receipt(&events, Some(&receipt))).map(|()| state)
     };
     let folded = tokio::task::spawn_blocking(fold).await;
-    folded
-        .map_err(|_| Rejection::new(Reason::ShuttingDown, "the server is shutting down"))?
-        .map_err(unsound)
+    folded.map_err(|_| shutting_down())?.map_err(unsound)
+}
+
+/// Why a task has not finished.
+fn shutting_down() -> Rejection {
+    Rejection::new(Reason::ShuttingDown, "the server is shutting down")
 }
 
 /// `None` unless these events lead from the snapshot to the receipt.

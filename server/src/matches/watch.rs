@@ -149,12 +149,10 @@ impl Watcher {
         }
     }
 
-    async fn message(&mut self, snapshot: &Snapshot) -> Result<v1::WatchResponse, Rejection> {
+    async fn message(&mut self, snapshot: &Arc<Snapshot>) -> Result<v1::WatchResponse, Rejection> {
         let (matches, end) = (&self.matches, snapshot.state.sequence());
         let through = end.min(Sequence(self.cursor.0 + MOST_EVENTS_IN_A_MESSAGE));
-        let is_seated = self.role.seat(&snapshot.state).is_some();
-        let lane = if is_seated { &matches.lanes.players } else { &matches.lanes.spectators };
-        let stored = matches.events(snapshot, self.cursor, through, lane).await?;
+        let stored = matches.events_for_stream(snapshot, self.role, self.cursor, through).await?;
         let events = stored.iter().map(|bytes| v1::MatchEvent::decode(&**bytes).map_err(damaged));
         let encoded = stored.iter().filter(|_| self.include_encoded).map(|bytes| bytes.to_vec());
         (self.cursor, self.sent_at) = (through, Some(Instant::now()));
