@@ -1,0 +1,15 @@
+# One `cargo install` from a git URL gives all three programs, and they run outside the checkout.
+# It installs what is committed.
+
+cd "$SCRATCH"
+git clone -q "$ROOT" stich
+cargo install --quiet --locked --git "file://$SCRATCH/stich" stich --root installed --target-dir "$TARGET"
+rm -rf stich
+export PATH=$SCRATCH/installed/bin:$PATH
+[ "$(ls installed/bin | sort | xargs)" = "stich stich-replay stich-server" ]
+
+stich demo --output demo
+stich-replay audit --json demo | grep -c '"verdict": *"valid"' | grep -x 2
+start_server
+stich create bauernheinrich --bots 4 --listed
+stich list | grep -i bauernheinrich
