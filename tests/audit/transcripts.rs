@@ -77,7 +77,7 @@ fn cards_and_seats_are_read_as_they_are_meant() {
             "♣ K J 10 6 4 ♠ 8 7 ♥ 8 4 3 ♦ A J 10",
         ),
         format!(
-            "Game night at Anna's\n=====\nRound table, 3 May\nWest Berlin\n\n{}\n-----\n",
+            "Game night at Anna's\n=====\nRound table, 3 May\nEast passed although he could play\nRunde 1\n\n{}\n-----\n",
             clean()
         ),
     ] {
@@ -146,6 +146,7 @@ fn a_mistake_gets_its_line_its_word_and_the_reason() {
         ("max-games 1", "kontra", 3, "MALFORMED", "\"kontra\" is not an option"),
         ("player N Anna", "round 6", 4, "MALFORMED", "at most 5 rounds"),
         ("player N Anna", "game hardenberg", 4, "MALFORMED", "one match"),
+        ("# The last", "Round 2\n#", 1, "MALFORMED", "belongs below \"game\""),
         ("# The last", "option clubs-per-card\n#", 1, "MALFORMED", "belongs below \"game\""),
         ("score N 0 E 200 S 0 W 0", "S 8H", 96, "MATCH_OVER", "the match is over"),
     ] {

@@ -79,18 +79,13 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn read(&mut self, text: &str, game_line: u32) -> Result<(), Stop> {
-        for mut line in transcript::lines(text).filter(|it| it.number != game_line) {
+        if let Some(line) = transcript::misplaced_in_title(text, game_line) {
+            self.line = line;
+            return mistake("this line belongs below \"game\"; as a title, start it with #");
+        }
+        for mut line in transcript::lines(text).filter(|it| it.number > game_line) {
             self.line = line.number;
-            let statement = line.statement();
-            if line.number > game_line {
-                self.follow(statement?, &mut line)?;
-            } else if match statement {
-                Ok(Statement::Actions) => line.action().is_ok(),
-                Ok(Statement::Game) | Err(_) => false,
-                Ok(_) => true,
-            } {
-                return mistake("this line belongs below \"game\"; a title starts with #");
-            }
+            self.follow(line.statement()?, &mut line)?;
         }
         self.ensure_no_half_deal()
     }

@@ -42,3 +42,22 @@ pub(crate) fn find_game(text: &str) -> anyhow::Result<(u32, Rules)> {
         None => bail!("no line says \"game hardenberg\" or \"game bauernheinrich\""),
     }
 }
+
+/// A line above `game` that reads as part of the match, which to pass over would change the match.
+pub(crate) fn misplaced_in_title(text: &str, game_line: u32) -> Option<u32> {
+    let below = lines(text).filter(|it| it.number > game_line);
+    let first_round = below.map_while(|mut line| match line.statement() {
+        Ok(Statement::Deal(..)) => None,
+        Ok(Statement::Round(round)) => Some(round),
+        _ => Some(1),
+    });
+    let first_round = first_round.max().unwrap_or(1);
+    lines(text).take_while(|it| it.number < game_line).find_map(|mut line| {
+        let is_misplaced = match line.statement() {
+            Ok(Statement::Actions | Statement::Game) | Err(_) => false,
+            Ok(Statement::Round(round)) => round != first_round,
+            Ok(_) => true,
+        };
+        is_misplaced.then_some(line.number)
+    })
+}
