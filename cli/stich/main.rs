@@ -17,6 +17,7 @@ mod play;
 mod remote;
 mod settings;
 mod shell;
+mod table;
 mod text;
 mod watch;
 

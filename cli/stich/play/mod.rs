@@ -21,6 +21,7 @@ use self::{home::Home, setup::Venue};
 use crate::{
     remote::{Remote, Trust},
     settings::{Game, Settings},
+    table::{self, Next},
 };
 
 #[derive(Debug, clap::Args)]
@@ -75,13 +76,20 @@ pub(crate) async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let venue = Venue::open(&args, &home).await?;
     let outcome = async {
         let mut sitting = venue.sit_down(&args, &home).await?;
-        let played = tokio::select! {
-            // Ctrl-C is caught before anything is shown.
-            biased;
-            Ok(()) = tokio::signal::ctrl_c() => Ok(()),
-            played = interact(&mut sitting.player, args.plain) => played,
-        };
-        parting::part(sitting, played, &home).await
+        loop {
+            let played = tokio::select! {
+                // Ctrl-C is caught before anything is shown.
+                biased;
+                Ok(()) = tokio::signal::ctrl_c() => Ok(Next::Stop),
+                played = interact(&mut sitting.player, args.plain) => played,
+            };
+            let (next, last) = (played.as_ref().ok().copied(), sitting.player.view().clone());
+            parting::part(sitting, played.map(drop), &home).await?;
+            if next != Some(Next::Rematch) {
+                return Ok(());
+            }
+            sitting = venue.rematch(&args, &home, &last).await?;
+        }
     };
     let outcome = outcome.await.map_err(|error| parting::keep_evidence(error, &home));
     venue.close().await;
@@ -90,9 +98,11 @@ pub(crate) async fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 /// Runs a user interface until the match is over, or the user leaves or quits. It gets a player
 /// whose first update is still to come, and returns the player's errors as they are.
-async fn interact(player: &mut Player, is_plain: bool) -> anyhow::Result<()> {
-    let _is_full_screen = !is_plain && is_at_terminal();
-    lines::run(player).await
+async fn interact(player: &mut Player, is_plain: bool) -> anyhow::Result<Next> {
+    if !is_plain && table::is_available() {
+        return table::run(player).await;
+    }
+    lines::run(player).await.map(|()| Next::Stop)
 }
 
 fn is_at_terminal() -> bool {

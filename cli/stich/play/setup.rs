@@ -86,7 +86,39 @@ impl Venue {
         if let Some(invitation) = &args.invitation {
             client = client.with_token(invitation)?;
         }
+        self.take_seat(args, home, client, match_id, seat).await
+    }
 
+    /// A new match like the one that ended with `last`: the same settings, bots and seat. A
+    /// tournament inherits the title.
+    pub(super) async fn rematch(
+        &self,
+        args: &Args,
+        home: &Home,
+        last: &v1::View,
+    ) -> anyhow::Result<Sitting> {
+        let bots = last.players.iter().filter(|it| it.bot() != v1::Bot::Unspecified);
+        let has_title = Game::of(last.settings.as_ref()) == Some(Game::Hardenberg);
+        let request = v1::CreateMatchRequest {
+            settings: last.settings.clone(),
+            bots: bots.map(|it| v1::BotSeat { seat: it.seat, bot: it.bot }).collect(),
+            previous_match_id: if has_title { last.match_id.clone() } else { String::new() },
+            ..Default::default()
+        };
+        let created = self.client.create_match(request).await?;
+        create::invite(&created, Some(last.viewer()), &args.remote.flags())?;
+        let client = self.client.clone().with_token(&created.host_token)?;
+        self.take_seat(args, home, client, created.match_id.parse()?, Some(last.viewer())).await
+    }
+
+    async fn take_seat(
+        &self,
+        args: &Args,
+        home: &Home,
+        client: Client,
+        match_id: MatchId,
+        seat: Option<v1::Seat>,
+    ) -> anyhow::Result<Sitting> {
         let (id, name) = (match_id.as_str(), name(args));
         let mut resume = format!("{} play --match {id}{}", program("stich"), home.flag);
         let seat_file = if self.own_server.is_some() {

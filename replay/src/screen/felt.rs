@@ -154,10 +154,12 @@ impl Felt<'_> {
         }
         let left = area.x + (area.width - total * STEP - 1) / 2;
         let cards = self.picture.hand(seat).into_iter().map(Some).chain(std::iter::repeat(None));
-        for (card, index) in cards.zip(0..total) {
-            let is_raised = card.is_some() && card == self.cursor;
+        let is_raised = |card: Option<Card>| card.is_some() && card == self.cursor;
+        let mut cards: Vec<_> = cards.zip(0..total).collect();
+        cards.sort_by_key(|&(card, _)| is_raised(card));
+        for (card, index) in cards {
             let look = card.map_or(Look::Normal, |card| self.look(seat, card));
-            let at = (left + index * STEP, area.y + u16::from(!is_raised));
+            let at = (left + index * STEP, area.y + u16::from(!is_raised(card)));
             self.card(card, look, at, true, buffer);
         }
     }

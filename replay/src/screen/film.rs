@@ -74,6 +74,11 @@ impl Film {
         self.frames.len() - 1
     }
 
+    /// The last frame, where no cards were dealt.
+    pub fn first_deal(&self) -> usize {
+        self.rounds.first().copied().unwrap_or(self.last())
+    }
+
     /// The one or two frames of a moment, or of the nearest that there is.
     pub fn frames_of(&self, number: u32) -> Range<usize> {
         let moment = (number as usize).clamp(1, self.loaded.moments.len()) - 1;

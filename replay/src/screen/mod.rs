@@ -6,17 +6,20 @@ mod felt;
 mod film;
 mod from_view;
 mod marks;
+mod overlay;
 mod palette;
 mod picture;
 mod story;
 mod terminal;
 pub(crate) mod text;
+mod timeline;
 mod viewpoint;
 pub(crate) mod words;
 
 use felt::Felt;
 pub use film::Film;
 pub use marks::Mark;
+pub use overlay::Overlay;
 pub use palette::{Palette, Tone};
 pub use picture::{Eyes, LastTrick, Picture, Score, Sitter};
 pub use ratatui::crossterm::event::KeyCode;
@@ -25,10 +28,11 @@ use ratatui::{
     layout::{Constraint, Layout, Rect},
     style::Style,
     text::{Line, Span},
-    widgets::{Block, BorderType, Clear, Padding, Paragraph, Widget},
+    widgets::{Paragraph, Widget},
 };
 use stich_engine::Card;
 pub use terminal::{Input, Terminal};
+pub use timeline::Timeline;
 pub(crate) use viewpoint::Viewpoint;
 
 /// A wider terminal gets margins.
@@ -49,7 +53,7 @@ pub struct Screen {
     /// The bottom line, which drops keys from its end until it fits.
     pub keys: Vec<Key>,
     /// Lies over everything else.
-    pub help: Option<&'static [Key]>,
+    pub overlay: Option<Overlay>,
 }
 
 /// A key, and what it does.
@@ -67,15 +71,6 @@ impl Remark {
     }
 }
 
-/// Where a replay stands, and what there is to find in it.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Timeline {
-    pub at: usize,
-    pub last: usize,
-    /// Where two fall on one column, the later in this list is drawn.
-    pub marks: Vec<(usize, Tone)>,
-}
-
 impl Screen {
     pub fn new(picture: Picture) -> Self {
         Self {
@@ -86,7 +81,7 @@ impl Screen {
             remarks: Vec::new(),
             timeline: None,
             keys: Vec::new(),
-            help: None,
+            overlay: None,
         }
     }
 
@@ -131,8 +126,8 @@ impl Screen {
             it.line(timeline.width, palette).render(timeline, buffer);
         }
         key_line(&self.keys, keys.width).render(keys, buffer);
-        if let Some(keys) = self.help {
-            help(keys, area, buffer);
+        if let Some(it) = &self.overlay {
+            it.render(area, buffer);
         }
     }
 
@@ -179,37 +174,6 @@ impl Screen {
     }
 }
 
-impl Timeline {
-    fn line(&self, width: u16, palette: Palette) -> Line<'static> {
-        let width = usize::from(width);
-        let column = |at: usize| at * width.saturating_sub(1) / self.last.max(1);
-        let track = |at| match at < column(self.at) {
-            true => Span::raw("━"),
-            false => Span::styled("─", palette.tone(Tone::Earlier)),
-        };
-        let mut cells: Vec<Span> = (0..width).map(track).collect();
-        let marks = self.marks.iter().map(|&(at, tone)| (at, tone.sign(), tone));
-        for (at, sign, tone) in marks.chain([(self.at, "●", Tone::Story)]) {
-            if let Some(cell) = cells.get_mut(column(at)) {
-                *cell = Span::styled(sign, palette.tone(tone));
-            }
-        }
-        Line::from(cells)
-    }
-}
-
-impl Tone {
-    /// What stands for it on the timeline.
-    fn sign(self) -> &'static str {
-        match self {
-            Self::Fault => "✗",
-            Self::Advice => "?",
-            Self::Note => "!",
-            Self::Story | Self::Hint | Self::Earlier => "┆",
-        }
-    }
-}
-
 fn rows(lines: &[Line]) -> u16 {
     u16::try_from(lines.len()).unwrap_or(u16::MAX)
 }
@@ -232,21 +196,4 @@ fn key_line(keys: &[Key], width: u16) -> Line<'static> {
         line.extend(spans);
     }
     line
-}
-
-fn help(keys: &[Key], area: Rect, buffer: &mut Buffer) {
-    let column = keys.iter().map(|(key, _)| text::width(key)).max().unwrap_or(0);
-    let line = |&(key, meaning): &Key| {
-        Line::from(vec![
-            Span::styled(format!("{key:<column$}  "), Style::new().bold()),
-            meaning.into(),
-        ])
-    };
-    let lines: Vec<Line> = keys.iter().map(line).collect();
-    let width = u16::try_from(lines.iter().map(Line::width).max().unwrap_or(0)).unwrap_or(0);
-    let area = area.centered(Constraint::Length(width + 4), Constraint::Length(rows(&lines) + 2));
-    let frame = Block::bordered().border_type(BorderType::Rounded).padding(Padding::horizontal(1));
-    Clear.render(area, buffer);
-    let frame = frame.title(" Keys ").title_bottom(" any key closes this ");
-    Paragraph::new(lines).block(frame).render(area, buffer);
 }

@@ -125,6 +125,10 @@ fn guard_against_sudden_ends() -> io::Result<()> {
         let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
         std::thread::Builder::new().name("signals".to_owned()).spawn(move || {
             for signal in &mut signals {
+                // Between two full screens, Ctrl-C is the program's own affair.
+                if signal == SIGINT && !IS_BORROWED.load(Ordering::SeqCst) {
+                    continue;
+                }
                 // The lock keeps a drawing that is under way off the restored screen.
                 let mut stdout = io::stdout().lock();
                 give_back();

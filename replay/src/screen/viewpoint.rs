@@ -25,7 +25,7 @@ impl Viewpoint {
     pub(crate) fn frame(self, film: &Film) -> anyhow::Result<usize> {
         match self.at {
             Some(number) => Ok(film.frames_of(film.loaded().at(number)?.number).start),
-            None => Ok(film.rounds.first().copied().unwrap_or(film.last())),
+            None => Ok(film.first_deal()),
         }
     }
 }

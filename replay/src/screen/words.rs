@@ -76,6 +76,11 @@ impl Picture {
         }
     }
 
+    /// How the match ended, once it has.
+    pub fn ending(&self) -> Option<String> {
+        Some(result(self.result.as_ref()?, |seat| self.who(seat)))
+    }
+
     /// Who is on turn and, where the reader may know it, with which moves.
     pub fn prospect(&self) -> Option<String> {
         let seat = self.turn?;

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, ops::ControlFlow, sync::Arc, time::Duration};
 
 use stich_engine::Seat;
 
-use crate::screen::{Eyes, Film, Key, KeyCode, Mark, Remark, Screen, Timeline, Tone};
+use crate::screen::{Eyes, Film, Key, KeyCode, Mark, Overlay, Remark, Screen, Timeline, Tone};
 
 const KEYS: &[Key] = &[
     ("?", "help"),
@@ -142,7 +142,7 @@ impl Stepper {
         let marks = ticks.map(|&frame| (frame, Tone::Earlier)).chain(marks).collect();
         screen.timeline = Some(Timeline { at: self.frame, last: film.last(), marks });
         screen.keys = KEYS.to_vec();
-        screen.help = self.shows_help.then_some(HELP);
+        screen.overlay = self.shows_help.then_some(Overlay::Keys(HELP));
         screen.remarks.extend(self.excuse.iter().map(|it| Remark::new(Tone::Note, it)));
         if let Some(digits) = &self.number {
             screen
