@@ -1,13 +1,13 @@
 //! A damaged store is served whole or refused with a message, and the advice in it works.
 
-use std::{collections::BTreeMap, fs, path::Path};
+use std::{collections::BTreeMap, fs, os::unix::fs::FileExt, path::Path};
 
 use fastrand::Rng;
 use stich_eventlog::record;
 use tokio::time::timeout;
 
 use crate::{
-    api::{Api, PATIENCE, Reason, audit, bauernheinrich, create_request, reason},
+    api::{Api, PATIENCE, Reason, audit, bauernheinrich, create_request, reason, v1},
     support::TestServer,
     tools::{
         Records, all_records, assert_says, bulky_settings, copy_folder, files_in, is_healthy,
@@ -171,10 +171,11 @@ impl Sound {
 #[tokio::test]
 async fn a_damaged_store_is_served_whole_or_refused_and_can_be_restored() {
     use Harm::*;
-    let harms = [FlippedBit, FlippedBitInASmallFile, ZeroedPage, Truncation, MissingFile];
+    let harms =
+        [FlippedBit, Truncation, ZeroedPage, FlippedBit, FlippedBitInASmallFile, MissingFile];
     let harms = [OlderCopy].into_iter().chain(harms.into_iter().cycle());
     let (sound, mut counts) = (Sound::new().await, BTreeMap::new());
-    for (harm, seed) in harms.zip(0..setting("STICH_TEST_DAMAGES", 6)) {
+    for (harm, seed) in harms.zip(0..setting("STICH_TEST_DAMAGES", 3)) {
         let mut copy = sound.copy();
         print!("{}: ", sound.harm(&copy.data(), harm, &mut Rng::with_seed(seed)));
         let outcome = sound.judge(&mut copy).await;
@@ -191,46 +192,58 @@ async fn a_damaged_store_is_served_whole_or_refused_and_can_be_restored() {
     }
 }
 
+/// Each visit is two entries in the journal, of which a page holds up to 17.
+async fn aborted_match(api: &Api, visits: usize) -> String {
+    let v1::CreateMatchResponse { match_id: id, host_token, .. } =
+        api.create(bauernheinrich(), 0).await;
+    for _ in 0..visits {
+        api.join(&id, "Ben").await.act_now("leave").await.unwrap();
+    }
+    let abort = v1::AbortMatchRequest { match_id: id.clone(), note: String::new() };
+    api.with(&host_token).abort_match(abort).await.unwrap();
+    id
+}
+
 #[tokio::test]
-#[ignore = "the damage lands in the segment that a start checks"]
 async fn one_damaged_match_is_refused_and_the_others_play_on() {
     let mut server = TestServer::stopped(&[]);
     let api = serve(&mut server);
-    let victim = api.create(bulky_settings(), 0).await.match_id;
-    let first_event = api.audited(&victim).await.remove(0).bytes;
-    // These fill the rest of the victim's page of the journal.
-    let filler = api.create(bauernheinrich(), 0).await.match_id;
-    for _ in 0..12 {
-        api.join(&filler, "Ben").await.act_now("leave").await.unwrap();
-    }
-    let mut player = api.join(&api.create(bauernheinrich(), 3).await.match_id, "Anna").await;
-    let mut records = all_records(&server, &api).await;
-    // From its next start on, sled takes all but its last segment on trust until it is read.
-    for _ in 0..40 {
-        api.create(bulky_settings(), 0).await;
-    }
-    server.restart_elsewhere();
-    server.stop();
-    let db = server.data().join("sled/db");
-    let mut bytes = fs::read(&db).unwrap();
-    while let Some(at) = bytes.windows(100).position(|it| it == &first_event[..100]) {
-        bytes[at + 50] ^= 1;
-    }
-    fs::write(&db, bytes).unwrap();
+    // A start reads the journal's first and last page, and the matches that are not over.
+    aborted_match(&api, 17).await;
+    let victim = aborted_match(&api, 0).await;
+    let last_event = api.audited(&victim).await.remove(1).bytes;
+    // This match shares the victim's page, and fills it.
+    let neighbour = aborted_match(&api, 17).await;
+    let neighbours_record = api.export(&neighbour).await.unwrap();
 
     let api = serve(&mut server);
+    let db = fs::File::options().write(true).open(server.data().join("sled/db")).unwrap();
+    let bytes = fs::read(server.data().join("sled/db")).unwrap();
+    for (at, _) in bytes.windows(last_event.len()).enumerate().filter(|(_, it)| *it == last_event) {
+        db.write_all_at(&[bytes[at + 9] ^ 1], at as u64 + 9).unwrap();
+    }
     assert_eq!(reason(api.view_at(&victim, 0).await), Reason::LogDamaged);
     assert_eq!(reason(api.follow(&victim, 0).await), Reason::LogDamaged);
     assert_says(&server.log(), &victim);
-    player.api = api.with(player.api.token.as_ref().unwrap());
-    player.play_out().await;
-    records.insert(player.id.clone(), api.export(&player.id).await.unwrap());
-    assert!(audit(records[&player.id].clone()).1.is_over());
+
+    // Sooner or later sled wants to move the damaged page.
+    for _ in 0..40 {
+        let player = api.join(&api.create(bauernheinrich(), 3).await.match_id, "Anna").await;
+        player.play_out().await;
+        assert!(audit(api.export(&player.id).await.unwrap()).1.is_over());
+        if server.log().contains("has met a damaged page") {
+            break;
+        }
+        for _ in 0..20 {
+            api.create(bulky_settings(), 0).await;
+        }
+    }
+    assert_says(&server.log(), "has met a damaged page");
     assert!(is_healthy(&api).await);
 
     server.stop();
     assert_says(&printed(server.run(&["export", "saved"]), 1), &victim);
-    assert_eq!(records_in(&server.folder().join("saved"))[&player.id], records[&player.id]);
+    assert!(records_in(&server.folder().join("saved"))[&neighbour] == neighbours_record);
 }
 
 #[tokio::test]

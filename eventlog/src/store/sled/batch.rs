@@ -8,7 +8,7 @@ use sled::IVec;
 use stich_proto::v1::MatchStatus;
 
 use super::{
-    database::{Database, decode},
+    database::{Changes, Database, decode},
     layout::{self, Entry, Head, Link, Shelf, Tip},
 };
 use crate::{
@@ -20,7 +20,7 @@ pub(super) struct Batch<'a> {
     database: &'a Database,
     pub tip: Tip,
     pub open_matches: u64,
-    journal: sled::Batch,
+    journal: Changes,
     /// The keys outside the journal; `None` removes one.
     index: HashMap<Vec<u8>, Option<IVec>>,
 }
@@ -28,7 +28,7 @@ pub(super) struct Batch<'a> {
 impl<'a> Batch<'a> {
     pub(super) fn new(database: &'a Database, tip: Tip, open_matches: u64) -> Self {
         let tip = Tip { format: layout::FORMAT, batches: tip.batches + 1, ..tip };
-        Self { database, tip, open_matches, journal: sled::Batch::default(), index: HashMap::new() }
+        Self { database, tip, open_matches, journal: Changes::new(), index: HashMap::new() }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -69,23 +69,19 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
-    pub(super) fn finish(self) -> sled::Batch {
-        let mut batch = self.journal;
-        for (key, value) in self.index {
-            match value {
-                Some(value) => batch.insert(key, value),
-                None => batch.remove(key),
-            }
-        }
-        batch.insert(layout::TIP_KEY, self.tip.encode_to_vec());
-        batch
+    pub(super) fn finish(self) -> Changes {
+        let mut changes = self.journal;
+        changes.extend(self.index.into_iter().map(|(key, value)| (key.into(), value)));
+        changes.push((layout::TIP_KEY.into(), Some(self.tip.encode_to_vec().into())));
+        changes
     }
 
     fn add_entry(&mut self, head: &mut Head, events: Vec<Bytes>) {
         self.tip.position += 1;
         let end = Link { position: self.tip.position, last: head.end.last + events.len() as u32 };
         let entry = Entry { previous: head.end, block: head.block, events };
-        self.journal.insert(&layout::journal_key(end.position), entry.encode_to_vec());
+        let key = layout::journal_key(end.position);
+        self.journal.push((key[..].into(), Some(entry.encode_to_vec().into())));
         if end.last / layout::BLOCK_EVENTS > head.end.last / layout::BLOCK_EVENTS {
             head.block = end;
         }

@@ -1,4 +1,4 @@
-//! Opening and reading the database. Everything here blocks, and sees writes that are not yet durable.
+//! Opening, reading and writing the database. Everything here blocks, and sees writes that are not yet durable.
 
 use std::{
     fs, io,
@@ -9,6 +9,7 @@ use std::{
 
 use bytes::Bytes;
 use prost::Message;
+use sled::IVec;
 use stich_proto::v1::{self, MatchStatus};
 
 use super::{
@@ -23,6 +24,12 @@ use crate::{
 
 /// A larger cache was measured to be no faster.
 const CACHE_BYTES: u64 = 64 << 20;
+
+/// Bounds the tries of a batch that itself needs a damaged page.
+const MOST_TRIES: u32 = 64;
+
+/// Keys and their new values; `None` removes one.
+pub(super) type Changes = Vec<(IVec, Option<IVec>)>;
 
 #[derive(Clone)]
 pub(super) struct Database {
@@ -120,6 +127,31 @@ impl Database {
             self.entry(position)?;
         }
         Ok((Contents { tip, open_matches }, digest))
+    }
+
+    /// Makes the changes as one batch.
+    ///
+    /// As it writes, sled moves other pages out of sparse segments, and breaks off at one that is
+    /// damaged. It then leaves that page be, so one more try keeps the other matches going. A crash
+    /// between two tries can leave part of the batch, which the digest then shows.
+    pub(super) fn apply(&self, changes: &Changes) -> Result<(), StoreError> {
+        let apply = || {
+            let mut batch = sled::Batch::default();
+            for (key, value) in changes {
+                match value {
+                    Some(value) => batch.insert(key, value),
+                    None => batch.remove(key),
+                }
+            }
+            Ok(self.db.apply_batch(batch)?)
+        };
+        for _ in 1..MOST_TRIES {
+            match apply() {
+                Err(StoreError::Damaged(_)) => tracing::error!("a write has met a damaged page"),
+                done => return done,
+            }
+        }
+        apply()
     }
 
     pub(super) fn head(&self, id: MatchId) -> Result<Option<Head>, StoreError> {

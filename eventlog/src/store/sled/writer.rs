@@ -165,7 +165,7 @@ impl Worker {
         if !batch.is_empty() {
             let (tip, open) = (batch.tip, batch.open_matches);
             self.progress.begun.store(tip.batches, Ordering::SeqCst);
-            self.database.db.apply_batch(batch.finish())?;
+            self.database.apply(&batch.finish())?;
             self.database.db.flush()?;
             self.disk.sync(tip.batches).map_err(unavailable)?;
             self.tip = tip;
