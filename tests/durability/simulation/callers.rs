@@ -34,10 +34,10 @@ pub(super) async fn table(world: &World, mut rng: Rng) {
     let request =
         v1::CreateMatchRequest { request_id: uuid(&mut rng), ..create_request(settings, bots) };
     let create = async |mut rng: Rng| {
-        let created = world.call(&mut rng, async |it| {
+        let created = world.demand(&mut rng, async |it| {
             it.server.service().create_match(Request::new(request.clone())).await
         });
-        let created = created.await.unwrap().into_inner();
+        let created = created.await.into_inner();
         let (request_id, token) = (request.request_id.clone(), created.host_token);
         world.note(&created.match_id, Told::Admitted { request_id, token });
         created.match_id
@@ -58,10 +58,10 @@ async fn play(world: &World, id: &str, number: usize, mut rng: Rng) {
         ..join_request(id, &format!("Player {number}"))
     };
     let join = async |mut rng: Rng| {
-        let joined = world.call(&mut rng, async |it| {
+        let joined = world.demand(&mut rng, async |it| {
             it.server.service().join_match(Request::new(request.clone())).await
         });
-        let joined = joined.await.unwrap().into_inner();
+        let joined = joined.await.into_inner();
         let (request_id, token) = (request.request_id.clone(), joined.seat_token.clone());
         world.note(id, Told::Admitted { request_id, token });
         joined
@@ -106,10 +106,10 @@ impl Player<'_> {
     async fn look(&self, rng: &mut Rng) -> v1::View {
         let asked_at = self.world.moment();
         let request = v1::GetViewRequest { match_id: self.id.to_owned(), sequence: 0 };
-        let answer = self.world.call(rng, async |it| {
+        let answer = self.world.demand(rng, async |it| {
             it.server.service().get_view(self.authorised(request.clone())).await
         });
-        let view = answer.await.unwrap().into_inner().view.unwrap();
+        let view = answer.await.into_inner().view.unwrap();
         note_view(self.world, asked_at, &view);
         view
     }
@@ -147,11 +147,11 @@ async fn watch(world: &World, id: &str, mut rng: Rng) {
     loop {
         let mut asked_at = world.moment();
         let request = v1::WatchRequest { match_id: id.to_owned(), after, include_encoded: true };
-        let opened = world.call(&mut rng, async |it| {
+        let opened = world.demand(&mut rng, async |it| {
             let stream = it.server.service().watch(Request::new(request.clone())).await?;
             Ok((it.clone(), Box::pin(stream.into_inner())))
         });
-        let (running, mut stream) = opened.await.unwrap();
+        let (running, mut stream) = opened.await;
         while let Some(next) = running.unless_crashed(stream.next()).await {
             let message = match next {
                 Some(Ok(message)) => message,

@@ -27,6 +27,7 @@ pub(super) fn check(run: &Run) -> Result<(), String> {
         let shown = last_shown(told);
         require!(shown <= *durable, "{match_id}: event {shown} was shown before it was durable");
     }
+    require!(run.refusal.is_none(), "a sound request got {:?}", run.refusal);
     let known: BTreeSet<_> = run.history.iter().map(|it| it.match_id.as_str()).collect();
     let stored: BTreeSet<_> = run.logs.keys().map(|id| id.as_str()).collect();
     require!(known == stored, "callers know of {known:?}, and the store has {stored:?}");

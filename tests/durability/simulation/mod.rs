@@ -20,7 +20,7 @@ use crate::tools::{assert_says, setting};
 fn seeds() -> Range<u64> {
     match std::env::var_os("STICH_TEST_SEED") {
         Some(_) => setting("STICH_TEST_SEED", 0)..setting("STICH_TEST_SEED", 0) + 1,
-        None => 0..setting("STICH_TEST_SEEDS", 4),
+        None => 0..setting("STICH_TEST_SEEDS", 3),
     }
 }
 

@@ -8,7 +8,10 @@ use parking_lot::Mutex;
 use stich_eventlog::{MatchId, Time};
 use stich_proto::reason_of;
 use stich_server::{Config, SimulatedServer};
-use tokio::time::{sleep, timeout};
+use tokio::{
+    sync::watch,
+    time::{sleep, timeout},
+};
 use tonic::Status;
 
 use super::{
@@ -33,6 +36,8 @@ pub(super) struct Run {
     pub(super) logs: BTreeMap<MatchId, Log>,
     pub(super) history: Vec<Entry>,
     pub(super) has_finished: bool,
+    /// Of a call that the server had no cause to refuse. It has ended the run.
+    pub(super) refusal: Option<Reason>,
     pub(super) counts: BTreeMap<&'static str, u64>,
 }
 
@@ -41,6 +46,7 @@ pub(super) struct World {
     disk: Arc<Disk>,
     servers: Mutex<Vec<Running>>,
     history: Mutex<Vec<Entry>>,
+    refusal: watch::Sender<Option<Reason>>,
 }
 
 #[derive(Clone)]
@@ -54,7 +60,9 @@ pub(super) async fn run(setup: Setup) -> Run {
     fs::write(folder.path().join("server.key"), format!("stich.v1 key {:064x}", setup.seed))
         .unwrap();
     let (config, disk) = (Config::local(folder.path()), Disk::new(setup));
-    let world = World { config, disk, servers: Mutex::default(), history: Mutex::default() };
+    let (servers, history, (refusal, mut refused)) =
+        (Mutex::default(), Mutex::default(), watch::channel(None));
+    let world = World { config, disk, servers, history, refusal };
     for number in 0..setup.servers {
         let running = world.start(number).await;
         world.servers.lock().push(running);
@@ -63,6 +71,7 @@ pub(super) async fn run(setup: Setup) -> Run {
     let playing = async {
         tokio::select! {
             biased;
+            _ = refused.wait_for(Option::is_some) => return,
             _ = join_all(tables) => {}
             () = world.crash_now_and_then(rng) => {}
         }
@@ -73,7 +82,8 @@ pub(super) async fn run(setup: Setup) -> Run {
     };
     let has_finished = timeout(TIME_TO_FINISH, playing).await.is_ok();
     let (logs, counts) = (world.disk.logs.lock().clone(), world.disk.counts.lock().clone());
-    Run { logs, history: world.history.into_inner(), has_finished, counts }
+    let refusal = *refused.borrow();
+    Run { logs, history: world.history.into_inner(), has_finished, refusal, counts }
 }
 
 impl World {
@@ -96,6 +106,21 @@ impl World {
                 },
                 Ok(None) => {}
                 Err(_) => self.disk.count("hang-ups"),
+            }
+        }
+    }
+
+    /// As `call`, for a request that must succeed.
+    pub(super) async fn demand<T>(
+        &self,
+        rng: &mut Rng,
+        request: impl AsyncFn(&Running) -> Result<T, Status>,
+    ) -> T {
+        match self.call(rng, request).await {
+            Ok(answer) => answer,
+            Err(reason) => {
+                self.refusal.send_replace(Some(reason));
+                std::future::pending().await
             }
         }
     }
