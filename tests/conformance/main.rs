@@ -122,7 +122,10 @@ fn waiting_for_a_move_that_was_lost_is_caught_by_the_timeout() {
     let client = [&EXAMPLES["flawed_client"], "lost-request"];
     let output = kit("--json --scenario lost-request --timeout 15", &client).output().unwrap();
     let problem = lines(&output)[0]["problem"].to_string();
-    assert!(problem.contains("after 15s") && problem.contains("the lost move again"), "{problem}");
+    assert!(
+        problem.contains("still for 15s") && problem.contains("the lost move again"),
+        "{problem}"
+    );
 }
 
 #[test]

@@ -45,7 +45,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "NAME", value_delimiter = ',', hide_possible_values = true)]
     #[arg(value_parser = PossibleValuesParser::new(scenarios::ALL.iter().map(|it| it.name)))]
     scenario: Vec<String>,
-    /// The time for each scenario, in seconds or with a unit
+    /// How long a match may stand still before its scenario fails, in seconds or with a unit
     #[arg(long, value_name = "TIME", default_value = "30", value_parser = crate::bench::duration)]
     timeout: Duration,
     /// How many scenarios run at once

@@ -8,7 +8,6 @@ use stich_proto::{
     v1::{self, Reason, Seat, seat_action::Kind},
 };
 use tempfile::TempDir;
-use tokio::time::{Instant, sleep_until};
 
 use super::{
     backend::Backend,
@@ -50,7 +49,6 @@ pub(super) struct Stage {
     client: Option<Process>,
     launch: Launch,
     timeout: Duration,
-    deadline: Instant,
     _folder: TempDir,
 }
 
@@ -82,7 +80,6 @@ impl Stage {
             client: None,
             launch,
             timeout,
-            deadline: Instant::now() + timeout,
             _folder: folder,
         })
     }
@@ -132,17 +129,17 @@ impl Stage {
             biased;
             value = it => Ok(Ok(value)),
             exit = client.exit() => Ok(Err(exit)),
-            () = sleep_until(self.deadline) => {
+            () = self.tap.stands_still(self.timeout) => {
                 let limit = humantime::format_duration(self.timeout);
                 let state = self.describe(&self.table.now().await?.view);
-                fail(format!("after {limit} the kit was still waiting for {what}; {state}"))
+                fail(format!("the match stood still for {limit} before {what}; {state}"))
             }
         }
     }
 
     pub(super) async fn exit(&self) -> Step<Exit> {
         let never = std::future::pending::<std::convert::Infallible>();
-        let Err(exit) = self.race("the client to exit", never).await?;
+        let Err(exit) = self.race("the client exited", never).await?;
         Ok(exit)
     }
 

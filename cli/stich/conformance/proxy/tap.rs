@@ -1,6 +1,9 @@
 //! Where a scenario sees, holds and changes the messages that pass the proxy.
 
-use std::sync::{Mutex, PoisonError};
+use std::{
+    sync::{Mutex, PoisonError},
+    time::Duration,
+};
 
 use stich_proto::v1;
 use tokio::sync::{mpsc, oneshot, watch};
@@ -57,6 +60,8 @@ pub(crate) struct Tap {
     rules: Mutex<Rules>,
     /// The conversation as the client had it: what it sent, and what it was given.
     log: watch::Sender<Vec<Message>>,
+    /// The sequence of the newest view that the client has been given.
+    newest: watch::Sender<u32>,
 }
 
 impl Tap {
@@ -87,6 +92,12 @@ impl Tap {
     /// Waits until the conversation has a message that passes the test.
     pub(crate) async fn sees(&self, test: impl Fn(&Message) -> bool) {
         drop(self.log.subscribe().wait_for(|log| log.iter().any(&test)).await);
+    }
+
+    /// Waits until the client has been given no newer view for this long.
+    pub(crate) async fn stands_still(&self, time: Duration) {
+        let mut newest = self.newest.subscribe();
+        while let Ok(Ok(())) = tokio::time::timeout(time, newest.changed()).await {}
     }
 
     pub(crate) fn last_lines(&self, count: usize) -> Vec<String> {
@@ -142,6 +153,9 @@ impl Tap {
     }
 
     fn record(&self, message: Message) {
+        let sequence = message.view().map_or(0, |view| view.sequence);
+        self.newest
+            .send_if_modified(|newest| sequence > std::mem::replace(newest, sequence.max(*newest)));
         // A client that spins must not fill the memory before its time is up.
         const LIMIT: usize = 20_000;
         self.log.send_if_modified(|log| {

@@ -58,7 +58,7 @@ pub(super) async fn early_cut(stage: &mut Stage) -> Step {
         stage.tap.sees(follows_match).await;
         sleep(GRACE).await;
     };
-    let stopped = stage.race("the client to watch the lobby", left_alone).await?;
+    let stopped = stage.race("the client watched the lobby", left_alone).await?;
     let was_early = stage.tap.has(|it| it.cut_after().is_some());
     let cuts_early = |it: &Message| was_early || it.cut_after().is_some_and(|after| after <= lobby);
     if stopped.is_ok() && !was_early {
@@ -82,7 +82,7 @@ pub(super) async fn second_cut(stage: &mut Stage) -> Step {
     held.refuse(Rejection::new(Reason::Stale, "the match has moved on").into());
 
     // Sending the same request again, stopping, and waiting for the abort are all safe.
-    let is_aborted = stage.race("the client", sleep(2 * GRACE)).await?.is_ok()
+    let is_aborted = stage.race("the client reacted", sleep(2 * GRACE)).await?.is_ok()
         && stage.table.abort().await.is_ok();
     let cuts_again = |it: &Message| it.cut_after().is_some() && it.cut_after() != first;
     let problem = "the client revealed its cut again, with another `after`";
@@ -239,7 +239,7 @@ async fn exit_without(
     forbidden: impl Fn(&Message) -> bool,
     problem: &str,
 ) -> Step<Exit> {
-    match stage.race("the client to exit", stage.tap.sees(&forbidden)).await? {
+    match stage.race("the client exited", stage.tap.sees(&forbidden)).await? {
         Err(exit) if !stage.tap.has(forbidden) => Ok(exit),
         _ => fail(problem),
     }
