@@ -40,7 +40,6 @@ export class Session {
   readonly #identity: Identity;
   readonly #log: Log;
   #saving: Promise<unknown> = Promise.resolve();
-  #isForgotten = false;
 
   /** @internal */
   constructor(link: Link, store: SeatStore, saved: Saved) {
@@ -133,10 +132,6 @@ export class Session {
       }
       await this.#catchUp(options);
     }
-    if ((this.#identity.leftAt ?? Infinity) < (this.#log.fairness?.filledAt ?? Infinity)) {
-      this.#isForgotten = true;
-      await this.#inTurn(() => this.#store.remove());
-    }
   }
 
   async *#follow({ signal }: Cancel): AsyncGenerator<Update, void> {
@@ -222,12 +217,18 @@ export class Session {
 
   #save(): Promise<void> {
     return this.#inTurn(async () => {
-      if (this.#isForgotten) return;
-      // A second tab may share the store. Its receipts bind the server too, and must not be lost.
       const stored = await load(this.#store, this.matchId);
-      if (stored && stored.requestId !== this.#saved.requestId) {
+      const isOwn = stored?.requestId === this.#saved.requestId;
+      const isFreed =
+        (this.#identity.leftAt ?? Infinity) < (this.#log.fairness?.filledAt ?? Infinity);
+      if (isFreed) {
+        if (isOwn) await this.#store.remove();
+        return;
+      }
+      if (stored && !isOwn) {
         throw new SeatStoreError(`${this.#store.name} now holds another player's seat.`);
       }
+      // A second tab may share the store. Its receipts bind the server too, and must not be lost.
       for (const receipt of stored?.receipts ?? []) this.#log.hold(receipt);
       this.#log.throwIfContradicted();
       const { serverKey, receipts, reached: checkedUpTo } = this.#log;

@@ -192,6 +192,19 @@ test("a refused join and a seat left in the lobby both free the store", async ()
   assert.equal((await joinAs(Seat.SOUTH)).seat, Seat.SOUTH);
 });
 
+test("a second tab neither brings back a seat that was left, nor removes the next", async () => {
+  const { matchId } = await client.createMatch(BAUERNHEINRICH);
+  const store = fileStore(scratch("seat.json"));
+  const first = await client.join(matchId, { name: "Anna", store });
+  const second = await client.resume(matchId, store);
+  await first.leave();
+  await until(second.updates(), () => true);
+  assert.equal(await store.load(), undefined);
+  const next = await client.join(matchId, { name: "Ben", store });
+  await until(second.updates(), () => true);
+  assert.equal((await client.resume(matchId, store)).token, next.token);
+});
+
 test("a bot plays on for a player who leaves", async () => {
   const session = await seated(BAUERNHEINRICH);
   await onTurn(session);
