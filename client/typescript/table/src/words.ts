@@ -77,7 +77,7 @@ export function briefing({ table, settings }: View): { name: string; aim: string
       aim: "Be the first to get rid of your cards.",
       how: [
         "Beat the top card of the trick, or take the whole trick into your hand.",
-        "A higher card of its suit beats it (7 8 9 10 Q K A), and so does your own trump suit on any other suit.",
+        "A higher card of its suit beats it (7 8 9 10 Q K A), and so does your own trump suit, shown by your name, on any other suit.",
         "Jacks beat all that, and only a higher jack beats a jack: ♣ ♠ ♥ ♦, highest first.",
         "With a card from everyone the trick leaves the game, and whoever completed it leads.",
       ],
