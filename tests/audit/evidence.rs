@@ -154,6 +154,8 @@ fn a_rematchs_title_is_checked_against_the_tournament_before() {
     desk.run("audit 2.stich").says(0, &[&title, "Unconfirmed: it takes a record of that match"]);
     desk.run("audit 2.stich 1.stich").says(0, &[&title, "Confirmed by the record of that match"]);
     desk.run("audit 2.stich 3.stich").says(0, &[&title, "Confirmed by the record of that match"]);
+    desk.run("audit .").says(0, &["2.stich: valid, signer unconfirmed; title confirmed"]);
+    assert_eq!(desk.run("audit --json 2.stich").json()[0]["rematch"]["confirmed"], false);
     let mut creation = second.events[0].message.clone();
     let Some(Cause::Created(created)) = &mut creation.cause else { panic!() };
     created.title_holders = vec![v1::TitleHolder { name: "Emil".into(), honorific: 1 }];

@@ -38,6 +38,9 @@ impl Report {
             "game": self.rules.map(|it| it.name().to_lowercase()),
             "seats": Seat::ALL.map(|seat| self.seat_to_json(seat)),
             "false_passes": false_passes.collect::<Value>(),
+            "rematch": self.seal.as_ref().and_then(|it| it.rematch.as_ref()).map(|it| {
+                json!({ "of": it.previous.match_id.as_str(), "confirmed": it.is_confirmed })
+            }),
         })
     }
 

@@ -9,7 +9,9 @@ use crate::words::{self, count};
 pub(super) fn brief(report: &Report) -> String {
     let notes = |kind| report.notes.iter().filter(|it| it.kind == kind).count();
     let counted = |number, noun| (number > 0).then(|| count(number, noun));
+    let rematch = report.seal.as_ref().and_then(|it| it.rematch.as_ref());
     let remarks = [
+        rematch.map(|it| format!("title {}confirmed", if it.is_confirmed { "" } else { "un" })),
         report.is_aborted().then(|| "aborted".to_owned()),
         (notes(NoteKind::OpenDeals) > 0).then(|| "open deals".to_owned()),
         counted(report.false_passes.len(), "false pass"),
