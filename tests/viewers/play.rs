@@ -4,11 +4,15 @@ use std::{fs, path::Path};
 
 use stich_replay::{Evidence, Verdict, audit_file};
 
-use crate::{case, pty::Pty, support::STICH};
+use crate::{
+    case,
+    pty::Pty,
+    support::{STICH, TestServer},
+};
 
 fn play(home: &Path, args: &[&str]) -> Pty {
-    let args = [&["play", "--name", "Ada", "--state-dir", home.to_str().unwrap()], args].concat();
-    Pty::run(STICH, &args, &[("NO_COLOR", "1")])
+    let args = [&["play", "--state-dir", home.to_str().unwrap()], args].concat();
+    Pty::run(STICH, &args, &[("NO_COLOR", "1"), ("STICH_NAME", "Ada")])
 }
 
 /// Makes the suggested move at each turn, until the screen shows `goal`.
@@ -108,4 +112,22 @@ fn plain_keeps_to_lines_even_in_a_terminal() {
     pty.press("quit\r");
     let (status, left) = pty.ends();
     assert!(status.success() && left.contains("Moves "), "{left}");
+}
+
+#[test]
+fn a_host_waits_in_sight_of_the_invitation_and_sits_out_a_lost_server() {
+    let (mut server, homes) = (TestServer::start(), [(); 2].map(|()| tempfile::tempdir().unwrap()));
+    let url = server.url();
+    let mut host = play(homes[0].path(), &["hardenberg", "--bots", "2", "--server", &url]);
+    let invitation = host.sees("Waiting for 1 more player");
+    let id = invitation.split_whitespace().skip_while(|&it| it != "--match").nth(1).unwrap();
+    let mut guest = play(homes[1].path(), &["--match", id, "--name", "Bo", "--server", &url]);
+    guest.sees("Your turn.");
+    host.sees("East is on turn.");
+
+    server.kill();
+    host.sees("The server does not answer");
+    server.restart();
+    guest.press("\r");
+    host.until(|it| it.contains("Your turn.") && !it.contains("does not answer"));
 }

@@ -3,7 +3,7 @@
 import { byId, svg } from "./dom.js";
 import { SEATS, lastStep, match } from "./match.js";
 
-const PLOT = { left: 38, right: 304, top: 8, bottom: 152 };
+const PLOT = { left: 44, right: 304, top: 8, bottom: 152 };
 const needle = svg("line", { id: "needle", y1: PLOT.top - 4, y2: PLOT.bottom + 4 });
 
 /**

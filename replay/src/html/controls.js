@@ -162,7 +162,7 @@ byId("link").addEventListener("click", async () => {
   try {
     await navigator.clipboard.writeText(link);
     byId("link").textContent = "Copied";
-    setTimeout(() => (byId("link").textContent = "Copy link to this step"), 1500);
+    setTimeout(() => (byId("link").textContent = "Copy link"), 1500);
   } catch {
     prompt("The link to this step", link);
   }

@@ -18,7 +18,12 @@ use crate::{
 const MOST_ROUNDS_REVIEWED: usize = 50;
 
 const PAGE: &str = include_str!("page.html");
-const STYLE: &str = include_str!("page.css");
+const STYLE: &str = concat!(
+    include_str!("page.css"),
+    include_str!("table.css"),
+    include_str!("panels.css"),
+    include_str!("narrow.css")
+);
 const ART: &str = include_str!("art.svg");
 /// Each comes after those that it imports.
 const SCRIPTS: [&str; 7] = [

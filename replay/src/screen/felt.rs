@@ -117,8 +117,7 @@ impl Felt<'_> {
             faint(score.unwrap_or_default()).render(line(1), buffer);
             faint(badges.join("  ")).render(Rect { y: area.y - 1, ..line(0) }, buffer);
         }
-        let gap = u16::from(self.picture.seats[seat].count <= 25);
-        let cards = Rect { y: area.y + 2 + gap, height: area.height - 2 - gap, ..area };
+        let cards = Rect { y: area.y + 2, height: area.height - 2, ..area };
         self.chips(seat, cards, alignment, buffer);
     }
 
@@ -140,7 +139,10 @@ impl Felt<'_> {
     }
 
     fn chips(&self, seat: Seat, area: Rect, alignment: Alignment, buffer: &mut Buffer) {
-        for (line, row) in self.chip_lines(seat, area.width).into_iter().zip(area.rows()) {
+        let lines = self.chip_lines(seat, area.width);
+        // Where there is room, felt between the lines keeps the cards apart.
+        let stride = if lines.len() * 2 <= usize::from(area.height) + 1 { 2 } else { 1 };
+        for (line, row) in lines.into_iter().zip(area.rows().step_by(stride)) {
             line.alignment(alignment).render(row, buffer);
         }
     }

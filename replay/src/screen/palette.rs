@@ -39,6 +39,8 @@ const GREY_PAPER: Color = Color::Indexed(248);
 const BLACK: Color = Color::Indexed(16);
 const RED: Color = Color::Indexed(160);
 const DARK_RED: Color = Color::Indexed(88);
+/// Can be read on a dark and on a light terminal.
+const SOFT_RED: Color = Color::Indexed(167);
 const BLUE: Color = Color::Indexed(25);
 const LIGHT_BLUE: Color = Color::Indexed(110);
 
@@ -96,14 +98,14 @@ impl Palette {
             Tone::Earlier => Style::new().dim(),
             Tone::Note => Style::new().fg(Color::Cyan),
             Tone::Advice => Style::new().fg(Color::Yellow),
-            Tone::Fault => Style::new().fg(Color::Red).bold(),
+            Tone::Fault => Style::new().fg(SOFT_RED).bold(),
         })
     }
 
     /// A line of text, with its red cards in red.
     pub(super) fn sentence(self, text: &str, tone: Tone) -> Line<'static> {
         let word = |word: &str| match word.starts_with(['♥', '♦']) {
-            true => Span::styled(word.to_owned(), self.paint(Style::new().fg(Color::Red))),
+            true => Span::styled(word.to_owned(), self.paint(Style::new().fg(SOFT_RED))),
             false => Span::raw(word.to_owned()),
         };
         text.split_inclusive(' ').map(word).collect::<Line>().style(self.tone(tone))

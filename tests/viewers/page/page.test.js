@@ -197,8 +197,10 @@ test("names stay text", async (t) => {
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), SIZES.phone.width);
 });
 
-test("one game stays under 500 KiB", () => {
-  assert.ok(statSync(html(tournament(1))).size < 500 * 1024);
+test("one game stays under 500 KiB", (t) => {
+  const { size } = statSync(html(tournament(1)));
+  assert.ok(size < 500 * 1024);
+  t.diagnostic(`${Math.round(size / 1024)} KiB`);
 });
 
 test("a hundred games open, and step at their far end", async (t) => {
