@@ -39,6 +39,14 @@ fn odd_names_survive_a_transcript() {
 }
 
 #[test]
+fn a_name_that_is_all_escapes_still_fits_a_transcript() {
+    let mut table = Table::new(1, one_game());
+    table.join(Seat::North, &"\u{202e}".repeat(64), Keyless);
+    let report = audit(Desk::with("a.stich", table.file()).run("convert a.stich").out);
+    assert_eq!(report.players[Seat::North].name, Some("\\u{202e}".repeat(64)));
+}
+
+#[test]
 fn a_transcript_says_where_it_stops_short() {
     on_cases("convert hardenberg-running.stich")
         .says(0, &["# The hands of round 2 are still secret."]);

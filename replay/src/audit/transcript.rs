@@ -6,6 +6,7 @@ use stich_engine::{
     Action, Card, CardSet, Deal, Game, Hands, Outcome, PerSeat, Refusal, RefusalKind, Rules, Seat,
 };
 use stich_eventlog::Fault;
+use stich_proto::Printable;
 
 use super::{Audited, Evidence, Position, Report};
 use crate::{
@@ -14,7 +15,8 @@ use crate::{
     words,
 };
 
-const LONGEST_NAME: usize = 200;
+/// As printed. A record's name of 64 characters takes this many where each needs an escape.
+const LONGEST_NAME: usize = 512;
 
 pub(super) fn judge(
     text: &str,
@@ -169,7 +171,7 @@ impl Reader<'_> {
     }
 
     fn name(&mut self, seat: Seat, name: &str) -> Result<(), Stop> {
-        if name.is_empty() || name.chars().count() > LONGEST_NAME {
+        if name.is_empty() || Printable(name).to_string().chars().count() > LONGEST_NAME {
             return mistake(format!("\"player\" needs a name of 1 to {LONGEST_NAME} characters"));
         }
         let (player, seated) = (Player::named(name), &mut self.report.players[seat]);
