@@ -145,7 +145,7 @@ async fn more_connections_than_the_server_has_files_for_keep_no_player_out() {
     let player = sit_down(&api).await;
     let mut stream = player.api.follow(&player.id, 0).await.unwrap();
     let mut idle = Vec::new();
-    for _ in 0..250 * scale() {
+    for _ in 0..320 * scale() {
         let (silent, lingering) = (TcpStream::connect(server.address()), Api::new(&server.url()));
         let answer = timeout(PATIENCE, lingering.get_server_info(Default::default())).await;
         answer.expect("a new connection is not served").unwrap();
