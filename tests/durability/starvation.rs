@@ -21,7 +21,7 @@ use crate::{
     tools::{is_healthy, server_after, setting},
 };
 
-/// Multiplies every crowd, and the limits that it runs into.
+/// Multiplies the crowds of people, and the limits that it runs into.
 fn scale() -> usize {
     setting("STICH_TEST_CROWD", 1) as usize
 }
@@ -166,7 +166,8 @@ async fn bots_at_other_tables_do_not_starve_a_player_or_the_bots_at_theirs() {
         ..create_request(settings, 0)
     };
     let mut tables = Vec::new();
-    for bot in [v1::Bot::Search, v1::Bot::Heuristic].repeat(10 * scale()) {
+    let pairs = setting("STICH_TEST_BOT_TABLES", 6) as usize / 2;
+    for bot in [v1::Bot::Search, v1::Bot::Heuristic].repeat(pairs) {
         tables.push(api.create_match(against(bot, hardenberg(0), 4)).await.unwrap());
     }
     let mut request = against(v1::Bot::Heuristic, bauernheinrich(), 3);

@@ -8,9 +8,12 @@ use stich_proto::Hash;
 
 use crate::api::v1;
 
-/// For each match, the hashes that were shown, by sequence.
+/// The hashes that were shown, by sequence.
+type Shown = BTreeMap<u32, Vec<u8>>;
+
+/// By match.
 #[derive(Clone, Default)]
-pub(crate) struct Witness(Arc<Mutex<BTreeMap<String, BTreeMap<u32, Vec<u8>>>>>);
+pub(crate) struct Witness(Arc<Mutex<BTreeMap<String, Shown>>>);
 
 impl Witness {
     pub(crate) fn saw_view(&self, view: Option<&v1::View>) {
