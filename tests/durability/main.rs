@@ -14,6 +14,7 @@ mod full_disk;
 mod golden;
 mod kills;
 mod power;
+mod simulation;
 mod starvation;
 mod tools;
 mod trace;
