@@ -9,6 +9,7 @@ use stich_proto::v1::MatchStatus;
 
 use super::{
     database::{Changes, Database, decode},
+    guarded,
     layout::{self, Entry, Head, Link, Shelf, Tip},
 };
 use crate::{
@@ -113,7 +114,7 @@ impl<'a> Batch<'a> {
     fn get(&self, key: &[u8]) -> Result<Option<IVec>, StoreError> {
         match self.index.get(key) {
             Some(value) => Ok(value.clone()),
-            None => Ok(self.database.db.get(key)?),
+            None => guarded::persisting(|| Ok(self.database.db.get(key)?)),
         }
     }
 

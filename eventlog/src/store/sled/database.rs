@@ -25,9 +25,6 @@ use crate::{
 /// A larger cache was measured to be no faster.
 const CACHE_BYTES: u64 = 64 << 20;
 
-/// Bounds the tries of a batch that itself needs a damaged page.
-const MOST_TRIES: u32 = 64;
-
 /// Keys and their new values; `None` removes one.
 pub(super) type Changes = Vec<(IVec, Option<IVec>)>;
 
@@ -129,13 +126,10 @@ impl Database {
         Ok((Contents { tip, open_matches }, digest))
     }
 
-    /// Makes the changes as one batch.
-    ///
-    /// As it writes, sled moves other pages out of sparse segments, and breaks off at one that is
-    /// damaged. It then leaves that page be, so one more try keeps the other matches going. A crash
-    /// between two tries can leave part of the batch, which the digest then shows.
+    /// Makes the changes as one batch. A crash between two tries can leave part of it, which the
+    /// digest then shows.
     pub(super) fn apply(&self, changes: &Changes) -> Result<(), StoreError> {
-        let apply = || {
+        guarded::persisting(|| {
             let mut batch = sled::Batch::default();
             for (key, value) in changes {
                 match value {
@@ -144,14 +138,7 @@ impl Database {
                 }
             }
             Ok(self.db.apply_batch(batch)?)
-        };
-        for _ in 1..MOST_TRIES {
-            match apply() {
-                Err(StoreError::Damaged(_)) => tracing::error!("a write has met a damaged page"),
-                done => return done,
-            }
-        }
-        apply()
+        })
     }
 
     pub(super) fn head(&self, id: MatchId) -> Result<Option<Head>, StoreError> {

@@ -17,6 +17,9 @@ use crate::store::StoreError;
 /// A read that gets no further for this long is taken to be spinning.
 const PATIENCE: Duration = Duration::from_secs(20);
 
+/// Bounds the tries of work that itself needs a damaged page.
+const MOST_TRIES: usize = 16;
+
 thread_local! {
     static IS_GUARDED: Cell<bool> = const { Cell::new(false) };
 }
@@ -36,6 +39,19 @@ pub(super) fn catching<T>(work: impl FnOnce() -> T) -> Result<T, StoreError> {
     let result = panic::catch_unwind(AssertUnwindSafe(work));
     IS_GUARDED.set(was_guarded);
     result.map_err(|_| StoreError::Damaged("sled cannot make sense of its files".into()))
+}
+
+/// In any call, even a read, sled may move other pages out of a sparse segment, and breaks off at
+/// one that is damaged. It then leaves that page be, so another try keeps the other matches going.
+pub(super) fn persisting<T>(work: impl Fn() -> Result<T, StoreError>) -> Result<T, StoreError> {
+    let mut result = work();
+    for _ in 1..MOST_TRIES {
+        if !matches!(result, Err(StoreError::Damaged(_))) {
+            break;
+        }
+        result = work().inspect(|_| tracing::error!("sled has met a damaged page, and gone on"));
+    }
+    result
 }
 
 /// Runs a read off the async threads. One that takes too long may be waiting for a stalled device,

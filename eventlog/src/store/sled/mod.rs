@@ -69,7 +69,7 @@ impl SledStore {
     /// Reads off the async threads, and returns only once all that it may have seen is durable.
     async fn read<T: Send + 'static>(
         &self,
-        read: impl FnOnce(&Database) -> Result<T, StoreError> + Send + 'static,
+        read: impl Fn(&Database) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, StoreError> {
         let result = self.read_durable(read).await;
         self.writer.caught_up().await?;
@@ -79,10 +79,10 @@ impl SledStore {
     /// For what is known to be durable, and never changes.
     async fn read_durable<T: Send + 'static>(
         &self,
-        read: impl FnOnce(&Database) -> Result<T, StoreError> + Send + 'static,
+        read: impl Fn(&Database) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, StoreError> {
         let database = self.database.lock().clone().ok_or_else(writer::closed)?;
-        guarded::in_background(move || read(&database)).await?
+        guarded::in_background(move || guarded::persisting(|| read(&database))).await?
     }
 }
 
