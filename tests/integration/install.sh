@@ -1,9 +1,9 @@
 # One `cargo install` from a git URL gives all three programs, and they run outside the checkout.
-# It installs what is committed.
+# It installs what is committed, and with --debug, since an optimised build takes many minutes.
 
 cd "$SCRATCH"
 git clone -q "$ROOT" stich
-cargo install --quiet --locked --git "file://$SCRATCH/stich" stich --root installed --target-dir "$TARGET"
+cargo install --quiet --debug --locked --git "file://$SCRATCH/stich" stich --root installed --target-dir "$TARGET"
 rm -rf stich
 export PATH=$SCRATCH/installed/bin:$PATH
 [ "$(ls installed/bin | sort | xargs)" = "stich stich-replay stich-server" ]
