@@ -3,7 +3,8 @@
 
 cd "$SCRATCH"
 git clone -q "$ROOT" stich
-cargo install --quiet --debug --locked --git "file://$SCRATCH/stich" stich --root installed --target-dir "$TARGET"
+# In a folder of its own, since it moves the programs out of the one that it builds in.
+cargo install --quiet --debug --locked --git "file://$SCRATCH/stich" stich --root installed --target-dir "$TOOLS/install"
 rm -rf stich
 export PATH=$SCRATCH/installed/bin:$PATH
 [ "$(ls installed/bin | sort | xargs)" = "stich stich-replay stich-server" ]
