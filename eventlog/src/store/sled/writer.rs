@@ -10,6 +10,7 @@ use std::{
         mpsc,
     },
     thread,
+    time::Duration,
 };
 
 use tokio::sync::{oneshot, watch};
@@ -25,6 +26,12 @@ use crate::store::{Append, StoreError};
 
 /// Bounds how long the first write of a batch waits for the others.
 const MOST_WRITES_IN_A_BATCH: usize = 1024;
+
+/// A flush and a sync cost as much CPU as a dozen appends. So after a batch that shows the server
+/// to be busy, the next is given time to fill. A table alone never waits.
+fn pause_after(writes: usize) -> Duration {
+    if writes < 4 { Duration::ZERO } else { Duration::from_micros(150) * writes.min(16) as u32 }
+}
 
 pub(super) enum Write {
     Append(Box<Append>),
@@ -120,6 +127,7 @@ impl Worker {
                     Request::Stop => is_stopping = true,
                 }
             }
+            let pause = pause_after(writes.len());
             let results = self.attempt(|worker| worker.commit(writes));
             self.settle.send_replace(self.progress.begun.load(Ordering::SeqCst));
             for (index, answer) in answers.into_iter().enumerate() {
@@ -128,6 +136,7 @@ impl Worker {
                 answer.send(result).ok();
             }
             self.attempt(|worker| worker.disk.sync_mark_if_due().map_err(unavailable)).ok();
+            thread::sleep(pause);
         }
         self.attempt(|worker| worker.disk.sync_mark().map_err(unavailable)).ok();
     }
