@@ -2,7 +2,11 @@
 # It installs what is committed, and with --debug, since an optimised build takes many minutes.
 
 cd "$SCRATCH"
-git clone -q "$ROOT" stich
+# A new repository, so that it does not matter how the checkout was cloned.
+git init -q stich
+git -C "$ROOT" archive HEAD | tar -x -C stich
+git -C stich add --force .
+git -C stich -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit -qm test
 # In a folder of its own, since it moves the programs out of the one that it builds in.
 cargo install --quiet --debug --locked --git "file://$SCRATCH/stich" stich --root installed --target-dir "$TOOLS/install"
 rm -rf stich
