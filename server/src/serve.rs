@@ -3,7 +3,6 @@
 use std::{net::SocketAddr, path::Path, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result};
-use stich_eventlog::store::Store;
 use stich_proto::v1::match_service_server::{MatchServiceServer, SERVICE_NAME};
 use tokio::{net::TcpListener, sync::oneshot, time::timeout};
 use tokio_util::task::AbortOnDropHandle;
@@ -42,42 +41,6 @@ impl Server {
     pub async fn start(config: Config) -> Result<Self> {
         let transport = transport(&config)?;
         let store = config.storage.open_store().await?;
-        Self::start_with(config, transport, store).await
-    }
-
-    /// As `start`, on a store that the caller has opened.
-    pub async fn start_on(config: Config, store: Arc<dyn Store>) -> Result<Self> {
-        Self::start_with(config.clone(), transport(&config)?, store).await
-    }
-
-    pub fn address(&self) -> SocketAddr {
-        self.address
-    }
-
-    pub fn metrics_address(&self) -> Option<SocketAddr> {
-        self.metrics_address
-    }
-
-    pub fn operator_token(&self) -> String {
-        tokens::operator_token(&self.matches.keys)
-    }
-
-    /// Ends streams with `SHUTTING_DOWN`, finishes writes and frees the store, within four seconds.
-    pub async fn stop(self) {
-        set_health(&self.health, false).await;
-        self.matches.begin_stopping();
-        drop((self.background, self.stop_accepting));
-        timeout(TIME_FOR_CALLERS, self.serving).await.ok();
-        if timeout(TIME_FOR_THE_STORE, self.matches.store.close()).await.is_err() {
-            tracing::warn!("the store has not finished its last writes, which nobody was shown");
-        }
-    }
-
-    async fn start_with(
-        config: Config,
-        transport: tonic::transport::Server,
-        store: Arc<dyn Store>,
-    ) -> Result<Self> {
         let prepared = async {
             let keys = config.storage.keys_for(&*store).await?;
             let metrics = match config.metrics_listen {
@@ -136,6 +99,29 @@ impl Server {
         let (serving, background) =
             (AbortOnDropHandle::new(serving), AbortOnDropHandle::new(background));
         Ok(Self { address, metrics_address, matches, health, stop_accepting, serving, background })
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    pub fn metrics_address(&self) -> Option<SocketAddr> {
+        self.metrics_address
+    }
+
+    pub fn operator_token(&self) -> String {
+        tokens::operator_token(&self.matches.keys)
+    }
+
+    /// Ends streams with `SHUTTING_DOWN`, finishes writes and frees the store, within four seconds.
+    pub async fn stop(self) {
+        set_health(&self.health, false).await;
+        self.matches.begin_stopping();
+        drop((self.background, self.stop_accepting));
+        timeout(TIME_FOR_CALLERS, self.serving).await.ok();
+        if timeout(TIME_FOR_THE_STORE, self.matches.store.close()).await.is_err() {
+            tracing::warn!("the store has not finished its last writes, which nobody was shown");
+        }
     }
 }
 
