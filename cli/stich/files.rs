@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, anyhow, ensure};
-use stich_eventlog::{Event, check_chain, check_receipt, record};
+use stich_eventlog::{record, signed_events};
 use stich_proto::{Hash, v1};
 
 /// Writes the whole file or nothing, and syncs it. A pipe or a device is simply written to.
@@ -58,10 +58,7 @@ pub(crate) enum Relation {
 impl History {
     pub(crate) fn check(file: &[u8], match_id: &str) -> anyhow::Result<Self> {
         let record = record::decode(file.to_vec().into())?;
-        let (mut events, unreadable) = Event::decode_log(record.events);
-        unreadable.map_or(Ok(()), Err)?;
-        check_chain(&events)?;
-        check_receipt(&events, record.receipt.as_ref())?;
+        let mut events = signed_events(&record)?;
         let is_this_match = record.receipt.is_some_and(|it| it.match_id == match_id);
         ensure!(is_this_match, "this is the record of another match");
         let hashes = events.iter().map(|event| event.hash).collect();

@@ -224,16 +224,22 @@ impl Acted {
             Ok(v1::Actor::Clock) => Actor::Clock,
             _ => return Err(Rejection::malformed("actor", "is not a player, a bot or the clock")),
         };
-        if it.after == 0 {
-            return Err(Rejection::malformed("after", "is required: send the view's sequence"));
-        }
+        let after = Self::after_from(it.after)?;
         Ok(Self {
             seat: convert::seat(it.seat, "seat")?,
             action: SeatAction::from_proto(it.action.as_ref())?,
             actor,
-            after: Sequence(it.after),
+            after,
             signature: Self::signature_from(&it.signature)?,
         })
+    }
+
+    /// Reads an `after`, which must be given.
+    pub fn after_from(number: u32) -> Result<Sequence, Rejection> {
+        if number == 0 {
+            return Err(Rejection::malformed("after", "is required: send the view's sequence"));
+        }
+        Ok(Sequence(number))
     }
 
     /// Reads a signature, which may be empty.

@@ -74,6 +74,15 @@ impl Event {
     }
 }
 
+/// A record's events, where its chain and its receipt hold. Its rules are for an audit to judge.
+pub fn signed_events(record: &v1::MatchRecord) -> Result<Vec<Event>, Finding> {
+    let (events, undecodable) = Event::decode_log(record.events.iter().cloned());
+    undecodable.map_or(Ok(()), Err)?;
+    check_chain(&events)?;
+    check_receipt(&events, record.receipt.as_ref())?;
+    Ok(events)
+}
+
 /// Checks that a whole log is numbered from 1, and that each event holds the hash of the one before.
 pub fn check_chain(events: &[Event]) -> Result<(), Finding> {
     let mut before = (Sequence::ZERO, None);

@@ -22,10 +22,10 @@ pub mod store;
 mod time;
 
 pub use cause::{AbortCause, Aborted, Acted, Actor, Cause, Created, Joined, Previous, SeatAction};
-pub use event::{Event, check_chain, check_receipt};
+pub use event::{Event, check_chain, check_receipt, signed_events};
 pub use fault::{Fault, FaultReason, Finding};
 pub use ids::{MatchId, Sequence};
-pub use player::{Name, Player, TitleHolder};
+pub use player::{Name, Player, TitleHolder, title};
 pub use replay::{Signatures, Step, replay};
 pub use roster::{Occupant, Roster};
 pub use secrets::{RevealedSecrets, Secret, SecretChain, Secrets};

@@ -77,15 +77,6 @@ pub struct TitleHolder {
 }
 
 impl TitleHolder {
-    /// `Mr. Hardenberg`, `Ms Hardenberg` or plain `Hardenberg`.
-    pub fn title(&self) -> &'static str {
-        match self.honorific {
-            v1::Honorific::Mr => "Mr. Hardenberg",
-            v1::Honorific::Ms => "Ms Hardenberg",
-            v1::Honorific::Unspecified => "Hardenberg",
-        }
-    }
-
     pub(crate) fn from_proto(it: &v1::TitleHolder) -> Result<Self, Rejection> {
         Ok(Self {
             name: Name::new(&it.name, "title_holders.name")?,
@@ -95,6 +86,15 @@ impl TitleHolder {
 
     pub(crate) fn to_proto(&self) -> v1::TitleHolder {
         v1::TitleHolder { name: self.name.0.clone(), honorific: self.honorific.into() }
+    }
+}
+
+/// How the title reads for a player with this honorific.
+pub fn title(honorific: v1::Honorific) -> &'static str {
+    match honorific {
+        v1::Honorific::Mr => "Mr. Hardenberg",
+        v1::Honorific::Ms => "Ms Hardenberg",
+        v1::Honorific::Unspecified => "Hardenberg",
     }
 }
 

@@ -6,6 +6,7 @@ mod story;
 use std::time::Duration;
 
 use stich_client::v1::{self, Contract, Suit, seat_action::Kind};
+use stich_eventlog::title;
 pub(crate) use story::Story;
 use tokio::time::{Interval, MissedTickBehavior};
 
@@ -79,14 +80,6 @@ fn contract(contract: Contract) -> &'static str {
         Contract::KingAndLast => "King and last",
         Contract::Solitaire => "Solitaire",
         Contract::Unspecified => "",
-    }
-}
-
-fn title(honorific: v1::Honorific) -> &'static str {
-    match honorific {
-        v1::Honorific::Mr => "Mr. Hardenberg",
-        v1::Honorific::Ms => "Ms Hardenberg",
-        v1::Honorific::Unspecified => "Hardenberg",
     }
 }
 

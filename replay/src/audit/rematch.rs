@@ -53,6 +53,10 @@ fn compare(claimed: &Previous, legacies: &[Legacy]) -> Result<(), (&'static str,
 pub(super) fn names(holders: &[TitleHolder]) -> String {
     match holders {
         [] => "nobody".to_owned(),
-        _ => words::list(holders.iter().map(|it| format!("{} ({})", it.name, it.title()))),
+        _ => words::list(
+            holders
+                .iter()
+                .map(|it| format!("{} ({})", it.name, stich_eventlog::title(it.honorific))),
+        ),
     }
 }

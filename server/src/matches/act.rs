@@ -23,9 +23,7 @@ impl Matches {
         bearer: Bearer,
         request: v1::ActRequest,
     ) -> Result<v1::ActResponse, Rejection> {
-        if request.after == 0 {
-            return Err(Rejection::malformed("after", "is required: send the view's sequence"));
-        }
+        Acted::after_from(request.after)?;
         let action = SeatAction::from_proto(request.action.as_ref())?;
         let decide = |snapshot| self.decide_act(snapshot, bearer, action, &request);
         let (snapshot, (role, event)) = self.change(&self.live(id), decide).await?;

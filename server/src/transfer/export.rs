@@ -11,7 +11,7 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 use stich_eventlog::{
-    Event, MatchId, Sequence, check_chain, check_receipt, record,
+    MatchId, Sequence, record, signed_events,
     store::{DataFolder, OpenError, Salvage, Store},
 };
 use stich_proto::{RECORD_FORMAT, v1};
@@ -104,11 +104,8 @@ impl Source {
 /// Says whether it wrote. A file is replaced only by a log that goes on from it.
 fn save(folder: &Path, id: MatchId, record: v1::MatchRecord) -> Result<bool> {
     let path = &folder.join(format!("{id}.stich"));
+    signed_events(&record)?;
     let (log, receipt) = (record.events, record.receipt.unwrap_or_default());
-    let (events, undecodable) = Event::decode_log(log.iter().cloned());
-    undecodable.map_or(Ok(()), Err)?;
-    check_chain(&events)?;
-    check_receipt(&events, Some(&receipt))?;
     match fs::read(path) {
         Ok(old) => match record::decode(old.into()) {
             Ok(old) if old.events == log && old.receipt.as_ref() == Some(&receipt) => {
