@@ -40,6 +40,10 @@ impl Listing {
         self.0.status()
     }
 
+    fn is_open(&self) -> bool {
+        self.status() != v1::MatchStatus::Over
+    }
+
     pub fn create_time(&self) -> Time {
         self.0.create_time.and_then(Time::from_proto).unwrap_or_default()
     }
@@ -66,6 +70,14 @@ pub struct ListQuery {
     /// Only matches that come after this one in the listing.
     pub after: Option<Cursor>,
     pub limit: usize,
+}
+
+impl ListQuery {
+    /// Whether the match is in this listing, on any page.
+    fn admits(&self, listing: &Listing) -> bool {
+        (self.with_unlisted || listing.is_listed())
+            && [v1::MatchStatus::Unspecified, listing.status()].contains(&self.status)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

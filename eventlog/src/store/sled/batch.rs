@@ -1,4 +1,4 @@
-//! Turns appends into the keys of one atomic batch.
+//! A checkpoint: turns the backlog into the keys of one atomic batch.
 
 use std::collections::HashMap;
 
@@ -8,6 +8,7 @@ use sled::IVec;
 use stich_proto::v1::MatchStatus;
 
 use super::{
+    backlog::Backlog,
     database::{Changes, Database, decode},
     guarded,
     layout::{self, Entry, Head, Link, Shelf, Tip},
@@ -19,36 +20,35 @@ use crate::{
 
 pub(super) struct Batch<'a> {
     database: &'a Database,
-    pub tip: Tip,
-    pub open_matches: u64,
+    tip: Tip,
     journal: Changes,
     /// The keys outside the journal; `None` removes one.
     index: HashMap<Vec<u8>, Option<IVec>>,
 }
 
 impl<'a> Batch<'a> {
-    pub(super) fn new(database: &'a Database, tip: Tip, open_matches: u64) -> Self {
-        let tip = Tip { format: layout::FORMAT, batches: tip.batches + 1, ..tip };
-        Self { database, tip, open_matches, journal: Changes::new(), index: HashMap::new() }
+    pub(super) fn of(
+        database: &'a Database,
+        tip: Tip,
+        backlog: &Backlog,
+    ) -> Result<Self, StoreError> {
+        let mut batch = Self { database, tip, journal: Changes::new(), index: HashMap::new() };
+        backlog.appends().try_for_each(|append| batch.append(append))?;
+        Ok(batch)
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.index.is_empty()
-    }
-
-    /// All that can fail is read first, so a refused append leaves the batch as it was.
-    pub(super) fn append(&mut self, append: Append) -> Result<(), StoreError> {
-        let Append { match_id, after, events, receipt, listing, .. } = append;
+    fn append(&mut self, append: &Append) -> Result<(), StoreError> {
+        let &Append { match_id, after, ref events, ref receipt, ref listing, .. } = append;
         let key = layout::head_key(match_id);
         let stored = self.get(&key)?;
         let mut head: Head = stored.as_deref().map(decode).transpose()?.unwrap_or_default();
         if head.end.last != after.0 {
-            return Err(StoreError::Conflict);
+            return Err(StoreError::Damaged(format!("the log of match {match_id} has a gap")));
         }
         if let Some(listing) = listing {
-            self.shelve(match_id, &listing)?;
+            self.shelve(match_id, listing)?;
         }
-        let mut events = events.into_iter().peekable();
+        let mut events = events.iter().cloned().peekable();
         while events.peek().is_some() {
             let mut bytes = 0;
             let mut fits = |event: &Bytes| {
@@ -58,7 +58,7 @@ impl<'a> Batch<'a> {
             };
             self.add_entry(&mut head, std::iter::from_fn(|| events.next_if(&mut fits)).collect());
         }
-        (head.hash, head.signature) = (receipt.hash, receipt.signature);
+        (head.hash, head.signature) = (receipt.hash.clone(), receipt.signature.clone());
         self.replace(key, stored.as_deref(), Some(head.encode_to_vec()));
         Ok(())
     }
@@ -70,11 +70,16 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
-    pub(super) fn finish(self) -> Changes {
+    /// Writes and flushes the batch, after which sled holds so many commits. sled's own
+    /// `flush_async` deadlocks under concurrency.
+    pub(super) fn write(self, commits: u64) -> Result<Tip, StoreError> {
+        let tip = Tip { format: layout::FORMAT, commits, ..self.tip };
         let mut changes = self.journal;
         changes.extend(self.index.into_iter().map(|(key, value)| (key.into(), value)));
-        changes.push((layout::TIP_KEY.into(), Some(self.tip.encode_to_vec().into())));
-        changes
+        changes.push((layout::TIP_KEY.into(), Some(tip.encode_to_vec().into())));
+        self.database.apply(&changes)?;
+        self.database.db.flush()?;
+        Ok(tip)
     }
 
     fn add_entry(&mut self, head: &mut Head, events: Vec<Bytes>) {
@@ -105,9 +110,6 @@ impl<'a> Batch<'a> {
         for key in new_keys.iter().filter(|key| !old_keys.contains(key)) {
             self.replace(key.clone(), None, Some(created.to_vec()));
         }
-        let is_open = |it: &Listing| it.status() != MatchStatus::Over;
-        self.open_matches += u64::from(is_open(listing));
-        self.open_matches -= u64::from(before.as_ref().is_some_and(is_open));
         Ok(())
     }
 

@@ -1,4 +1,4 @@
-//! Opening, reading and writing the database. Everything here blocks, and sees writes that are not yet durable.
+//! Opening, reading and writing the database. Everything here blocks.
 
 use std::{
     fs, io,
@@ -10,12 +10,12 @@ use std::{
 use bytes::Bytes;
 use prost::Message;
 use sled::IVec;
-use stich_proto::v1::{self, MatchStatus};
+use stich_proto::v1;
 
 use super::{
     disk::{OpenError, SLED_FOLDER},
     guarded,
-    layout::{self, Entry, Head, Shelf, Tip},
+    layout::{self, Entry, Head, Shelf},
 };
 use crate::{
     MatchId, Sequence, Time,
@@ -31,12 +31,6 @@ pub(super) type Changes = Vec<(IVec, Option<IVec>)>;
 #[derive(Clone)]
 pub(super) struct Database {
     pub db: sled::Db,
-}
-
-/// What the check at the start has found.
-pub(super) struct Contents {
-    pub tip: Tip,
-    pub open_matches: Vec<MatchId>,
 }
 
 impl From<sled::Error> for StoreError {
@@ -59,14 +53,14 @@ impl From<sled::Error> for StoreError {
 
 impl Database {
     /// Opens the database as sled recovers it, whole or not.
-    fn open(folder: &Path) -> Result<Self, OpenError> {
+    pub(super) fn open(folder: &Path) -> Result<Self, OpenError> {
         let path = folder.join(SLED_FOLDER);
         remove_unfinished_snapshots(&path).map_err(|error| OpenError::io(&path, error))?;
         let config =
             sled::Config::new().path(&path).cache_capacity(CACHE_BYTES).flush_every_ms(None);
-        let started = Instant::now();
+        let (started, refusal) = (Instant::now(), |error| OpenError::of_store(folder, error));
         loop {
-            match guarded::catching(|| config.open()).map_err(|error| refusal(folder, error))? {
+            match guarded::catching(|| config.open()).map_err(refusal)? {
                 Ok(db) => return Ok(Self { db }),
                 // The folder is ours, but sled's threads let go of a closed database a little late.
                 Err(sled::Error::Io(error)) if error.to_string().contains("acquire lock") => {
@@ -75,55 +69,9 @@ impl Database {
                     }
                     thread::sleep(Duration::from_millis(10));
                 }
-                Err(error) => return Err(refusal(folder, error.into())),
+                Err(error) => return Err(refusal(error.into())),
             }
         }
-    }
-
-    /// Opens the database, and checks that it holds at least `marked` batches, and all their keys.
-    pub(super) fn open_whole(folder: &Path, marked: u64) -> Result<(Self, Contents), OpenError> {
-        let lost = |held| {
-            let problem = format!("it ends after commit {held}, but {marked} were acknowledged");
-            OpenError::damaged(folder, problem)
-        };
-        if marked > 0 && !folder.join(SLED_FOLDER).join("db").exists() {
-            return Err(lost(0));
-        }
-        let database = Self::open(folder)?;
-        let reader = database.clone();
-        let (contents, digest) = guarded::watched(move |step| reader.survey(step))
-            .flatten()
-            .map_err(|error| refusal(folder, error))?;
-        let Tip { format, batches, .. } = contents.tip;
-        if format > layout::FORMAT {
-            Err(OpenError::Newer { folder: folder.to_owned(), format })
-        } else if batches < marked {
-            Err(lost(batches))
-        } else if digest != contents.tip.digest {
-            Err(OpenError::damaged(folder, "part of its index of matches is lost"))
-        } else {
-            Ok((database, contents))
-        }
-    }
-
-    /// Reads every key outside the journal, and sums them up.
-    fn survey(&self, step: &dyn Fn()) -> Result<(Contents, u64), StoreError> {
-        let tip = self.get(layout::TIP_KEY)?.unwrap_or_default();
-        let open = [MatchStatus::Waiting, MatchStatus::Playing];
-        let open = open.map(|status| Shelf { only_listed: false, status });
-        let (mut open_matches, mut digest) = (Vec::new(), 0u64);
-        for pair in self.db.range(..layout::TIP_KEY) {
-            let (key, value) = pair?;
-            digest = digest.wrapping_add(layout::fingerprint(&key, &value));
-            open_matches.extend(open.iter().filter_map(|it| it.cursor(&key)).map(|it| it.match_id));
-            step();
-        }
-        // The next append goes to the journal's last page, so that one has to be sound.
-        let Tip { position, .. } = tip;
-        if position > 0 {
-            self.entry(position)?;
-        }
-        Ok((Contents { tip, open_matches }, digest))
     }
 
     /// Makes the changes as one batch. A crash between two tries can leave part of it, which the
@@ -171,24 +119,32 @@ impl Database {
         if is_whole { Ok(newest_first) } else { Err(broken()) }
     }
 
-    pub(super) fn list(&self, query: ListQuery) -> Result<Vec<Listing>, StoreError> {
+    /// A page of the matches that `is_wanted`.
+    pub(super) fn list(
+        &self,
+        query: ListQuery,
+        is_wanted: impl Fn(MatchId) -> bool,
+    ) -> Result<Vec<(Cursor, Listing)>, StoreError> {
         let shelf = Shelf { only_listed: !query.with_unlisted, status: query.status };
         let start = shelf.prefix().to_vec();
         let end = query.after.map_or_else(|| [&start[..], &[0xff; 9]].concat(), |it| shelf.key(it));
+        let broken = || StoreError::Damaged("a listing leads to no match".into());
         let mut page = Vec::new();
         for pair in self.db.range(start..end).rev() {
             let (key, value) = pair?;
+            let cursor = shelf.cursor(&key).ok_or_else(broken)?;
+            if !is_wanted(cursor.match_id) {
+                continue;
+            }
             let listing = if shelf == Shelf::ALL {
                 Listing(decode(&value)?)
             } else {
-                let broken = || StoreError::Damaged("a listing leads to no match".into());
                 let time = Time(u64::from_be_bytes((*value).try_into().map_err(|_| broken())?));
-                let at = Cursor { time, ..shelf.cursor(&key).ok_or_else(broken)? };
-                self.listing(at)?.ok_or_else(broken)?
+                self.listing(Cursor { time, ..cursor })?.ok_or_else(broken)?
             };
             // A match may have moved on since its key was read.
-            if [MatchStatus::Unspecified, listing.status()].contains(&query.status) {
-                page.push(listing);
+            if query.admits(&listing) {
+                page.push((cursor, listing));
             }
             if page.len() >= query.limit {
                 break;
@@ -218,12 +174,12 @@ impl Database {
         keys.collect()
     }
 
-    fn entry(&self, position: u64) -> Result<Entry, StoreError> {
+    pub(super) fn entry(&self, position: u64) -> Result<Entry, StoreError> {
         self.get(&layout::journal_key(position))?
             .ok_or_else(|| StoreError::Damaged(format!("entry {position} of the journal is lost")))
     }
 
-    fn get<M: Message + Default>(&self, key: &[u8]) -> Result<Option<M>, StoreError> {
+    pub(super) fn get<M: Message + Default>(&self, key: &[u8]) -> Result<Option<M>, StoreError> {
         self.db.get(key)?.map(|value| decode(&value)).transpose()
     }
 }
@@ -236,12 +192,4 @@ fn remove_unfinished_snapshots(sled: &Path) -> io::Result<()> {
 
 pub(super) fn decode<M: Message + Default>(value: &[u8]) -> Result<M, StoreError> {
     M::decode(value).map_err(|error| StoreError::Damaged(error.to_string()))
-}
-
-fn refusal(folder: &Path, error: StoreError) -> OpenError {
-    match error {
-        StoreError::Damaged(problem) => OpenError::damaged(folder, problem),
-        StoreError::Unavailable(problem) => OpenError::io(folder, io::Error::other(problem)),
-        StoreError::Conflict => OpenError::InUse(folder.to_owned()),
-    }
 }

@@ -1,4 +1,4 @@
-//! The files of a data folder: its lock, the sync to the device, and the mark of what is durable.
+//! The files of a data folder: its lock, the syncs to the device, and the mark of what is durable.
 
 use std::{
     collections::HashSet,
@@ -9,6 +9,9 @@ use std::{
     path::{Path, PathBuf},
     time::{Duration, Instant},
 };
+
+use super::wal::Wal;
+use crate::store::{Append, StoreError};
 
 pub(super) const SLED_FOLDER: &str = "sled";
 pub(super) const MARK_FILE: &str = "durable";
@@ -40,6 +43,14 @@ impl OpenError {
         Self::Damaged { folder: folder.to_owned(), problem: problem.to_string() }
     }
 
+    pub(super) fn of_store(folder: &Path, error: StoreError) -> Self {
+        match error {
+            StoreError::Damaged(problem) => Self::damaged(folder, problem),
+            StoreError::Unavailable(problem) => Self::io(folder, io::Error::other(problem)),
+            StoreError::Conflict => Self::InUse(folder.to_owned()),
+        }
+    }
+
     pub(super) fn of_lock(folder: &Path, error: TryLockError) -> Self {
         match error {
             TryLockError::WouldBlock => Self::InUse(folder.to_owned()),
@@ -52,14 +63,15 @@ pub(super) struct Disk {
     /// Also the folder's lock.
     mark: File,
     mark_synced_at: Instant,
-    /// sled's own log, opened a second time to be synced.
-    log: File,
+    wal: Wal,
+    /// sled's own file, opened a second time to be synced.
+    db: File,
     blob_folder: PathBuf,
     synced_blobs: HashSet<OsString>,
 }
 
 impl Disk {
-    /// Takes the folder for this process, and reads how many batches it must hold at least.
+    /// Takes the folder for this process, and reads how many commits it must hold at least.
     pub(super) fn lock(folder: &Path) -> Result<(File, u64), OpenError> {
         let path = folder.join(MARK_FILE);
         let io = |error| OpenError::io(&path, error);
@@ -75,19 +87,19 @@ impl Disk {
             write_mark(&file, 0).and_then(|()| file.sync_all()).map_err(io)?;
             sync(folder).map_err(io)?;
         }
-        let batches = read_mark(folder, &file)?;
-        Ok((file, batches))
+        let commits = read_mark(folder, &file)?;
+        Ok((file, commits))
     }
 
     /// Syncs all that sled has created or recovered, which it does not do itself. It may have
-    /// recovered a batch that was never marked, and that is shown from now on.
-    pub(super) fn open(folder: &Path, mark: File, batches: u64) -> Result<Self, OpenError> {
+    /// recovered a commit that was never marked, and that is shown from now on.
+    pub(super) fn open(folder: &Path, mark: File, commits: u64) -> Result<Self, OpenError> {
         let sled = folder.join(SLED_FOLDER);
         let open = || {
             for entry in fs::read_dir(&sled)? {
                 sync(&entry?.path())?;
             }
-            let folder = fs::canonicalize(folder)?;
+            let (wal, folder) = (Wal::open(folder)?, fs::canonicalize(folder)?);
             sync(&sled)?;
             sync(&folder)?;
             // The folder above may be closed to us, in which case we did not just create this one.
@@ -95,26 +107,49 @@ impl Disk {
             let mut disk = Self {
                 mark,
                 mark_synced_at: Instant::now(),
-                log: File::open(sled.join("db"))?,
+                wal,
+                db: File::open(sled.join("db"))?,
                 blob_folder: sled.join("blobs"),
                 synced_blobs: HashSet::new(),
             };
-            disk.sync(batches)?;
+            disk.checkpoint(commits)?;
             disk.sync_mark()?;
             Ok(disk)
         };
         open().map_err(|error| OpenError::io(&sled, error))
     }
 
-    /// Brings all that sled has flushed to the device, and then marks it as durable.
-    pub(super) fn sync(&mut self, batches: u64) -> io::Result<()> {
-        self.sync_blobs()?;
-        self.log.sync_data()?;
-        write_mark(&self.mark, batches)
+    /// Brings a commit to the device, and then marks it as durable.
+    pub(super) fn log<'a>(
+        &mut self,
+        number: u64,
+        appends: impl Iterator<Item = &'a Append>,
+    ) -> io::Result<()> {
+        self.wal.write(number, appends)?;
+        write_mark(&self.mark, number)
     }
 
-    pub(super) fn sync_mark_if_due(&mut self) -> io::Result<()> {
-        if self.mark_synced_at.elapsed() < MARK_SYNC_INTERVAL { Ok(()) } else { self.sync_mark() }
+    /// How many bytes have been logged since the last checkpoint.
+    pub(super) fn logged(&self) -> usize {
+        self.wal.bytes()
+    }
+
+    /// For when sled has flushed all these commits. Brings that to the device, which frees the log.
+    pub(super) fn checkpoint(&mut self, commits: u64) -> io::Result<()> {
+        self.sync_blobs()?;
+        self.db.sync_data()?;
+        self.wal.rewind();
+        write_mark(&self.mark, commits)
+    }
+
+    /// For after the last checkpoint.
+    pub(super) fn close(&mut self) -> io::Result<()> {
+        self.sync_mark()?;
+        self.wal.clear()
+    }
+
+    pub(super) fn is_mark_due(&self) -> bool {
+        self.mark_synced_at.elapsed() >= MARK_SYNC_INTERVAL
     }
 
     pub(super) fn sync_mark(&mut self) -> io::Result<()> {
@@ -145,20 +180,20 @@ fn sync(path: &Path) -> io::Result<()> {
 }
 
 /// Always of one length, and within one sector, so that it is replaced whole.
-fn mark_text(batches: u64) -> String {
-    format!("stich.v1 durable {batches:020} {:08x}\n", crc32fast::hash(&batches.to_be_bytes()))
+fn mark_text(commits: u64) -> String {
+    format!("stich.v1 durable {commits:020} {:08x}\n", crc32fast::hash(&commits.to_be_bytes()))
 }
 
-fn write_mark(file: &File, batches: u64) -> io::Result<()> {
-    file.write_all_at(mark_text(batches).as_bytes(), 0)
+fn write_mark(file: &File, commits: u64) -> io::Result<()> {
+    file.write_all_at(mark_text(commits).as_bytes(), 0)
 }
 
 pub(super) fn read_mark(folder: &Path, file: &File) -> Result<u64, OpenError> {
     let mut bytes = Vec::new();
     file.take(100).read_to_end(&mut bytes).map_err(|error| OpenError::io(folder, error))?;
     let text = String::from_utf8_lossy(&bytes);
-    let batches = text.split(' ').nth(2).and_then(|number| number.parse().ok());
-    batches.filter(|&batches| text == mark_text(batches)).ok_or_else(|| mark_missing(folder))
+    let commits = text.split(' ').nth(2).and_then(|number| number.parse().ok());
+    commits.filter(|&commits| text == mark_text(commits)).ok_or_else(|| mark_missing(folder))
 }
 
 pub(super) fn mark_missing(folder: &Path) -> OpenError {

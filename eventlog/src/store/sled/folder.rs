@@ -12,7 +12,8 @@ use tempfile::TempDir;
 use super::{
     database::Database,
     disk::{self, MARK_FILE, OpenError, SLED_FOLDER},
-    guarded,
+    guarded, recovery,
+    wal::WAL_FILE,
 };
 use crate::{MatchId, Sequence, store::StoreError};
 
@@ -35,7 +36,7 @@ impl DataFolder {
         let copy = copy_of(folder)?;
         drop(lock);
         let (database, _) =
-            Database::open_whole(copy.path(), marked).map_err(|error| about(folder, error))?;
+            recovery::open_whole(copy.path(), marked).map_err(|error| about(folder, error))?;
         let reader = database.clone();
         let match_ids =
             guarded::watched(move |step| reader.match_ids().inspect(|_| step()).collect());
@@ -76,17 +77,20 @@ pub(super) fn share_lock(folder: &Path) -> Result<Option<File>, OpenError> {
 
 fn copy_of(folder: &Path) -> Result<TempDir, OpenError> {
     let copy = tempfile::tempdir().map_err(|error| OpenError::io(&std::env::temp_dir(), error))?;
-    let (from, to) = (folder.join(SLED_FOLDER), copy.path().join(SLED_FOLDER));
-    if from.exists() {
-        copy_tree(&from, &to).map_err(|error| {
-            let problem = format!("it is read from a copy in {}: {error}", copy.path().display());
-            OpenError::io(folder, io::Error::other(problem))
-        })?;
-    }
+    let copy_all = || {
+        let sled = folder.join(SLED_FOLDER);
+        if sled.exists() {
+            copy_tree(&sled, &copy.path().join(SLED_FOLDER))?;
+        }
+        copy_file(&folder.join(WAL_FILE), &copy.path().join(WAL_FILE))
+    };
+    copy_all().map_err(|error| {
+        let problem = format!("it is read from a copy in {}: {error}", copy.path().display());
+        OpenError::io(folder, io::Error::other(problem))
+    })?;
     Ok(copy)
 }
 
-/// The copies are writable, even where the originals are not.
 fn copy_tree(from: &Path, to: &Path) -> io::Result<()> {
     fs::create_dir(to)?;
     for entry in fs::read_dir(from)? {
@@ -94,9 +98,17 @@ fn copy_tree(from: &Path, to: &Path) -> io::Result<()> {
         let (kind, target) = (entry.file_type()?, to.join(entry.file_name()));
         if kind.is_dir() {
             copy_tree(&entry.path(), &target)?;
-        } else if entry.path().is_file() {
-            io::copy(&mut File::open(entry.path())?, &mut File::create(target)?)?;
+        } else {
+            copy_file(&entry.path(), &target)?;
         }
+    }
+    Ok(())
+}
+
+/// The copy is writable, even where the original is not. What is no file is left out.
+fn copy_file(from: &Path, to: &Path) -> io::Result<()> {
+    if from.is_file() {
+        io::copy(&mut File::open(from)?, &mut File::create(to)?)?;
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! The keys and values of the database. This is a stored format: `docs/architecture.md` has it too.
 //!
-//! Events go into a journal in the order of their appends, since sled writes such keys fastest and
+//! Events go into a journal in the order in which sled gets them, since sled writes such keys fastest and
 //! smallest. Every other key is counted into a digest, which shows at the start whether one is lost.
 
 use bytes::Bytes;
@@ -24,14 +24,14 @@ pub(super) const SHELF: u8 = b'l';
 /// The last prefix, so that the journal's end is the end of the tree.
 const JOURNAL: u8 = b'z';
 
-/// The state of the whole store after its last batch.
+/// The state of the whole database after its last checkpoint.
 #[derive(Clone, Copy, PartialEq, prost::Message)]
 pub(super) struct Tip {
     #[prost(uint32, tag = "1")]
     pub format: u32,
-    /// How many batches have been written.
+    /// How many commits it holds.
     #[prost(uint64, tag = "2")]
-    pub batches: u64,
+    pub commits: u64,
     /// Of the journal's last entry.
     #[prost(uint64, tag = "3")]
     pub position: u64,

@@ -1,17 +1,22 @@
 //! The default store: one sled database in a data folder, made really durable.
 //!
-//! sled's `flush` does not reach the device, its writes are readable before they are flushed, and
-//! it recovers from damage by dropping data in silence. `disk`, `writer` and `database` each make
-//! up for one of those. `segments` and `salvage` get back what sled would drop.
+//! A commit goes to the write-ahead log in `wal`, and waits in the `backlog` for a checkpoint to
+//! move it to sled. sled's `flush` does not reach the device, and it recovers from damage by
+//! dropping data in silence: `disk` and `recovery` make up for that. `segments` and `salvage` get
+//! back what sled would drop.
 
+mod backlog;
 mod batch;
 mod database;
 mod disk;
 mod folder;
 mod guarded;
 mod layout;
+mod reader;
+mod recovery;
 mod salvage;
 mod segments;
+mod wal;
 mod writer;
 
 use std::{
@@ -25,10 +30,10 @@ use parking_lot::Mutex;
 use stich_proto::v1;
 
 use self::{
-    database::Database,
     disk::Disk,
+    reader::Reader,
     segments::Tail,
-    writer::{Write, Writer},
+    writer::{Request, Writer},
 };
 pub use self::{disk::OpenError, folder::DataFolder, salvage::Salvage};
 use super::{Append, ListQuery, Listing, Store, StoreError};
@@ -36,7 +41,7 @@ use crate::{MatchId, Sequence, Time};
 
 pub struct SledStore {
     /// `None` once it is closed.
-    database: Mutex<Option<Arc<Database>>>,
+    reader: Mutex<Option<Arc<Reader>>>,
     writer: Writer,
     opened_at: Time,
     open_at_start: Mutex<Vec<MatchId>>,
@@ -47,53 +52,52 @@ impl SledStore {
     pub fn open(folder: &Path) -> Result<Self, OpenError> {
         let (lock, mark) = Disk::lock(folder)?;
         let tail = Tail::of(folder);
-        let (database, contents) = Database::open_whole(folder, mark).inspect_err(|error| {
+        let (database, contents) = recovery::open_whole(folder, mark).inspect_err(|error| {
             if matches!(error, OpenError::Damaged { .. })
                 && let Err(error) = tail.keep(folder)
             {
                 tracing::error!(%error, "the end of the damaged store could not be kept");
             }
         })?;
-        let database = Arc::new(database);
-        let disk = Disk::open(folder, lock, contents.tip.batches)?;
-        let writer = Writer::start(database.clone(), disk, &contents)
+        let reader = Arc::new(Reader { database, backlog: Default::default() });
+        let disk = Disk::open(folder, lock, contents.tip.commits)?;
+        let writer = Writer::start(reader.clone(), disk, &contents)
             .map_err(|source| OpenError::io(folder, source))?;
         Ok(Self {
-            database: Mutex::new(Some(database)),
+            reader: Mutex::new(Some(reader)),
             writer,
             opened_at: std::time::SystemTime::now().into(),
             open_at_start: Mutex::new(contents.open_matches),
         })
     }
 
-    /// Reads off the async threads, and returns only once all that it may have seen is durable.
+    /// Fails once a write has, since the next start may find that write after all.
     async fn read<T: Send + 'static>(
         &self,
-        read: impl Fn(&Database) -> Result<T, StoreError> + Send + 'static,
+        read: impl Fn(&Reader) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, StoreError> {
-        let result = self.read_durable(read).await;
-        self.writer.caught_up().await?;
-        result
+        let result = self.read_settled(read).await;
+        self.writer.progress().failure.get().cloned().map_or(result, Err)
     }
 
-    /// For what is known to be durable, and never changes.
-    async fn read_durable<T: Send + 'static>(
+    /// Reads off the async threads what no write can change.
+    async fn read_settled<T: Send + 'static>(
         &self,
-        read: impl Fn(&Database) -> Result<T, StoreError> + Send + 'static,
+        read: impl Fn(&Reader) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, StoreError> {
-        let database = self.database.lock().clone().ok_or_else(writer::closed)?;
-        guarded::in_background(move || guarded::persisting(|| read(&database))).await?
+        let reader = self.reader.lock().clone().ok_or_else(writer::closed)?;
+        guarded::in_background(move || guarded::persisting(|| read(&reader))).await?
     }
 }
 
 #[async_trait]
 impl Store for SledStore {
     async fn append(&self, append: Append) -> Result<(), StoreError> {
-        self.writer.write(Write::Append(Box::new(append))).await
+        self.writer.ask(|answer| Request::Append(Box::new(append), answer)).await
     }
 
     async fn head(&self, id: MatchId) -> Result<Option<v1::Receipt>, StoreError> {
-        self.read(move |database| Ok(database.head(id)?.map(|head| head.receipt(id)))).await
+        self.read(move |reader| reader.head(id)).await
     }
 
     async fn events(
@@ -102,23 +106,23 @@ impl Store for SledStore {
         after: Sequence,
         through: Sequence,
     ) -> Result<Vec<Bytes>, StoreError> {
-        self.read_durable(move |database| database.events(id, after, through)).await
+        self.read_settled(move |reader| reader.events(id, after, through)).await
     }
 
     async fn list(&self, query: ListQuery) -> Result<Vec<Listing>, StoreError> {
-        self.read(move |database| database.list(query)).await
+        self.read(move |reader| reader.list(query)).await
     }
 
     async fn match_ids(&self) -> Result<Vec<MatchId>, StoreError> {
-        self.read(|database| database.match_ids().collect()).await
+        self.read(Reader::match_ids).await
     }
 
     async fn adopt_keys(&self, keys: &[[u8; 32]]) -> Result<Vec<[u8; 32]>, StoreError> {
-        let known = self.read(Database::server_keys).await?;
+        let known = self.read(|reader| reader.database.server_keys()).await?;
         let others: Vec<_> = known.iter().filter(|key| !keys.contains(key)).copied().collect();
         if others.is_empty() {
             for key in keys.iter().filter(|key| !known.contains(key)) {
-                self.writer.write(Write::ServerKey(*key)).await?;
+                self.writer.ask(|answer| Request::ServerKey(*key, answer)).await?;
             }
         }
         Ok(others)
@@ -137,7 +141,7 @@ impl Store for SledStore {
     }
 
     async fn close(&self) {
-        self.database.lock().take();
+        self.reader.lock().take();
         self.writer.stop().await;
     }
 }

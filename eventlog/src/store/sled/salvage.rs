@@ -1,7 +1,7 @@
 //! Finds the matches in a damaged store without sled, which gives up all that follows the damage.
 //!
-//! sled keeps values as they are. So this takes whatever in its files looks like an event or a
-//! head, and lets the hashes and the signatures say which of them make up a log.
+//! sled and the write-ahead log keep values as they are. So this takes whatever in their files looks
+//! like an event or a head, and lets the hashes and the signatures say which of them make up a log.
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
@@ -18,6 +18,7 @@ use super::{
     disk::{OpenError, SLED_FOLDER},
     folder::share_lock,
     segments::{self, SEGMENT_BYTES, Tail},
+    wal::WAL_FILE,
 };
 use crate::{Event, MatchId, check_receipt, record::EVENT_SIZE_LIMIT};
 
@@ -55,8 +56,14 @@ impl Salvage {
             let file = File::open(path).map_err(io)?;
             for offset in (0..file.metadata().map_err(io)?.len()).step_by(SEGMENT_BYTES) {
                 // The device may be unable to read just this one.
-                let bytes = segments::segment(&file, offset).unwrap_or_default();
-                for at in (0..bytes.len()).filter(|&at| bytes[at] == THIRD_FIELD) {
+                let segment = |offset| segments::segment(&file, offset).unwrap_or_default();
+                let mut bytes = segment(offset);
+                let starts = 0..bytes.len();
+                // Only the log has values that go on in the next.
+                if path.ends_with(WAL_FILE) {
+                    bytes.extend(segment(offset + SEGMENT_BYTES as u64));
+                }
+                for at in starts.filter(|&at| bytes[at] == THIRD_FIELD) {
                     heads.extend(head_at(&bytes[at + 1..]));
                     salvage.take_event(&bytes[at + 1..], index, offset + at as u64 + 1);
                 }
@@ -144,6 +151,6 @@ fn head_at(field: &[u8]) -> Option<Signed> {
 fn files_of(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let sled = folder.join(SLED_FOLDER);
     let blobs = fs::read_dir(sled.join("blobs")).into_iter().flatten().flatten();
-    let files = [sled.join("db")].into_iter().chain(blobs.map(|entry| entry.path()));
+    let files = [sled.join("db"), folder.join(WAL_FILE)].into_iter().chain(blobs.map(|entry| entry.path()));
     Ok(files.chain(Tail::kept_in(folder)?).filter(|path| path.is_file()).collect())
 }

@@ -1,6 +1,5 @@
-//! The one thread that writes: take what is waiting, one batch, flush, sync, answer.
-//!
-//! sled's own `flush_async` deadlocks under concurrency.
+//! The one thread that writes: take what is waiting, log it, sync, answer. Now and then it makes a
+//! checkpoint, which moves the backlog into sled.
 
 use std::{
     io,
@@ -16,49 +15,49 @@ use std::{
 use tokio::sync::{oneshot, watch};
 
 use super::{
-    batch::Batch,
-    database::{Contents, Database},
-    disk::Disk,
-    guarded,
-    layout::Tip,
+    backlog::Backlog, batch::Batch, disk::Disk, guarded, layout::Tip, reader::Reader,
+    recovery::Contents,
 };
-use crate::store::{Append, StoreError};
+use crate::{
+    MatchId, Sequence,
+    store::{Append, Cursor, Listing, StoreError},
+};
 
-/// Bounds how long the first write of a batch waits for the others.
-const MOST_WRITES_IN_A_BATCH: usize = 1024;
+/// Bounds how long the first write of a commit waits for the others.
+const MOST_WRITES_IN_A_COMMIT: usize = 1024;
 
-/// A flush and a sync cost as much CPU as a dozen appends. So after a batch that shows the server
-/// to be busy, the next is given time to fill. A table alone never waits.
+/// Either one calls for a checkpoint. They bound how long it holds up the next commit, and the
+/// backlog's memory.
+const MOST_MATCHES_IN_THE_BACKLOG: usize = 256;
+const MOST_BYTES_IN_THE_BACKLOG: usize = 2 << 20;
+
+/// A sync costs as much CPU as a dozen appends. So after a commit that shows the server to be
+/// busy, the next is given time to fill. A table alone never waits.
 fn pause_after(writes: usize) -> Duration {
-    if writes < 4 { Duration::ZERO } else { Duration::from_micros(150) * writes.min(16) as u32 }
-}
-
-pub(super) enum Write {
-    Append(Box<Append>),
-    ServerKey([u8; 32]),
+    if writes < 4 { Duration::ZERO } else { Duration::from_micros(50) * writes.min(16) as u32 }
 }
 
 type Answer = oneshot::Sender<Result<(), StoreError>>;
 
-/// Each live match has at most one write waiting, which bounds the queue.
-enum Request {
-    Write(Write, Answer),
+/// Each live match has at most one append waiting, which bounds the queue.
+pub(super) enum Request {
+    Append(Box<Append>, Answer),
+    ServerKey([u8; 32], Answer),
     Stop,
 }
 
 pub(super) struct Progress {
     pub open_matches: AtomicU64,
-    /// Set for good by the first failed write: sled stays broken until it is opened again.
+    /// Set for good by the first failed write: what a failed sync has left is unknown, and sled
+    /// stays broken until it is opened again.
     pub failure: OnceLock<StoreError>,
-    /// The number of the last batch that readers may have seen.
-    begun: AtomicU64,
 }
 
 pub(super) struct Writer {
     requests: mpsc::Sender<Request>,
     progress: Arc<Progress>,
-    /// The number of the last batch that was synced, or failed. It closes when the thread ends.
-    settled: watch::Receiver<u64>,
+    /// Closes when the thread ends.
+    running: watch::Receiver<()>,
 }
 
 pub(super) fn closed() -> StoreError {
@@ -66,79 +65,79 @@ pub(super) fn closed() -> StoreError {
 }
 
 impl Writer {
-    pub(super) fn start(database: Arc<Database>, disk: Disk, at: &Contents) -> io::Result<Self> {
+    pub(super) fn start(store: Arc<Reader>, disk: Disk, at: &Contents) -> io::Result<Self> {
         let (requests, queue) = mpsc::channel();
-        let (settle, settled) = watch::channel(at.tip.batches);
+        let (_running, running) = watch::channel(());
         let progress = Arc::new(Progress {
             open_matches: AtomicU64::new(at.open_matches.len() as u64),
             failure: OnceLock::new(),
-            begun: AtomicU64::new(at.tip.batches),
         });
-        let worker = Worker { database, disk, tip: at.tip, progress: progress.clone(), settle };
+        let (tip, commits) = (at.tip, at.tip.commits);
+        let worker = Worker { store, disk, tip, commits, progress: progress.clone(), _running };
         thread::Builder::new().name("stich-writer".into()).spawn(move || worker.run(&queue))?;
-        Ok(Self { requests, progress, settled })
+        Ok(Self { requests, progress, running })
     }
 
     pub(super) fn progress(&self) -> &Progress {
         &self.progress
     }
 
-    pub(super) async fn write(&self, write: Write) -> Result<(), StoreError> {
+    pub(super) async fn ask(
+        &self,
+        request: impl FnOnce(Answer) -> Request,
+    ) -> Result<(), StoreError> {
         let (answer, answered) = oneshot::channel();
-        self.requests.send(Request::Write(write, answer)).map_err(|_| closed())?;
+        self.requests.send(request(answer)).map_err(|_| closed())?;
         answered.await.map_err(|_| closed())?
-    }
-
-    /// Waits until all that has been readable so far is durable.
-    pub(super) async fn caught_up(&self) -> Result<(), StoreError> {
-        let begun = self.progress.begun.load(Ordering::SeqCst);
-        self.settled.clone().wait_for(|&settled| settled >= begun).await.map_err(|_| closed())?;
-        self.progress.failure.get().cloned().map_or(Ok(()), Err)
     }
 
     /// Returns once the writes before it are done, and the folder is free.
     pub(super) async fn stop(&self) {
         self.requests.send(Request::Stop).ok();
-        self.settled.clone().wait_for(|_| false).await.ok();
+        self.running.clone().changed().await.ok();
     }
 }
 
 /// The fields are dropped in this order: the database is closed before the folder is unlocked.
 struct Worker {
-    database: Arc<Database>,
+    store: Arc<Reader>,
     disk: Disk,
+    /// Of sled, as of the last checkpoint.
     tip: Tip,
+    /// How many are durable.
+    commits: u64,
     progress: Arc<Progress>,
-    settle: watch::Sender<u64>,
+    _running: watch::Sender<()>,
 }
 
 impl Worker {
     fn run(mut self, queue: &mpsc::Receiver<Request>) {
         let mut is_stopping = false;
         while !is_stopping && let Ok(first) = queue.recv() {
-            let (mut writes, mut answers) = (Vec::new(), Vec::new());
-            for request in [first].into_iter().chain(queue.try_iter()).take(MOST_WRITES_IN_A_BATCH)
+            let (mut appends, mut answers) = (Vec::new(), Vec::new());
+            for request in [first].into_iter().chain(queue.try_iter()).take(MOST_WRITES_IN_A_COMMIT)
             {
                 match request {
-                    Request::Write(write, answer) => {
-                        writes.push(write);
+                    Request::Append(append, answer) => {
+                        appends.push(*append);
                         answers.push(answer);
+                    }
+                    Request::ServerKey(key, answer) => {
+                        answer.send(self.attempt(|worker| worker.checkpoint(Some(key)))).ok();
                     }
                     Request::Stop => is_stopping = true,
                 }
             }
-            let pause = pause_after(writes.len());
-            let results = self.attempt(|worker| worker.commit(writes));
-            self.settle.send_replace(self.progress.begun.load(Ordering::SeqCst));
+            let pause = pause_after(appends.len());
+            let results = self.attempt(|worker| worker.commit(appends));
             for (index, answer) in answers.into_iter().enumerate() {
                 let result =
                     results.as_ref().map_err(Clone::clone).and_then(|it| it[index].clone());
                 answer.send(result).ok();
             }
-            self.attempt(|worker| worker.disk.sync_mark_if_due().map_err(unavailable)).ok();
-            thread::sleep(pause);
+            self.attempt(|worker| worker.tidy_up_or_wait(pause)).ok();
         }
-        self.attempt(|worker| worker.disk.sync_mark().map_err(unavailable)).ok();
+        self.attempt(Self::finish).ok();
     }
 
     /// Does the work unless an earlier one has failed.
@@ -162,25 +161,82 @@ impl Worker {
         })
     }
 
-    /// Returns each write's own result, once the accepted ones are on the device.
-    fn commit(&mut self, writes: Vec<Write>) -> Result<Vec<Result<(), StoreError>>, StoreError> {
-        let open_matches = &self.progress.open_matches;
-        let mut batch = Batch::new(&self.database, self.tip, open_matches.load(Ordering::Relaxed));
-        let results = writes.into_iter().map(|write| match write {
-            Write::Append(append) => batch.append(*append),
-            Write::ServerKey(key) => batch.add_server_key(&key),
-        });
-        let results = results.collect();
-        if !batch.is_empty() {
-            let (tip, open) = (batch.tip, batch.open_matches);
-            self.progress.begun.store(tip.batches, Ordering::SeqCst);
-            self.database.apply(&batch.finish())?;
-            self.database.db.flush()?;
-            self.disk.sync(tip.batches).map_err(unavailable)?;
-            self.tip = tip;
-            open_matches.store(open, Ordering::Relaxed);
+    /// Returns each append's own result, once the accepted ones are on the device.
+    fn commit(&mut self, appends: Vec<Append>) -> Result<Vec<Result<(), StoreError>>, StoreError> {
+        let mut commit = Backlog::default();
+        let mut open_matches = self.progress.open_matches.load(Ordering::Relaxed);
+        let admit = |append: Append| {
+            if self.end_of(append.match_id, &commit)? != append.after {
+                return Err(StoreError::Conflict);
+            }
+            if let Some(listing) = &append.listing {
+                let was_open = self.is_open(append.match_id, listing, &commit)?;
+                open_matches = open_matches + u64::from(listing.is_open()) - u64::from(was_open);
+            }
+            commit.add(append);
+            Ok(())
+        };
+        let results = appends.into_iter().map(admit).collect();
+        if !commit.is_empty() {
+            self.disk.log(self.commits + 1, commit.appends()).map_err(unavailable)?;
+            self.commits += 1;
+            self.store.backlog.write().absorb(commit);
+            self.progress.open_matches.store(open_matches, Ordering::Relaxed);
         }
         Ok(results)
+    }
+
+    fn end_of(&self, id: MatchId, commit: &Backlog) -> Result<Sequence, StoreError> {
+        if let Some(end) = commit.end(id).or_else(|| self.store.backlog.read().end(id)) {
+            return Ok(end);
+        }
+        let head = guarded::persisting(|| self.store.database.head(id))?;
+        Ok(Sequence(head.map_or(0, |it| it.end.last)))
+    }
+
+    /// Whether the match counts as open before it gets the listing `next`.
+    fn is_open(&self, id: MatchId, next: &Listing, commit: &Backlog) -> Result<bool, StoreError> {
+        if let Some(listing) = commit.listing(id).or(self.store.backlog.read().listing(id)) {
+            return Ok(listing.is_open());
+        }
+        let created = Cursor { time: next.create_time(), match_id: id };
+        let stored = guarded::persisting(|| self.store.database.listing(created))?;
+        Ok(stored.is_some_and(|it| it.is_open()))
+    }
+
+    fn tidy_up_or_wait(&mut self, pause: Duration) -> Result<(), StoreError> {
+        let matches = self.store.backlog.read().appends().len();
+        if matches >= MOST_MATCHES_IN_THE_BACKLOG || self.disk.logged() >= MOST_BYTES_IN_THE_BACKLOG
+        {
+            self.checkpoint(None)
+        } else if self.disk.is_mark_due() {
+            self.disk.sync_mark().map_err(unavailable)
+        } else {
+            thread::sleep(pause);
+            Ok(())
+        }
+    }
+
+    /// A server key goes straight to sled, as a commit of its own.
+    fn checkpoint(&mut self, server_key: Option<[u8; 32]>) -> Result<(), StoreError> {
+        let commits = self.commits + u64::from(server_key.is_some());
+        if commits == self.tip.commits {
+            return Ok(());
+        }
+        let mut batch = Batch::of(&self.store.database, self.tip, &self.store.backlog.read())?;
+        server_key.map_or(Ok(()), |key| batch.add_server_key(&key))?;
+        let tip = batch.write(commits)?;
+        self.disk.checkpoint(commits).map_err(unavailable)?;
+        (self.tip, self.commits) = (tip, commits);
+        // Freed only after the lock is.
+        let _moved = std::mem::take(&mut *self.store.backlog.write());
+        Ok(())
+    }
+
+    /// Leaves everything in sled.
+    fn finish(&mut self) -> Result<(), StoreError> {
+        self.checkpoint(None)?;
+        self.disk.close().map_err(unavailable)
     }
 }
 
