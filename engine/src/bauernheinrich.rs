@@ -1,6 +1,6 @@
 //! Bauernheinrich: one deal, in which every seat has a trump suit of its own.
 
-use std::hint::select_unpredictable;
+use std::hint::select_unpredictable as choose;
 
 use crate::{
     Card, CardSet, Ending, FinishedTrick, Hands, MatchResult, Move, Moves, Observer, Outcome,
@@ -13,11 +13,29 @@ pub const STALEMATE_MOVES: u16 = 400;
 /// The cards that beat `top` when laid by a seat with this trump suit.
 #[inline]
 pub fn beating(top: Card, trump: Suit) -> CardSet {
-    let higher = CardSet::higher_in_suit(top);
-    let trumps = CardSet::of_suit(trump) - CardSet::of_suit(top.suit());
-    // The jacks rank as their suits come in the deck.
-    let higher_jacks = CardSet::JACKS & CardSet::before(top);
-    select_unpredictable(top.is_jack(), higher_jacks, higher | trumps | CardSet::JACKS)
+    BEATING[trump as usize][top.bit() as usize]
+}
+
+/// Worked out when the program is built, since each move waits for it.
+static BEATING: [[CardSet; 64]; 4] = {
+    let (mut table, mut at) = ([[CardSet::EMPTY; 64]; 4], 0);
+    while at < 64 * 4 {
+        let top = Card::at_bit(at as u32 / 4);
+        if CardSet::ALL.contains(top) {
+            table[at % 4][at / 4] = rule_of_beating(top, Suit::ALL[at % 4]);
+        }
+        at += 1;
+    }
+    table
+};
+
+const fn rule_of_beating(top: Card, trump: Suit) -> CardSet {
+    if top.is_jack() {
+        // The jacks rank as their suits come in the deck.
+        return CardSet::JACKS.intersection(CardSet::before(top));
+    }
+    let higher = CardSet::higher_in_suit(top).union(CardSet::JACKS);
+    if top.suit() as u8 == trump as u8 { higher } else { higher.union(CardSet::of_suit(trump)) }
 }
 
 /// The one round of a match.
@@ -27,8 +45,12 @@ pub struct Bauernheinrich {
     trumps: PerSeat<Suit>,
     turn: Seat,
     trick: Trick,
+    /// The cards that the seat on turn may lay, if it holds them.
+    allowed: CardSet,
     cards_per_trick: u8,
     in_play: SeatSet,
+    /// For each seat, the next one that has cards.
+    next: PerSeat<Seat>,
     /// Zero for a seat that is still in.
     places: PerSeat<u8>,
     idle_moves: u16,
@@ -44,8 +66,10 @@ impl Bauernheinrich {
             trumps: PerSeat(trumps),
             turn: ace_holder,
             trick: Trick::EMPTY,
+            allowed: CardSet::ALL,
             cards_per_trick: 4,
             in_play: SeatSet::ALL,
+            next: PerSeat::from_fn(Seat::next),
             places: PerSeat::default(),
             idle_moves: 0,
         }
@@ -104,39 +128,44 @@ impl Bauernheinrich {
         MatchResult { ending, standings: Some(PerSeat(self.places(counts).0.map(standing))) }
     }
 
+    /// The seat on turn lays the card, or else takes the trick. No processor can guess which, so
+    /// both are worked out, and one is kept.
     #[inline]
-    fn lay(&mut self, hands: &mut Hands, card: Card, observer: &mut impl Observer) {
-        let seat = self.turn;
-        hands[seat] = hands[seat].without(card);
+    pub(crate) fn lay_or_take(
+        &mut self,
+        hands: &mut Hands,
+        lays: bool,
+        card: Card,
+        observer: &mut impl Observer,
+    ) {
+        let (seat, next, taken) = (self.turn, self.next[self.turn], self.trick);
+        hands[seat] = choose(lays, hands[seat].without(card), hands[seat] | taken.cards());
         self.trick.lay(seat, card);
-        let is_complete = self.trick.len() == self.cards_per_trick;
+        let is_complete = lays & (self.trick.len() == self.cards_per_trick);
+        let finished = |trick| FinishedTrick { seat, trick, points: 0 };
         if is_complete {
-            observer.see(Outcome::TrickCleared(self.finish_trick()));
-            self.idle_moves = 0;
+            observer.see(Outcome::TrickCleared(finished(self.trick)));
+        } else if !lays {
+            observer.see(Outcome::TrickTaken(finished(taken)));
         }
-        let is_out = hands[seat].is_empty();
-        if is_out {
-            self.in_play = self.in_play.without(seat);
-            self.places[seat] = 4 - self.in_play.len();
-            observer.see(Outcome::WentOut { seat, place: self.places[seat] });
-            self.idle_moves = 0;
+        self.turn = choose(is_complete, seat, next);
+        self.idle_moves = choose(is_complete, 0, self.idle_moves + 1);
+        if hands[seat].is_empty() {
+            self.go_out(seat, observer);
         }
-        if is_out || !is_complete {
-            self.turn = self.in_play.next_after(seat);
-        }
+        let leads = is_complete | !lays;
+        self.trick.clear_if(leads);
+        self.allowed = choose(leads, CardSet::ALL, beating(card, self.trump(next)));
+        self.cards_per_trick = choose(leads, self.in_play.len(), self.cards_per_trick);
     }
 
     #[inline]
-    fn take(&mut self, hands: &mut Hands, observer: &mut impl Observer) {
-        hands[self.turn] |= self.trick.cards();
-        observer.see(Outcome::TrickTaken(self.finish_trick()));
-        self.turn = self.in_play.next_after(self.turn);
-    }
-
-    #[inline]
-    fn finish_trick(&mut self) -> FinishedTrick {
-        let trick = std::mem::replace(&mut self.trick, Trick::EMPTY);
-        FinishedTrick { seat: self.turn, trick, points: 0 }
+    fn go_out(&mut self, seat: Seat, observer: &mut impl Observer) {
+        self.in_play = self.in_play.without(seat);
+        self.next = PerSeat::from_fn(|seat| self.in_play.next_after(seat));
+        self.places[seat] = 4 - self.in_play.len();
+        observer.see(Outcome::WentOut { seat, place: self.places[seat] });
+        (self.turn, self.idle_moves) = (self.next[seat], 0);
     }
 }
 
@@ -148,12 +177,7 @@ impl Round for Bauernheinrich {
 
     #[inline]
     fn legal_moves(&self, hand: CardSet) -> Moves {
-        match self.trick.top() {
-            None => Moves { cards: hand, other: None },
-            Some(top) => {
-                Moves { cards: hand & beating(top, self.trump(self.turn)), other: Some(Move::Take) }
-            }
-        }
+        Moves { cards: hand & self.allowed, other: (!self.trick.is_empty()).then_some(Move::Take) }
     }
 
     fn offers(&self, it: Move) -> Result<(), Unavailable> {
@@ -172,13 +196,9 @@ impl Round for Bauernheinrich {
 
     #[inline]
     fn make(&mut self, hands: &mut Hands, it: Move, observer: &mut impl Observer) {
-        self.idle_moves += 1;
         match it {
-            Move::Play(card) => self.lay(hands, card, observer),
-            Move::Take | Move::Pass => self.take(hands, observer),
-        }
-        if self.trick.is_empty() {
-            self.cards_per_trick = self.in_play.len();
+            Move::Play(card) => self.lay_or_take(hands, true, card, observer),
+            Move::Take | Move::Pass => self.lay_or_take(hands, false, Card::ACE_OF_CLUBS, observer),
         }
     }
 }

@@ -69,6 +69,18 @@ impl CardSet {
         Self(self.0 >> 1 & Self::ALL.0)
     }
 
+    /// As `|`, for constants.
+    #[inline]
+    pub(crate) const fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// As `&`, for constants.
+    #[inline]
+    pub(crate) const fn intersection(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
     /// Reads cards such as `7H TS`.
     pub fn from_codes(codes: &str) -> Option<Self> {
         codes.split_whitespace().map(Card::from_code).collect()
@@ -103,6 +115,12 @@ impl CardSet {
     #[inline]
     pub const fn first(self) -> Option<Card> {
         if self.is_empty() { None } else { Some(Card::at_bit(self.0.trailing_zeros())) }
+    }
+
+    /// As `first`, without a branch: the last card of the deck stands in for none.
+    #[inline]
+    pub(crate) const fn first_or_any(self) -> Card {
+        Card::at_bit((self.0 | 1 << Self::ALL.0.ilog2()).trailing_zeros())
     }
 
     /// The last card in deck order.

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::{Card, CardSet, Hands, Layout, Move, Round};
+use crate::{CardSet, Hands, Layout, Move, Round, bauernheinrich::Bauernheinrich};
 
 /// Plays a round to its end, with each move drawn evenly from the legal ones. Returns how many
 /// cards were played.
@@ -17,21 +17,22 @@ pub fn play_out(layout: &mut Layout, hands: &mut Hands, rng: &mut Rng) -> u32 {
 }
 
 fn portable(layout: &mut Layout, hands: &mut Hands, rng: &mut Rng) -> u32 {
-    play_layout(layout, hands, rng, CardSet::nth)
+    play_layout(layout, hands, rng, |cards, index| cards.nth(index).into_iter().collect())
 }
 
-/// Always inlined, as is `play`, so that each caller compiles the rules for its own instructions.
+/// Always inlined, as are the loops, so that each caller compiles the rules for its own instructions.
+/// `nth` leaves only the card at an index, or none.
 #[inline(always)]
 fn play_layout(
     layout: &mut Layout,
     hands: &mut Hands,
     rng: &mut Rng,
-    nth: impl Fn(CardSet, u32) -> Option<Card>,
+    nth: impl Fn(CardSet, u32) -> CardSet,
 ) -> u32 {
     match layout {
         Layout::Tricks(round) => play(round, hands, rng, nth),
         Layout::Solitaire(round) => play(round, hands, rng, nth),
-        Layout::Bauernheinrich(round) => play(round, hands, rng, nth),
+        Layout::Bauernheinrich(round) => play_bauernheinrich(round, hands, rng, nth),
     }
 }
 
@@ -40,18 +41,16 @@ fn play(
     round: &mut impl Round,
     hands: &mut Hands,
     rng: &mut Rng,
-    nth: impl Fn(CardSet, u32) -> Option<Card>,
+    nth: impl Fn(CardSet, u32) -> CardSet,
 ) -> u32 {
     let mut cards = 0;
     while let Some(seat) = round.turn() {
         let legal = round.legal_moves(hands[seat]);
-        // Scaling needs no division, and favours no move by more than one part in 2^32.
-        let mut below = |count| ((u64::from(rng.u32(..)) * u64::from(count)) >> 32) as u32;
         if let Some(other) = legal.other
-            && below(legal.len()) == 0
+            && below(rng, legal.len()) == 0
         {
             round.make(hands, other, &mut ());
-        } else if let Some(card) = nth(legal.cards, below(legal.cards.len())) {
+        } else if let Some(card) = nth(legal.cards, below(rng, legal.cards.len())).first() {
             round.make(hands, Move::Play(card), &mut ());
             cards += 1;
         } else {
@@ -59,6 +58,32 @@ fn play(
         }
     }
     cards
+}
+
+/// As `play`, but without a branch on the kind of move: a third are takes, which none foresees.
+#[inline(always)]
+fn play_bauernheinrich(
+    round: &mut Bauernheinrich,
+    hands: &mut Hands,
+    rng: &mut Rng,
+    nth: impl Fn(CardSet, u32) -> CardSet,
+) -> u32 {
+    let mut cards = 0;
+    while let Some(seat) = round.turn() {
+        let legal = round.legal_moves(hands[seat]);
+        let index = below(rng, legal.len());
+        let lays = index < legal.cards.len();
+        let card = nth(legal.cards, index).first_or_any();
+        round.lay_or_take(hands, lays, card, &mut ());
+        cards += u32::from(lays);
+    }
+    cards
+}
+
+/// Scaling needs no division, and favours no number by more than one part in 2^32.
+#[inline(always)]
+fn below(rng: &mut Rng, count: u32) -> u32 {
+    ((u64::from(rng.u32(..)) * u64::from(count)) >> 32) as u32
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -85,7 +110,7 @@ mod x86 {
     #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2")]
     fn with_pdep(layout: &mut Layout, hands: &mut Hands, rng: &mut Rng) -> u32 {
         play_layout(layout, hands, rng, |cards, index| {
-            cards.keep_bits(|bits| _pdep_u64(1 << index, bits)).first()
+            cards.keep_bits(|bits| _pdep_u64(1 << index, bits))
         })
     }
 }

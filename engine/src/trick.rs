@@ -1,5 +1,7 @@
 //! The cards of one trick.
 
+use std::hint::select_unpredictable;
+
 use crate::{Card, CardSet, Seat};
 
 /// A card in a trick, and who played it.
@@ -10,8 +12,9 @@ pub struct Play {
 }
 
 /// Up to four cards, in the order played.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Eq)]
 pub struct Trick {
+    /// Those past `len` mean nothing.
     plays: [Play; 4],
     len: u8,
     cards: CardSet,
@@ -71,6 +74,18 @@ impl Trick {
         self.plays[usize::from(self.len) % 4] = Play { seat, card };
         self.len += 1;
         self.cards = self.cards.with(card);
+    }
+
+    #[inline]
+    pub(crate) fn clear_if(&mut self, is_over: bool) {
+        self.len = select_unpredictable(is_over, 0, self.len);
+        self.cards = select_unpredictable(is_over, CardSet::EMPTY, self.cards);
+    }
+}
+
+impl PartialEq for Trick {
+    fn eq(&self, other: &Self) -> bool {
+        self.plays() == other.plays()
     }
 }
 
