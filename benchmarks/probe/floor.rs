@@ -1,4 +1,4 @@
-//! The floor: the server's transport settings and allocator, answering each `Act` with a reply and
+//! The floor: the server's transport and allocator, answering each `Act` with a reply and
 //! four stream messages of the usual size. It has no layers, rules, tokens, signatures or store.
 
 use std::{
@@ -8,16 +8,13 @@ use std::{
         Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicU64, Ordering},
     },
-    time::Duration,
 };
 
 use futures_util::{StreamExt, stream, stream::BoxStream};
-use stich_proto::v1::{
-    self, MatchStatus,
-    match_service_server::{MatchService, MatchServiceServer},
-};
-use tokio::sync::watch;
-use tonic::{Request, Response, Status, transport::server::TcpIncoming};
+use stich_proto::v1::{self, MatchStatus};
+use stich_server::wire::{self, MatchService};
+use tokio::{net::TcpListener, sync::watch};
+use tonic::{Request, Response, Status};
 
 /// The event that deals, and the last one of a typical game of Hardenberg.
 const DEALT: u32 = 5;
@@ -25,18 +22,13 @@ const LAST: u32 = 275;
 /// In place of the event, view and receipt. With it, a move sends as many bytes as a real one.
 const FILLER_BYTES: usize = 555;
 const TOKEN_LENGTH: usize = 74;
-const PING_INTERVAL: Duration = Duration::from_secs(30);
 
 type Reply<T> = Result<Response<T>, Status>;
 
 pub(crate) async fn serve() -> anyhow::Result<()> {
-    let incoming = TcpIncoming::bind(([127, 0, 0, 1], 0).into())?.with_nodelay(Some(true));
-    writeln!(std::io::stdout(), "listening on {}", incoming.local_addr()?)?;
-    let service = MatchServiceServer::new(Floor::default());
-    let transport = tonic::transport::Server::builder()
-        .accept_http1(true)
-        .http2_keepalive_interval(Some(PING_INTERVAL));
-    Ok(transport.serve_with_incoming(service, incoming).await?)
+    let listener = TcpListener::bind("127.0.0.1:0").await?;
+    writeln!(std::io::stdout(), "listening on {}", listener.local_addr()?)?;
+    stich_server::serve_bare(Floor::default(), listener).await
 }
 
 /// A match is a counter.
@@ -71,7 +63,7 @@ fn absent<T>() -> Reply<T> {
 
 #[tonic::async_trait]
 impl MatchService for Floor {
-    type WatchStream = BoxStream<'static, Result<v1::WatchResponse, Status>>;
+    type WatchStream = BoxStream<'static, Result<wire::WatchResponse, Status>>;
     type ExportRecordStream = stream::Empty<Result<v1::ExportRecordResponse, Status>>;
 
     async fn create_match(
@@ -97,12 +89,12 @@ impl MatchService for Floor {
         let updates = stream::unfold(counter, move |mut counter| async move {
             counter.changed().await.ok()?;
             let view = view(*counter.borrow_and_update(), seat);
-            Some((Ok(v1::WatchResponse { view, ..Default::default() }), counter))
+            Some((Ok(v1::WatchResponse { view, ..Default::default() }.into()), counter))
         });
         Ok(Response::new(updates.boxed()))
     }
 
-    async fn act(&self, it: Request<v1::ActRequest>) -> Reply<v1::ActResponse> {
+    async fn act(&self, it: Request<v1::ActRequest>) -> Reply<wire::ActResponse> {
         let v1::ActRequest { match_id, after, .. } = it.into_inner();
         let sequence = after.saturating_add(1);
         self.counter(&match_id)?.send_replace(sequence);
@@ -110,7 +102,8 @@ impl MatchService for Floor {
             // That ends the streams.
             self.matches().remove(&match_id);
         }
-        Ok(Response::new(v1::ActResponse { view: view(sequence, None), ..Default::default() }))
+        let reply = v1::ActResponse { view: view(sequence, None), ..Default::default() };
+        Ok(Response::new(reply.into()))
     }
 
     async fn add_bot(&self, _: Request<v1::AddBotRequest>) -> Reply<v1::AddBotResponse> {

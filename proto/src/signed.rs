@@ -39,7 +39,12 @@ fn is_reduced(point: &[u8; 32]) -> bool {
 }
 
 /// The server's word that the log of `match_id`, up to `sequence`, hashes to `hash`.
-pub fn sign_receipt(key: &SigningKey, match_id: &str, sequence: u32, hash: &Hash) -> v1::Receipt {
+pub fn sign_receipt(
+    key: &impl Signer<Signature>,
+    match_id: &str,
+    sequence: u32,
+    hash: &Hash,
+) -> v1::Receipt {
     let signature = key.sign(receipt_text(match_id, sequence, hash).as_bytes());
     v1::Receipt {
         match_id: match_id.to_owned(),

@@ -4,7 +4,7 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
-    io::{self, IoSlice},
+    io,
     net::SocketAddr,
     pin::Pin,
     sync::{
@@ -53,6 +53,8 @@ struct Dismissal {
 pub(crate) struct Connection {
     stream: TcpStream,
     address: SocketAddr,
+    /// Something has been read, and nothing written since.
+    owes_a_reply: bool,
     dismissal: Arc<Dismissal>,
     connections: Arc<Connections>,
     /// Dropped after the stream, so that a free place is a free file.
@@ -100,7 +102,14 @@ impl Connections {
         let place = tokio::time::timeout(TIME_TO_CLOSE, self.places.clone().acquire_owned());
         let (_place, dismissal) = (place.await.ok()?.ok()?, Arc::<Dismissal>::default());
         self.guests.lock().add(address, dismissal.clone());
-        Some(Connection { stream, address, dismissal, connections: self, _place })
+        Some(Connection {
+            stream,
+            address,
+            owes_a_reply: false,
+            dismissal,
+            connections: self,
+            _place,
+        })
     }
 }
 
@@ -144,29 +153,27 @@ impl AsyncRead for Connection {
         context: &mut Context<'_>,
         buffer: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
-        self.stream(context)?.poll_read(context, buffer)
+        let read = self.stream(context)?.poll_read(context, buffer);
+        self.owes_a_reply |= read.is_ready();
+        read
     }
 }
 
+/// Not vectored, on purpose: HTTP/2 then copies frames of up to 1 KiB into one buffer, where it
+/// would write each of over 256 bytes by a call of its own.
 impl AsyncWrite for Connection {
     fn poll_write(
         mut self: Pin<&mut Self>,
         context: &mut Context<'_>,
         bytes: &[u8],
     ) -> Poll<io::Result<usize>> {
+        // A move's reply lets the tasks that are ready go first, so that it shares one write with
+        // the message of the player's stream.
+        if std::mem::take(&mut self.owes_a_reply) {
+            context.waker().wake_by_ref();
+            return Poll::Pending;
+        }
         self.stream(context)?.poll_write(context, bytes)
-    }
-
-    fn poll_write_vectored(
-        mut self: Pin<&mut Self>,
-        context: &mut Context<'_>,
-        slices: &[IoSlice<'_>],
-    ) -> Poll<io::Result<usize>> {
-        self.stream(context)?.poll_write_vectored(context, slices)
-    }
-
-    fn is_write_vectored(&self) -> bool {
-        self.stream.is_write_vectored()
     }
 
     fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {

@@ -3,7 +3,8 @@
 
 use std::sync::Arc;
 
-use ed25519_dalek::{SigningKey, VerifyingKey};
+use aws_lc_rs::signature::Ed25519KeyPair;
+use ed25519_dalek::{Signature, SignatureError, Signer, SigningKey, VerifyingKey};
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::{Digest, Sha256};
 use stich_engine::Rules;
@@ -14,7 +15,8 @@ use uuid::Uuid;
 /// One secret of the key file.
 pub(crate) struct ServerKey {
     mac: Hmac<Sha256>,
-    signing: SigningKey,
+    signing: Ed25519KeyPair,
+    public: VerifyingKey,
 }
 
 impl ServerKey {
@@ -23,11 +25,14 @@ impl ServerKey {
         let mut block = [0; 64];
         block[..32].copy_from_slice(secret);
         let mac = Hmac::new(&block.into());
-        Self { signing: SigningKey::from_bytes(&derive(&mac, "signing key", &[])), mac }
+        let seed = derive(&mac, "signing key", &[]);
+        #[expect(clippy::expect_used, reason = "any 32 bytes are a seed")]
+        let signing = Ed25519KeyPair::from_seed_unchecked(&seed).expect("a seed of 32 bytes");
+        Self { mac, signing, public: SigningKey::from_bytes(&seed).verifying_key() }
     }
 
     pub(crate) fn public(&self) -> VerifyingKey {
-        self.signing.verifying_key()
+        self.public
     }
 
     /// A keyed hash of `parts`, under a label of its own.
@@ -39,6 +44,13 @@ impl ServerKey {
     pub(crate) fn match_id(&self, request: Uuid) -> MatchId {
         let hash = self.derive("match id", &[request.as_bytes()]);
         MatchId::from_bits(std::array::from_fn(|index| hash[index]))
+    }
+}
+
+/// AWS-LC makes the same signatures as dalek, in a third of the time.
+impl Signer<Signature> for ServerKey {
+    fn try_sign(&self, message: &[u8]) -> Result<Signature, SignatureError> {
+        Signature::from_slice(self.signing.sign(message).as_ref())
     }
 }
 
@@ -92,7 +104,7 @@ impl MatchKeys {
     }
 
     pub(crate) fn receipt(&self, sequence: Sequence, hash: &Hash) -> v1::Receipt {
-        stich_proto::sign_receipt(&self.key.signing, self.id.as_str(), sequence.0, hash)
+        stich_proto::sign_receipt(&*self.key, self.id.as_str(), sequence.0, hash)
     }
 
     /// By which a retry is recognised. It is public, and does not give the request id away.
@@ -116,4 +128,19 @@ pub(crate) fn random_bytes<const N: usize>() -> Result<[u8; N], Rejection> {
             format!("the system gives no randomness: {error}"),
         )
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_servers_signatures_are_byte_for_byte_those_of_dalek() {
+        for byte in 0..=255 {
+            let (key, message) = (ServerKey::new(&[byte; 32]), vec![byte; byte.into()]);
+            let dalek = SigningKey::from_bytes(&key.derive("signing key", &[]));
+            assert_eq!(key.sign(&message), dalek.sign(&message));
+            assert_eq!(key.public(), dalek.verifying_key());
+        }
+    }
 }

@@ -30,9 +30,12 @@ mod simulated;
 mod storage;
 mod tokens;
 mod transfer;
+mod transport;
+pub mod wire;
 
 pub use cli::main;
 pub use config::{Config, Limits, Storage};
 pub use postgres::PostgresStore;
 pub use serve::Server;
 pub use simulated::SimulatedServer;
+pub use transport::serve_bare;

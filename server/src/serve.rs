@@ -1,30 +1,30 @@
-//! A running server: its sockets, its layers, and how it stops.
+//! A running server: its services, its layers, and how it stops.
 
-use std::{net::SocketAddr, path::Path, sync::Arc, time::Duration};
+use std::{net::SocketAddr, sync::Arc, time::Duration};
 
-use anyhow::{Context, Result};
-use stich_proto::v1::match_service_server::{MatchServiceServer, SERVICE_NAME};
+use anyhow::Result;
+use stich_proto::v1::match_service_server::SERVICE_NAME;
 use tokio::{net::TcpListener, sync::oneshot, time::timeout};
 use tokio_util::task::AbortOnDropHandle;
-use tonic::transport::{Identity, ServerTlsConfig, server::TcpIncoming};
+use tonic::service::Routes;
 use tonic_health::{ServingStatus, server::HealthReporter};
+use tower::ServiceBuilder;
 
 use crate::{
     Config,
     connections::Connections,
-    layers::{self, Admit, Observe},
+    layers::{self, Guards, Split},
     matches::{Machine, Matches},
     metrics,
     service::Service,
     tokens,
+    transport::{self, listen},
+    wire::MatchServiceServer,
 };
 
 /// tonic would wait for ever for a client that does not read its last message.
 const TIME_FOR_CALLERS: Duration = Duration::from_secs(2);
 const TIME_FOR_THE_STORE: Duration = Duration::from_secs(2);
-
-/// Finds the streams of callers who have vanished.
-const PING_INTERVAL: Duration = Duration::from_secs(30);
 
 pub struct Server {
     address: SocketAddr,
@@ -39,7 +39,7 @@ pub struct Server {
 impl Server {
     /// Returns once the server accepts calls.
     pub async fn start(config: Config) -> Result<Self> {
-        let transport = transport(&config)?;
+        let transport = transport::configured(&config)?;
         let store = config.storage.open_store().await?;
         let prepared = async {
             let keys = config.storage.keys_for(&*store).await?;
@@ -70,27 +70,25 @@ impl Server {
                 .register_encoded_file_descriptor_set(stich_proto::DESCRIPTOR_SET)
                 .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
         };
-        let router = transport
-            .layer(layers::cors(&config.allow_origin))
-            .layer(tonic_web::GrpcWebLayer::new())
-            .layer(Observe::layer(matches.metrics.clone(), limits.max_request_bytes))
-            .layer(Admit::layer(limits, connections.clone()))
-            .add_service(
-                MatchServiceServer::new(service)
-                    .max_decoding_message_size(limits.max_request_bytes),
-            )
+        let service =
+            MatchServiceServer::new(service).max_decoding_message_size(limits.max_request_bytes);
+        let routes = Routes::new(service.clone())
             .add_service(health_service)
             .add_service(reflection().build_v1()?)
             .add_service(reflection().build_v1alpha()?);
+        let guards = Guards::new(matches.metrics.clone(), limits, connections.clone());
+        let general = ServiceBuilder::new()
+            .layer(layers::cors(&config.allow_origin))
+            .layer(tonic_web::GrpcWebLayer::new())
+            .service(guards.around(routes.prepare()));
+        let service = Split::new(guards.around(service), general);
 
         let (stop_accepting, stopped) = oneshot::channel();
-        let incoming = TcpIncoming::from(listener)
-            .with_nodelay(Some(true))
-            .with_keepalive(Some(PING_INTERVAL));
-        let incoming = connections.accept(incoming);
+        let incoming = transport::incoming(listener, connections);
         let serving = tokio::spawn(async move {
             let stopped = async move { _ = stopped.await };
-            if let Err(error) = router.serve_with_incoming_shutdown(incoming, stopped).await {
+            let served = transport.serve_with_incoming_shutdown(service, incoming, stopped);
+            if let Err(error) = served.await {
                 tracing::error!(%error, "the listener has failed");
             }
         });
@@ -123,36 +121,6 @@ impl Server {
             tracing::warn!("the store has not finished its last writes, which nobody was shown");
         }
     }
-}
-
-fn transport(config: &Config) -> Result<tonic::transport::Server> {
-    let transport = tonic::transport::Server::builder()
-        .accept_http1(true)
-        .http2_keepalive_interval(Some(PING_INTERVAL));
-    let Some((cert, key)) = config.tls_cert.as_deref().zip(config.tls_key.as_deref()) else {
-        return Ok(transport);
-    };
-    let read = |path: &Path| {
-        std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))
-    };
-    let tls = ServerTlsConfig::new().identity(Identity::from_pem(read(cert)?, read(key)?));
-    transport.tls_config(tls.timeout(config.limits.call_timeout)).with_context(|| {
-        format!("{} and {} are no PEM certificate and its key", cert.display(), key.display())
-    })
-}
-
-/// With a backlog for the moment after a restart, when every client connects at once.
-fn listen(address: SocketAddr) -> Result<TcpListener> {
-    let bind = || {
-        let socket = match address {
-            SocketAddr::V4(_) => tokio::net::TcpSocket::new_v4()?,
-            SocketAddr::V6(_) => tokio::net::TcpSocket::new_v6()?,
-        };
-        socket.set_reuseaddr(true)?;
-        socket.bind(address)?;
-        socket.listen(4096)
-    };
-    bind().with_context(|| format!("cannot listen on {address}"))
 }
 
 async fn background(matches: Arc<Matches>, health: HealthReporter, metrics: Option<TcpListener>) {

@@ -4,15 +4,13 @@ use std::sync::Arc;
 
 use futures_util::stream::BoxStream;
 use stich_eventlog::MatchId;
-use stich_proto::{
-    Rejection,
-    v1::{self, match_service_server::MatchService},
-};
+use stich_proto::{Rejection, v1};
 use tonic::{Request, Response, Status};
 
 use crate::{
     matches::Matches,
     tokens::{Bearer, Role},
+    wire::{self, MatchService},
 };
 
 type Answer<T> = Result<Response<T>, Status>;
@@ -46,7 +44,7 @@ fn match_id(text: &str) -> Result<MatchId, Rejection> {
 
 #[tonic::async_trait]
 impl MatchService for Service {
-    type WatchStream = BoxStream<'static, Result<v1::WatchResponse, Status>>;
+    type WatchStream = BoxStream<'static, Result<wire::WatchResponse, Status>>;
     type ExportRecordStream = BoxStream<'static, Result<v1::ExportRecordResponse, Status>>;
 
     async fn create_match(
@@ -77,7 +75,7 @@ impl MatchService for Service {
         Ok(v1::AddBotResponse { view: Some(view) }.into())
     }
 
-    async fn act(&self, request: Request<v1::ActRequest>) -> Answer<v1::ActResponse> {
+    async fn act(&self, request: Request<v1::ActRequest>) -> Answer<wire::ActResponse> {
         let (bearer, id) = (self.bearer(&request)?, match_id(&request.get_ref().match_id)?);
         Ok(self.matches.act(id, bearer, request.into_inner()).await?.into())
     }

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use stich_eventlog::store::Store;
-use stich_proto::v1::match_service_server::MatchService;
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::{
     Config,
     matches::{Machine, Matches},
     service::Service,
+    wire::MatchService,
 };
 
 /// The service and its clocks, without sockets, and with nothing left to chance or the machine.

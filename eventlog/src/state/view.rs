@@ -1,4 +1,4 @@
-//! What a reader is shown. Hidden cards leave a server through `MatchState::view` and nowhere else.
+//! What a reader is shown. Hidden cards leave a server through `MatchState::view_over` and nowhere else.
 
 use stich_engine::{
     Action, Layout, PerSeat, Seat, Suit, Table,
@@ -28,9 +28,12 @@ impl MatchState {
     }
 
     pub fn view(&self, reader: Reader) -> v1::View {
+        self.view_over(self.common_view(), reader)
+    }
+
+    /// The fields of a view that are the same for all its readers.
+    pub fn common_view(&self) -> v1::View {
         let table = self.game.table();
-        let legal_moves = reader.seat.map(|seat| self.game.legal_moves(seat)).unwrap_or_default();
-        let side_actions = reader.seat.into_iter().flat_map(|seat| table.side_actions(seat));
         let cuts_due = self.roster.cuts_due().iter().filter(|_| self.phase() == Phase::Cutting);
         v1::View {
             match_id: self.id().as_str().to_owned(),
@@ -39,23 +42,35 @@ impl MatchState {
             settings: Some(self.settings().to_proto_without_deals()),
             players: self.roster.to_proto(),
             title_holders: self.created.title_holders().iter().map(TitleHolder::to_proto).collect(),
-            viewer: convert::optional_seat_number(reader.seat),
             round: table.round,
-            hands: self.hands_for(reader),
             table: table_to_proto(table),
             turn: convert::optional_seat_number(self.turn()),
-            turn_deadline: self.deadline(reader.server_start).map(Time::to_proto),
-            legal_moves: legal_moves
-                .iter()
-                .map(Action::Move)
-                .map(convert::action_to_proto)
-                .collect(),
-            side_actions: side_actions.map(convert::action_to_proto).collect(),
             result: table.result.as_ref().map(convert::result_to_proto),
             hash: self.hash.to_vec(),
             open_deal_count: self.settings().open_deal_count(),
             cuts_due: cuts_due.map(convert::seat_number).collect(),
             last_trick: table.last_trick.as_ref().map(convert::trick_to_proto),
+            ..Default::default()
+        }
+    }
+
+    /// The other fields.
+    pub fn own_view(&self, reader: Reader) -> v1::View {
+        self.view_over(v1::View::default(), reader)
+    }
+
+    fn view_over(&self, common: v1::View, reader: Reader) -> v1::View {
+        let table = self.game.table();
+        let legal_moves = reader.seat.map(|seat| self.game.legal_moves(seat)).unwrap_or_default();
+        let legal_moves = legal_moves.iter().map(Action::Move);
+        let side_actions = reader.seat.into_iter().flat_map(|seat| table.side_actions(seat));
+        v1::View {
+            viewer: convert::optional_seat_number(reader.seat),
+            hands: self.hands_for(reader),
+            turn_deadline: self.deadline(reader.server_start).map(Time::to_proto),
+            legal_moves: legal_moves.map(convert::action_to_proto).collect(),
+            side_actions: side_actions.map(convert::action_to_proto).collect(),
+            ..common
         }
     }
 

@@ -13,39 +13,30 @@ use tonic::{
     Status,
     transport::server::{TcpConnectInfo, TlsConnectInfo},
 };
-use tower::{Layer, Service, layer::layer_fn};
+use tower::Service;
 
 use super::SERVICE_PATH;
 use crate::{Limits, connections::Connections, limits::Count, tokens::Bearer};
 
 #[derive(Clone)]
 pub(crate) struct Admit<S> {
-    inner: S,
-    limits: Limits,
-    calls: Calls,
-    connections: Arc<Connections>,
+    pub(super) inner: S,
+    pub(super) door: Arc<Door>,
 }
 
 /// Players are counted apart, so that no flood of other calls keeps one from looking or moving.
-#[derive(Clone, Default)]
-struct Calls {
+pub(super) struct Door {
+    limits: Limits,
+    connections: Arc<Connections>,
     acts: Count,
     seated: Count,
     others: Count,
 }
 
-impl<S> Admit<S> {
-    pub(crate) fn layer(
-        limits: Limits,
-        connections: Arc<Connections>,
-    ) -> impl Layer<S, Service = Self> + Clone {
-        let calls = Calls::default();
-        layer_fn(move |inner| Self {
-            inner,
-            limits,
-            calls: calls.clone(),
-            connections: connections.clone(),
-        })
+impl Door {
+    pub(super) fn new(limits: Limits, connections: Arc<Connections>) -> Self {
+        let (acts, seated, others) = Default::default();
+        Self { limits, connections, acts, seated, others }
     }
 }
 
@@ -68,12 +59,13 @@ where
         };
         let bearer = Bearer::in_headers(request.headers()).ok().filter(Bearer::claims_a_role);
         let count = match bearer.filter(Bearer::claims_a_seat) {
-            Some(_) if method == "Act" => &self.calls.acts,
-            Some(_) => &self.calls.seated,
-            None => &self.calls.others,
+            Some(_) if method == "Act" => &self.door.acts,
+            Some(_) => &self.door.seated,
+            None => &self.door.others,
         };
-        let holder = bearer.and_then(|_| Some((self.connections.clone(), address_of(&request)?)));
-        let Limits { max_calls, call_timeout, .. } = self.limits;
+        let holder =
+            bearer.and_then(|_| Some((self.door.connections.clone(), address_of(&request)?)));
+        let Limits { max_calls, call_timeout, .. } = self.door.limits;
         let admitted = count.take(max_calls, "calls at once (--max-calls)");
         let admitted = admitted.map(|counted| (counted, self.inner.call(request)));
         Box::pin(async move {

@@ -1,18 +1,42 @@
-//! The tower layers around every call, outermost first: `cors`, gRPC-Web, `Observe`, `Admit`.
+//! The tower layers, outermost first: `cors`, gRPC-Web, `Observe`, `Admit`. `Split` leaves out the
+//! first two for calls that do not need them.
 //!
 //! tower's own timeout and load shedding answer without a reason, which the API does not allow.
 
 mod admit;
 mod observe;
+mod split;
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use http::{HeaderName, HeaderValue, Method};
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
-pub(crate) use self::{admit::Admit, observe::Observe};
+pub(crate) use self::split::Split;
+use self::{
+    admit::{Admit, Door},
+    observe::{Observe, Observer},
+};
+use crate::{Limits, connections::Connections, metrics::Metrics};
 
 const SERVICE_PATH: &str = "/stich.v1.MatchService/";
+
+/// The two inner layers. All the services that they are put around share their counts.
+pub(crate) struct Guards {
+    observer: Arc<Observer>,
+    door: Arc<Door>,
+}
+
+impl Guards {
+    pub(crate) fn new(metrics: Metrics, limits: Limits, connections: Arc<Connections>) -> Self {
+        let observer = Arc::new(Observer { metrics, max_request_bytes: limits.max_request_bytes });
+        Self { observer, door: Arc::new(Door::new(limits, connections)) }
+    }
+
+    pub(crate) fn around<S>(&self, inner: S) -> Observe<Admit<S>> {
+        Observe { inner: Admit { inner, door: self.door.clone() }, observer: self.observer.clone() }
+    }
+}
 
 /// Lets pages from these origins call. Tokens are no cookies, so no page gains by another's.
 pub(crate) fn cors(origins: &[HeaderValue]) -> CorsLayer {

@@ -1,12 +1,15 @@
 //! Traces each call, counts refusals, and gives a reason to those that tonic makes itself.
 
-use std::task::{Context, Poll};
+use std::{
+    sync::Arc,
+    task::{Context, Poll},
+};
 
 use futures_util::future::BoxFuture;
 use http::{Request, Response};
 use stich_proto::{Rejection, reason_of};
 use tonic::{Code, Status};
-use tower::{Layer, Service, layer::layer_fn};
+use tower::Service;
 use tracing::Instrument;
 
 use super::SERVICE_PATH;
@@ -14,23 +17,13 @@ use crate::{limits::limit_reached, metrics::Metrics};
 
 #[derive(Clone)]
 pub(crate) struct Observe<S> {
-    inner: S,
-    observer: std::sync::Arc<Observer>,
+    pub(super) inner: S,
+    pub(super) observer: Arc<Observer>,
 }
 
-struct Observer {
-    metrics: Metrics,
-    max_request_bytes: usize,
-}
-
-impl<S> Observe<S> {
-    pub(crate) fn layer(
-        metrics: Metrics,
-        max_request_bytes: usize,
-    ) -> impl Layer<S, Service = Self> + Clone {
-        let observer = std::sync::Arc::new(Observer { metrics, max_request_bytes });
-        layer_fn(move |inner| Self { inner, observer: observer.clone() })
-    }
+pub(super) struct Observer {
+    pub metrics: Metrics,
+    pub max_request_bytes: usize,
 }
 
 impl<S, In, Out> Service<Request<In>> for Observe<S>

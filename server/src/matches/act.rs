@@ -11,7 +11,10 @@ use stich_proto::{
 use super::{
     Matches, change::Decision, draft::Draft, history::within_log, live::Snapshot, refused,
 };
-use crate::tokens::{Bearer, Role};
+use crate::{
+    tokens::{Bearer, Role},
+    wire,
+};
 
 /// A seat's next action is nearly always within so many events.
 const SEARCH_PAGE: u32 = 32;
@@ -22,22 +25,18 @@ impl Matches {
         id: MatchId,
         bearer: Bearer,
         request: v1::ActRequest,
-    ) -> Result<v1::ActResponse, Rejection> {
+    ) -> Result<wire::ActResponse, Rejection> {
         Acted::after_from(request.after)?;
         let action = SeatAction::from_proto(request.action.as_ref())?;
         let decide = |snapshot| self.decide_act(snapshot, bearer, action, &request);
         let (snapshot, (role, event)) = self.change(&self.live(id), decide).await?;
         let receipt = if event.sequence() == snapshot.state.sequence() {
-            snapshot.receipt.clone()
+            &snapshot.receipt
         } else {
-            snapshot.keys.receipt(event.sequence(), &event.hash)
+            &snapshot.keys.receipt(event.sequence(), &event.hash)
         };
-        Ok(v1::ActResponse {
-            receipt: Some(receipt),
-            view: Some(self.view(role, &snapshot)),
-            encoded_event: event.bytes.to_vec(),
-            event: Some(event.message),
-        })
+        let view = snapshot.view(self.reader(role, &snapshot));
+        Ok(wire::ActResponse::new(&event.bytes, receipt, &view))
     }
 
     async fn decide_act(

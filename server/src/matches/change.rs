@@ -35,14 +35,14 @@ impl Matches {
         decide: impl Fn(Arc<Snapshot>) -> Deciding,
     ) -> Result<(Arc<Snapshot>, T), Rejection> {
         if live.latest().is_none() {
-            self.read(live, &self.lanes.players).await?;
+            Box::pin(self.read(live, &self.lanes.players)).await?;
         }
         let mut may_be_behind = false;
         loop {
             let gate = live.gate.clone().lock_owned().await;
             let (snapshot, is_fresh) = match live.trusted().filter(|_| !may_be_behind) {
                 Some(snapshot) => (snapshot, self.store.shared().is_none()),
-                None => (self.refresh(live).await?, true),
+                None => (Box::pin(self.refresh(live)).await?, true),
             };
             match decide(snapshot.clone()).await {
                 Ok((Some(draft), answer)) => match self.commit(live, gate, draft).await {

@@ -6,12 +6,13 @@ use std::sync::{
 };
 
 use bytes::Bytes;
+use prost::Message;
 use stich_engine::PerSeat;
-use stich_eventlog::{MatchId, MatchState, Sequence};
+use stich_eventlog::{MatchId, MatchState, Reader, Sequence};
 use stich_proto::{Rejection, v1};
 use tokio::sync::{Mutex, watch};
 
-use crate::{keys::MatchKeys, limits::Count};
+use crate::{keys::MatchKeys, limits::Count, wire};
 
 /// So many events stay in memory, for watchers and retries that are a little behind.
 const RECENT_EVENTS: usize = 8;
@@ -24,6 +25,7 @@ pub(super) struct Snapshot {
     pub receipt: v1::Receipt,
     /// The last events of the log.
     recent: Vec<Bytes>,
+    common_view: OnceLock<Vec<u8>>,
 }
 
 impl Snapshot {
@@ -37,7 +39,8 @@ impl Snapshot {
     ) -> Self {
         let earlier = before.map_or(&[][..], |it| &it.recent);
         let kept = RECENT_EVENTS.saturating_sub(added.len()).min(earlier.len());
-        Self { state, keys, receipt, recent: [&earlier[earlier.len() - kept..], added].concat() }
+        let recent = [&earlier[earlier.len() - kept..], added].concat();
+        Self { state, keys, receipt, recent, common_view: OnceLock::new() }
     }
 
     /// A snapshot of a log that has just been read whole. The events are copied, since a slice
@@ -50,7 +53,13 @@ impl Snapshot {
     ) -> Self {
         let last = &log[log.len().saturating_sub(RECENT_EVENTS)..];
         let recent = last.iter().map(|event| Bytes::copy_from_slice(event)).collect();
-        Self { state, keys, receipt, recent }
+        Self { state, keys, receipt, recent, common_view: OnceLock::new() }
+    }
+
+    /// Its common part is encoded once, for all readers.
+    pub(super) fn view(&self, reader: Reader) -> wire::View<'_> {
+        let common = self.common_view.get_or_init(|| self.state.common_view().encode_to_vec());
+        wire::View { common, own: self.state.own_view(reader) }
     }
 
     /// The events from `after + 1` to `through`, if they are all in memory.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
+use prost::Message;
 use stich_eventlog::{Event, Finding, MatchState, Sequence, Signatures, check_receipt, replay};
 use stich_proto::{
     Rejection,
@@ -128,16 +129,18 @@ impl Matches {
         after: Sequence,
         through: Sequence,
     ) -> Result<Vec<Bytes>, Rejection> {
-        if let Some(recent) = snapshot.recent(after, through) {
-            return Ok(recent.to_vec());
-        }
         let (matches, snapshot) = (self.clone(), snapshot.clone());
         let read = AbortOnDropHandle::new(tokio::spawn(async move {
             let is_player = role == Role::Operator || role.seat(&snapshot.state).is_some();
             let lane = if is_player { &matches.lanes.players } else { &matches.lanes.spectators };
             matches.events(&snapshot, after, through, lane).await
         }));
-        read.await.map_err(|_| shutting_down())?
+        let events = read.await.map_err(|_| shutting_down())??;
+        // They go out as they are, and must not spoil their message.
+        events
+            .iter()
+            .try_for_each(|it| v1::MatchEvent::decode(&**it).map(drop).map_err(damaged))?;
+        Ok(events)
     }
 }
 

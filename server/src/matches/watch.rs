@@ -7,7 +7,6 @@ use futures_util::{
     StreamExt,
     stream::{self, BoxStream},
 };
-use prost::Message;
 use stich_eventlog::{MatchId, Sequence};
 use stich_proto::{Rejection, v1};
 use tokio::{
@@ -25,6 +24,7 @@ use crate::{
     Limits,
     limits::Counted,
     tokens::{Bearer, Role},
+    wire::WatchResponse,
 };
 
 const SIGN_OF_LIFE: Duration = Duration::from_secs(25);
@@ -55,7 +55,7 @@ impl Matches {
         id: MatchId,
         bearer: Bearer,
         request: v1::WatchRequest,
-    ) -> Result<BoxStream<'static, Result<v1::WatchResponse, Status>>, Rejection> {
+    ) -> Result<BoxStream<'static, Result<WatchResponse, Status>>, Rejection> {
         let live = self.live(id);
         // From here on the match counts as watched, so no other server's append is missed.
         let snapshots = live.subscribe();
@@ -109,7 +109,7 @@ impl Matches {
 
 impl Watcher {
     /// `None` only after the match's last event.
-    async fn next_message(&mut self) -> Result<Option<v1::WatchResponse>, Rejection> {
+    async fn next_message(&mut self) -> Result<Option<WatchResponse>, Rejection> {
         loop {
             let snapshot = self.snapshots.borrow_and_update().clone();
             let snapshot = snapshot.ok_or_else(|| damaged("the match has vanished"))?;
@@ -149,19 +149,21 @@ impl Watcher {
         }
     }
 
-    async fn message(&mut self, snapshot: &Arc<Snapshot>) -> Result<v1::WatchResponse, Rejection> {
+    async fn message(&mut self, snapshot: &Arc<Snapshot>) -> Result<WatchResponse, Rejection> {
         let (matches, end) = (&self.matches, snapshot.state.sequence());
         let through = end.min(Sequence(self.cursor.0 + MOST_EVENTS_IN_A_MESSAGE));
-        let stored = matches.events_for_stream(snapshot, self.role, self.cursor, through).await?;
-        let events = stored.iter().map(|bytes| v1::MatchEvent::decode(&**bytes).map_err(damaged));
-        let encoded = stored.iter().filter(|_| self.include_encoded).map(|bytes| bytes.to_vec());
+        let events = match snapshot.recent(self.cursor, through) {
+            Some(recent) => recent,
+            // Boxed, as is all that a move rarely waits for, to keep its futures small.
+            None => {
+                &Box::pin(matches.events_for_stream(snapshot, self.role, self.cursor, through))
+                    .await?
+            }
+        };
         (self.cursor, self.sent_at) = (through, Some(Instant::now()));
-        Ok(v1::WatchResponse {
-            events: events.collect::<Result<_, _>>()?,
-            encoded_events: encoded.collect(),
-            view: (through == end).then(|| matches.view(self.role, snapshot)),
-            receipt: (through == end).then(|| snapshot.receipt.clone()),
-        })
+        let view = (through == end).then(|| snapshot.view(matches.reader(self.role, snapshot)));
+        let latest = view.as_ref().map(|view| (view, &snapshot.receipt));
+        Ok(WatchResponse::new(events, self.include_encoded, latest))
     }
 }
 

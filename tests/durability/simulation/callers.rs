@@ -3,7 +3,8 @@
 use ed25519_dalek::SigningKey;
 use fastrand::Rng;
 use futures_util::{StreamExt, future::join_all};
-use stich_proto::{ActionClaim, Hash, v1::match_service_server::MatchService};
+use stich_proto::{ActionClaim, Hash};
+use stich_server::wire::MatchService;
 use tonic::Request;
 
 use super::{
@@ -128,8 +129,9 @@ impl Player<'_> {
             it.server.service().act(self.authorised(request.clone())).await
         });
         let answer = answer.await.map(|answer| {
-            note_view(self.world, asked_at, answer.get_ref().view.as_ref().unwrap());
-            answer.into_inner().receipt.unwrap()
+            let answer = answer.get_ref().decode().unwrap();
+            note_view(self.world, asked_at, &answer.view.unwrap());
+            answer.receipt.unwrap()
         });
         self.world.note(self.id, Told::Acted { seat: self.seat, request, answer });
     }
@@ -154,7 +156,7 @@ async fn watch(world: &World, id: &str, mut rng: Rng) {
         let (running, mut stream) = opened.await;
         while let Some(next) = running.unless_crashed(stream.next()).await {
             let message = match next {
-                Some(Ok(message)) => message,
+                Some(Ok(message)) => message.decode().unwrap(),
                 Some(Err(_)) => break,
                 None => return world.note(id, Told::Ended { after }),
             };

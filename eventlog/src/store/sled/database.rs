@@ -22,8 +22,8 @@ use crate::{
     store::{Cursor, ListQuery, Listing, StoreError},
 };
 
-/// A larger cache was measured to be no faster.
-const CACHE_BYTES: u64 = 64 << 20;
+/// Moves need none of it, and the kernel caches the file. Eight times as much was no faster.
+const CACHE_BYTES: u64 = 8 << 20;
 
 /// Keys and their new values; `None` removes one.
 pub(super) type Changes = Vec<(IVec, Option<IVec>)>;

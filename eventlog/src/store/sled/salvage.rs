@@ -151,6 +151,7 @@ fn head_at(field: &[u8]) -> Option<Signed> {
 fn files_of(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let sled = folder.join(SLED_FOLDER);
     let blobs = fs::read_dir(sled.join("blobs")).into_iter().flatten().flatten();
-    let files = [sled.join("db"), folder.join(WAL_FILE)].into_iter().chain(blobs.map(|entry| entry.path()));
+    let files =
+        [sled.join("db"), folder.join(WAL_FILE)].into_iter().chain(blobs.map(|entry| entry.path()));
     Ok(files.chain(Tail::kept_in(folder)?).filter(|path| path.is_file()).collect())
 }

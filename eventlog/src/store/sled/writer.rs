@@ -34,7 +34,7 @@ const MOST_BYTES_IN_THE_BACKLOG: usize = 2 << 20;
 /// A sync costs as much CPU as a dozen appends. So after a commit that shows the server to be
 /// busy, the next is given time to fill. A table alone never waits.
 fn pause_after(writes: usize) -> Duration {
-    if writes < 4 { Duration::ZERO } else { Duration::from_micros(50) * writes.min(16) as u32 }
+    if writes < 4 { Duration::ZERO } else { Duration::from_micros(100) * writes.min(16) as u32 }
 }
 
 type Answer = oneshot::Sender<Result<(), StoreError>>;

@@ -1,0 +1,62 @@
+//! tonic's settings, and the sockets under it.
+
+use std::{io, net::SocketAddr, path::Path, sync::Arc, time::Duration};
+
+use anyhow::{Context, Result};
+use futures_util::Stream;
+use tokio::net::{TcpListener, TcpSocket};
+use tonic::transport::{Identity, Server, ServerTlsConfig, server::TcpIncoming};
+
+use crate::{
+    Config, Limits,
+    connections::{Connection, Connections},
+    wire::{MatchService, MatchServiceServer},
+};
+
+/// Finds the streams of callers who have vanished.
+const PING_INTERVAL: Duration = Duration::from_secs(30);
+
+/// Serves another service on the server's transport, and without its layers: the benchmark's floor.
+pub async fn serve_bare(service: impl MatchService, listener: TcpListener) -> Result<()> {
+    let incoming = incoming(listener, Connections::new(Limits::default().max_connections));
+    Ok(plain().serve_with_incoming(MatchServiceServer::new(service), incoming).await?)
+}
+
+fn plain() -> Server {
+    Server::builder().accept_http1(true).http2_keepalive_interval(Some(PING_INTERVAL))
+}
+
+pub(crate) fn configured(config: &Config) -> Result<Server> {
+    let Some((cert, key)) = config.tls_cert.as_deref().zip(config.tls_key.as_deref()) else {
+        return Ok(plain());
+    };
+    let read = |path: &Path| {
+        std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+    };
+    let tls = ServerTlsConfig::new().identity(Identity::from_pem(read(cert)?, read(key)?));
+    plain().tls_config(tls.timeout(config.limits.call_timeout)).with_context(|| {
+        format!("{} and {} are no PEM certificate and its key", cert.display(), key.display())
+    })
+}
+
+/// With a backlog for the moment after a restart, when every client connects at once.
+pub(crate) fn listen(address: SocketAddr) -> Result<TcpListener> {
+    let bind = || {
+        let socket = match address {
+            SocketAddr::V4(_) => TcpSocket::new_v4()?,
+            SocketAddr::V6(_) => TcpSocket::new_v6()?,
+        };
+        socket.set_reuseaddr(true)?;
+        socket.bind(address)?;
+        socket.listen(4096)
+    };
+    bind().with_context(|| format!("cannot listen on {address}"))
+}
+
+pub(crate) fn incoming(
+    listener: TcpListener,
+    connections: Arc<Connections>,
+) -> impl Stream<Item = io::Result<Connection>> {
+    let incoming = TcpIncoming::from(listener).with_nodelay(Some(true));
+    connections.accept(incoming.with_keepalive(Some(PING_INTERVAL)))
+}
