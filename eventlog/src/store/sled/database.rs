@@ -22,7 +22,7 @@ use crate::{
     store::{Cursor, ListQuery, Listing, StoreError},
 };
 
-/// Moves need none of it, and the kernel caches the file. Eight times as much was no faster.
+/// Moves need none of it, and the kernel caches the file. Eight times as much made them no faster.
 const CACHE_BYTES: u64 = 8 << 20;
 
 /// Keys and their new values; `None` removes one.

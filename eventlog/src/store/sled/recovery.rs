@@ -46,7 +46,11 @@ pub(super) fn open_whole(folder: &Path, marked: u64) -> Result<(Database, Conten
         return Err(lost(commits));
     } else if digest != contents.tip.digest {
         return Err(OpenError::damaged(folder, "part of its index of matches is lost"));
-    } else if logged.is_empty() {
+    }
+    // sled evicts so late that it would keep much of the index in memory, whatever its cache's size.
+    drop(database);
+    let database = Database::open(folder)?;
+    if logged.is_empty() {
         return Ok((database, contents));
     }
     let (writer, mut backlog) = (database.clone(), Backlog::default());
