@@ -15,7 +15,7 @@ use crate::{
     },
 };
 
-/// A stopped server's folder, with `older` from before its last run and a `backup` of all.
+/// A killed server's folder, with `older` from after its first run and a `backup` of all.
 struct Sound {
     server: TestServer,
     records: Records,
@@ -24,6 +24,7 @@ struct Sound {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Harm {
     FlippedBit,
+    FlippedBitInTheLog,
     FlippedBitInASmallFile,
     ZeroedPage,
     Truncation,
@@ -43,7 +44,7 @@ enum Outcome {
 
 impl Sound {
     /// sled checks what was written since its last start, and reads the rest when it is needed.
-    /// So the store has two runs, and several of sled's segments.
+    /// So the store has several runs and segments. The last run's match is in the write-ahead log alone.
     async fn new() -> Self {
         let mut server = TestServer::stopped(&[]);
         for lobbies in [40, 10] {
@@ -57,8 +58,12 @@ impl Sound {
                 copy_folder(&server.data().join("sled"), &server.folder().join("older"));
             }
         }
+        let last = aborted_match(&serve(&mut server), 3).await;
+        server.kill();
         printed(server.run(&["export", "backup"]), 0);
-        Self { records: records_in(&server.folder().join("backup")), server }
+        let records = records_in(&server.folder().join("backup"));
+        assert!(records.contains_key(&last));
+        Self { records, server }
     }
 
     fn copy(&self) -> TestServer {
@@ -74,8 +79,9 @@ impl Sound {
         files.retain(|it| !it.ends_with("server.key"));
         let file = match harm {
             Harm::FlippedBit | Harm::ZeroedPage | Harm::OlderCopy => db,
+            Harm::FlippedBitInTheLog => data.join("wal"),
             Harm::FlippedBitInASmallFile => {
-                files.retain(|it| *it != db);
+                files.retain(|it| *it != db && !it.ends_with("wal"));
                 rng.choice(files).unwrap()
             }
             Harm::Truncation if rng.bool() => db,
@@ -86,7 +92,9 @@ impl Sound {
         let mut places = std::iter::repeat_with(|| rng.usize(..bytes.len()));
         let at = places.find(|&at| bytes[at] != 0).unwrap();
         match harm {
-            Harm::FlippedBit | Harm::FlippedBitInASmallFile => bytes[at] ^= 1 << rng.u8(..8),
+            Harm::FlippedBit | Harm::FlippedBitInTheLog | Harm::FlippedBitInASmallFile => {
+                bytes[at] ^= 1 << rng.u8(..8)
+            }
             Harm::ZeroedPage => bytes.chunks_mut(4096).nth(at / 4096).unwrap().fill(0),
             Harm::Truncation => bytes.truncate(at),
             Harm::MissingFile | Harm::OlderCopy => {}
@@ -171,19 +179,29 @@ impl Sound {
 #[tokio::test]
 async fn a_damaged_store_is_served_whole_or_refused_and_can_be_restored() {
     use Harm::*;
-    let harms =
-        [FlippedBit, Truncation, ZeroedPage, FlippedBit, FlippedBitInASmallFile, MissingFile];
+    let harms = [
+        FlippedBit,
+        Truncation,
+        FlippedBitInTheLog,
+        ZeroedPage,
+        FlippedBit,
+        FlippedBitInASmallFile,
+        MissingFile,
+    ];
     let harms = [OlderCopy].into_iter().chain(harms.into_iter().cycle());
     let (sound, mut counts) = (Sound::new().await, BTreeMap::new());
-    for (harm, seed) in harms.zip(0..setting("STICH_TEST_DAMAGES", 3)) {
+    for (harm, seed) in harms.zip(0..setting("STICH_TEST_DAMAGES", 4)) {
         let mut copy = sound.copy();
         print!("{}: ", sound.harm(&copy.data(), harm, &mut Rng::with_seed(seed)));
         let outcome = sound.judge(&mut copy).await;
-        assert!(harm != OlderCopy || outcome == Outcome::StartRefused);
+        assert!(
+            ![OlderCopy, FlippedBitInTheLog].contains(&harm) || outcome == Outcome::StartRefused
+        );
         let total = sound.records.len();
         let saved = if outcome == Outcome::ServedWhole { total } else { sound.rescue(&copy) };
         println!("{outcome:?}; {saved} of {total} matches saved without the backup");
-        assert!(harm != FlippedBit || saved + 1 >= total, "one bit has cost several matches");
+        let is_one_bit = [FlippedBit, FlippedBitInTheLog].contains(&harm);
+        assert!(!is_one_bit || saved + 1 >= total, "one bit has cost several matches");
         let (trials, lost) = counts.entry((harm, outcome)).or_insert((0, 0));
         (*trials, *lost) = (*trials + 1, *lost + total - saved);
     }
@@ -192,7 +210,6 @@ async fn a_damaged_store_is_served_whole_or_refused_and_can_be_restored() {
     }
 }
 
-/// Each visit is two entries in the journal, of which a page holds up to 17.
 async fn aborted_match(api: &Api, visits: usize) -> String {
     let v1::CreateMatchResponse { match_id: id, host_token, .. } =
         api.create(bauernheinrich(), 0).await;
@@ -204,17 +221,27 @@ async fn aborted_match(api: &Api, visits: usize) -> String {
     id
 }
 
+/// Each match is at least one entry in the journal, of which a page holds up to 17.
+async fn fill_two_pages(server: &mut TestServer) {
+    let api = serve(server);
+    for _ in 0..34 {
+        aborted_match(&api, 0).await;
+    }
+    server.stop();
+}
+
 #[tokio::test]
 async fn one_damaged_match_is_refused_and_the_others_play_on() {
     let mut server = TestServer::stopped(&[]);
-    let api = serve(&mut server);
     // A start reads the journal's first and last page, and the matches that are not over.
-    aborted_match(&api, 17).await;
+    fill_two_pages(&mut server).await;
+    let api = serve(&mut server);
     let victim = aborted_match(&api, 0).await;
     let last_event = api.audited(&victim).await.remove(1).bytes;
-    // This match shares the victim's page, and fills it.
-    let neighbour = aborted_match(&api, 17).await;
+    // This match shares the victim's page.
+    let neighbour = aborted_match(&api, 1).await;
     let neighbours_record = api.export(&neighbour).await.unwrap();
+    fill_two_pages(&mut server).await;
 
     let api = serve(&mut server);
     let db = fs::File::options().write(true).open(server.data().join("sled/db")).unwrap();
@@ -244,6 +271,37 @@ async fn one_damaged_match_is_refused_and_the_others_play_on() {
     server.stop();
     assert_says(&printed(server.run(&["export", "saved"]), 1), &victim);
     assert!(records_in(&server.folder().join("saved"))[&neighbour] == neighbours_record);
+}
+
+#[tokio::test]
+async fn a_lost_write_ahead_log_is_refused_unless_the_server_had_stopped_cleanly() {
+    let mut server = TestServer::stopped(&[]);
+    let (first, wal) = (aborted_match(&serve(&mut server), 0).await, server.data().join("wal"));
+    server.stop();
+    fs::remove_file(&wal).unwrap();
+    let api = serve(&mut server);
+    assert_eq!(api.audited(&first).await.len(), 2);
+    aborted_match(&api, 0).await;
+    server.kill();
+    fs::remove_file(&wal).unwrap();
+    assert_says(&server.try_start().unwrap_err(), "ends after commit 3, but 5 were acknowledged");
+}
+
+#[tokio::test]
+async fn an_export_saves_what_is_in_the_write_ahead_log_where_sled_is_lost() {
+    let mut server = TestServer::stopped(&[]);
+    let (api, wal) = (serve(&mut server), server.data().join("wal"));
+    let mut ids = Vec::new();
+    while fs::metadata(&wal).unwrap().len() < 640 << 10 {
+        ids.push(api.create(bulky_settings(), 0).await.match_id);
+    }
+    let records = all_records(&server, &api).await;
+    server.kill();
+    fs::remove_file(server.data().join("sled/db")).unwrap();
+    assert_says(&printed(server.run(&["export", "saved"]), 1), "is damaged");
+    let saved = records_in(&server.folder().join("saved"));
+    // A salvage reads in pieces of 512 KiB, so one of the last few lies in two.
+    assert!(ids.iter().rev().take(40).all(|id| saved.get(id) == Some(&records[id])));
 }
 
 #[tokio::test]

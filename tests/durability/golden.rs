@@ -53,7 +53,7 @@ async fn every_golden_data_folder_opens_and_plays_on() {
         make(&golden().join(name)).await;
     }
     let folders: Vec<_> = fs::read_dir(golden()).unwrap().map(|it| it.unwrap().path()).collect();
-    assert!(folders.contains(&golden().join("v1")));
+    assert!(["v1", "v1-killed"].iter().all(|name| folders.contains(&golden().join(name))));
     for folder in folders {
         play_on(&folder).await;
     }
@@ -107,7 +107,8 @@ async fn make(folder: &Path) {
     let create_request_id = request_id();
     let mut lobby = api.create_match(lobby_request(&create_request_id)).await.unwrap();
     save_records(&all_records(&server, &api).await, &folder.join("records"));
-    server.stop();
+    // That leaves the lobby in the write-ahead log.
+    server.kill();
 
     copy_folder(&server.data(), &folder.join("data"));
     let db = fs::read(server.data().join("sled/db")).unwrap();

@@ -17,7 +17,7 @@ use crate::{
     api::{Api, Reason, bauernheinrich, create_request, eventually, reason, v1},
     crowd::Crowd,
     support::{SERVER, TestServer},
-    tools::{Mount, assert_says, is_healthy, printed, serve, setting},
+    tools::{Mount, assert_says, bulky_settings, is_healthy, printed, serve, setting},
     trace::{Call, Effect, check_durable_when_shown, marks_of, parse, strace},
 };
 
@@ -64,22 +64,23 @@ async fn every_event_is_synced_before_a_reply_or_a_stream_shows_it() {
     server.stop();
 
     let calls = finished_trace(&file, pid).await;
-    let careless = without_syncs(&calls, |path| path.ends_with("sled/db"));
+    let careless = without_syncs(&calls, |path| path.ends_with("wal"));
     assert!(log.len() > 20);
     for event in &log {
         let check = |calls| check_durable_when_shown(calls, &data, marks_of(event));
         assert_eq!(check(&calls), Ok(()), "event {}", event.sequence());
-        assert_says(&check(&careless).unwrap_err(), "sled/db");
+        assert_says(&check(&careless).unwrap_err(), "wal");
     }
 }
 
 /// Events that no match has are the sure way to pages that sled keeps in files of their own. So
-/// this test runs itself under strace, as a program that appends them and tells a socket.
+/// this test runs itself under strace, as a program that appends them and tells a socket. Each is
+/// large enough to be followed by a checkpoint.
 #[tokio::test]
 #[ignore = "needs strace: scripts/integration durability"]
-async fn blobs_are_synced_before_an_append_returns() {
+async fn a_checkpoint_and_its_blobs_are_synced_before_the_log_is_written_over() {
     const DATA: &str = "STICH_TEST_TRACED_DATA";
-    let events = (1..=3).map(|byte| (vec![byte; 150_000], format!("append {byte} has returned")));
+    let events = (1..=4).map(|byte| (vec![byte; 150_000], format!("append {byte} has returned")));
     if let Some(data) = std::env::var_os(DATA).map(PathBuf::from) {
         let (store, (mut socket, _peer)) =
             (SledStore::open(&data).unwrap(), UnixStream::pair().unwrap());
@@ -100,7 +101,7 @@ async fn blobs_are_synced_before_an_append_returns() {
     let folder = tempfile::tempdir().unwrap();
     let (file, data) = (folder.path().join("trace"), folder.path().join("data"));
     let mut traced = strace(&file, &[], &std::env::current_exe().unwrap());
-    traced.args(["--ignored", "blobs_are_synced_before_an_append_returns"]).env(DATA, &data);
+    traced.args(["--ignored", "a_checkpoint_and_its_blobs_are_synced"]).env(DATA, &data);
     let child = traced.stdout(std::process::Stdio::piped()).spawn().unwrap();
     let pid = child.id();
     printed(child.wait_with_output().unwrap(), 0);
@@ -108,9 +109,11 @@ async fn blobs_are_synced_before_an_append_returns() {
     let (calls, blobs) = (finished_trace(&file, pid).await, data.join("sled/blobs"));
     let files_forgotten = without_syncs(&calls, |path| path.parent() == Some(&blobs));
     let folder_forgotten = without_syncs(&calls, |path| path == blobs);
-    for (event, word) in events {
+    let db_forgotten = without_syncs(&calls, |path| path.ends_with("sled/db"));
+    for (event, word) in events.skip(1) {
         let check = |calls| check_durable_when_shown(calls, &data, (&event[..64], word.as_bytes()));
         assert_eq!(check(&calls), Ok(()));
+        assert_says(&check(&db_forgotten).unwrap_err(), "sled/db");
         assert_says(&check(&files_forgotten).unwrap_err(), "sled/blobs/");
         assert_says(&check(&folder_forgotten).unwrap_err(), "sled/blobs\"");
     }
@@ -119,16 +122,22 @@ async fn blobs_are_synced_before_an_append_returns() {
 #[tokio::test]
 #[ignore = "needs strace: scripts/integration durability"]
 async fn after_a_failed_sync_nothing_more_is_acknowledged_or_listed() {
+    fail_a_sync("wal", 5).await;
+    // The writer's first is for the server's key.
+    fail_a_sync("sled/db", 2).await;
+}
+
+/// Only one sync fails. The kernel may have dropped those pages, whatever a second one says.
+async fn fail_a_sync(file: &str, number: u32) {
     let mut server = TestServer::stopped(&[]);
-    let db = server.data().join("sled/db");
-    // Only one sync fails. The kernel may have dropped those pages, whatever a second one says.
-    let options = ["-P", db.to_str().unwrap(), "-e", "inject=fdatasync:error=EIO:when=5"];
+    let (file, fault) = (server.data().join(file), format!("fdatasync:error=EIO:when={number}"));
+    let options = ["-P", file.to_str().unwrap(), "-e", &format!("inject={fault}")];
     let traced = strace(&server.folder().join("trace"), &options, SERVER.as_ref());
     server.try_start_as(traced).unwrap();
     let api = Api::new(&server.url());
     let mut answers = Vec::new();
     for _ in 0..8 {
-        answers.push(api.create_match(create_request(bauernheinrich(), 0)).await);
+        answers.push(api.create_match(create_request(bulky_settings(), 0)).await);
     }
     let created: Vec<_> = answers.iter().map_while(|it| it.as_ref().ok()).cloned().collect();
     assert!((1..5).contains(&created.len()));

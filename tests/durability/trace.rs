@@ -83,9 +83,8 @@ fn unescape(text: &str) -> Vec<u8> {
     data_encoding::HEXLOWER.decode(text.replace("\\x", "").as_bytes()).unwrap()
 }
 
-/// Checks that the event was written to `data` before a socket first got its bytes or its hash,
-/// and that a power cut at that moment would have taken nothing from `data`. That is more than is
-/// needed, and so holds only for a caller who waits for each answer.
+/// Checks that the event was written to `data` before a socket first got its bytes or its hash, and
+/// that a power cut at that moment would have taken neither that write nor any earlier change.
 pub(crate) fn check_durable_when_shown(
     calls: &[Call],
     data: &Path,
@@ -97,28 +96,30 @@ pub(crate) fn check_durable_when_shown(
     );
     let shown = shown.map(|call| call.began).min().ok_or("it was never shown")?;
 
-    let (mut is_written, mut unsynced) = (false, BTreeSet::new());
-    for call in calls.iter().filter(|call| call.began < shown) {
+    let written = calls.iter().filter(|call| {
+        matches!(&call.effect, Effect::Wrote(path, it) if path.starts_with(data) && holds(it, bytes))
+    });
+    let written = written.map(|call| call.began).min().filter(|&written| written < shown);
+    let written = written.ok_or("it was shown before it was written")?;
+
+    let mut unsynced = BTreeSet::new();
+    for call in calls.iter().filter(|call| call.began <= written) {
         let changed = match &call.effect {
             Effect::Named(path) if path.starts_with(data) => path.parent().unwrap(),
             // The mark is synced later: one that is too low loses nothing.
-            Effect::Wrote(path, written)
-                if path.starts_with(data) && !path.ends_with("durable") =>
-            {
-                is_written = is_written || holds(written, bytes);
-                path
-            }
+            Effect::Wrote(path, _) if path.starts_with(data) && !path.ends_with("durable") => path,
             _ => continue,
         };
-        let mut between = calls.iter().filter(|it| it.began > call.returned && it.returned < shown);
+        // The write may replace what a checkpoint has moved, so that must be synced before it.
+        let due = if call.began == written { shown } else { written };
+        let mut between = calls.iter().filter(|it| it.began > call.returned && it.returned < due);
         if !between.any(|it| matches!(&it.effect, Effect::Synced(path) if path == changed)) {
             unsynced.insert(changed);
         }
     }
-    match is_written {
-        false => Err("it was shown before it was written".into()),
-        true if unsynced.is_empty() => Ok(()),
-        true => Err(format!("it was shown before the sync of {unsynced:?}")),
+    match unsynced.is_empty() {
+        true => Ok(()),
+        false => Err(format!("it came before the sync of {unsynced:?}")),
     }
 }
 

@@ -1,10 +1,12 @@
 //! One suite for the `Store` interface, run on each store.
 
+use std::process::Command;
+
 use bytes::Bytes;
 use futures_util::future::join_all;
 use stich_eventlog::{
     MatchId, Sequence, Time,
-    store::{Append, Cursor, ListQuery, Listing, Store, StoreError},
+    store::{Append, Cursor, ListQuery, Listing, SledStore, Store, StoreError},
 };
 
 use crate::api::{MatchStatus, v1};
@@ -15,7 +17,7 @@ macro_rules! on_both_stores {
             #[tokio::test]
             async fn $test() {
                 let folder = tempfile::tempdir().unwrap();
-                super::$test(async || stich_eventlog::store::SledStore::open(folder.path()).unwrap()).await;
+                super::$test(async || super::SledStore::open(folder.path()).unwrap()).await;
             }
         )*}
         mod on_postgres {$(
@@ -35,6 +37,7 @@ on_both_stores!(
     any_range_of_a_long_log_is_read_back_byte_for_byte,
     listings_are_paged_in_order_and_follow_each_match,
     open_matches_are_counted_and_offered_after_a_start,
+    what_was_written_before_and_after_a_start_reads_as_one,
     a_store_keeps_to_the_keys_that_it_has_adopted,
 );
 
@@ -166,15 +169,19 @@ async fn fill(store: &impl Store) {
 async fn listings_are_paged_in_order_and_follow_each_match<S: Store>(open: impl AsyncFn() -> S) {
     let store = open().await;
     fill(&store).await;
+    assert_listed_as_filled(&store).await;
+}
+
+async fn assert_listed_as_filled(store: &impl Store) {
     for (status, all) in [
         (MatchStatus::Unspecified, vec![9, 8, 7, 6, 5, 4, 3, 2, 1, 0]),
         (MatchStatus::Waiting, vec![2, 1, 0]),
         (MatchStatus::Playing, vec![4, 3]),
         (MatchStatus::Over, vec![5, 6, 7, 8, 9]),
     ] {
-        assert_eq!(listed(&store, true, status).await, all);
+        assert_eq!(listed(store, true, status).await, all);
         let odd: Vec<_> = all.into_iter().filter(|number| number % 2 == 1).collect();
-        assert_eq!(listed(&store, false, status).await, odd);
+        assert_eq!(listed(store, false, status).await, odd);
     }
 }
 
@@ -193,6 +200,74 @@ async fn open_matches_are_counted_and_offered_after_a_start<S: Store>(open: impl
     let mut offered = store.unattended().await.unwrap();
     offered.sort();
     assert_eq!(offered, [0, 1, 2, 3, 4].map(id));
+}
+
+async fn what_was_written_before_and_after_a_start_reads_as_one<S: Store>(
+    open: impl AsyncFn() -> S,
+) {
+    let store = open().await;
+    for number in [0, 2, 3, 5, 6, 9] {
+        store.append(with_status(append(number, 0, 3), MatchStatus::Waiting)).await.unwrap();
+    }
+    store.append(with_status(append(7, 0, 6), MatchStatus::Over)).await.unwrap();
+    store.close().await;
+
+    let store = open().await;
+    store.append(append(2, 3, 3)).await.unwrap();
+    let (waiting, playing, over) = (MatchStatus::Waiting, MatchStatus::Playing, MatchStatus::Over);
+    for (number, after, status) in [
+        (1, 0, waiting),
+        (3, 3, playing),
+        (4, 0, playing),
+        (5, 3, over),
+        (6, 3, over),
+        (8, 0, over),
+        (9, 3, over),
+    ] {
+        store.append(with_status(append(number, after, 1), status)).await.unwrap();
+    }
+    assert_listed_as_filled(&store).await;
+    assert_eq!(store.match_ids().await, Ok((0..10).map(id).collect()));
+    assert_eq!(store.head(id(2)).await, Ok(Some(receipt(2, 6))));
+    for (after, through) in (0..=6).flat_map(|after| (after..=6).map(move |it| (after, it))) {
+        let events = store.events(id(2), Sequence(after), Sequence(through)).await;
+        assert_eq!(events, Ok(append(2, after, through - after).events));
+    }
+    assert!(store.events(id(2), Sequence(2), Sequence(7)).await.is_err());
+    crate::api::eventually(async || (store.open_matches() == 5).then_some(()).ok_or("not 5")).await;
+}
+
+/// Enough matches for many checkpoints, and for an index after which sled is opened anew.
+#[tokio::test]
+async fn readers_and_a_copy_of_the_running_sled_store_miss_nothing_across_checkpoints() {
+    const MATCHES: u32 = 4000;
+    let folder = tempfile::tempdir().unwrap();
+    let (data, copy) = (folder.path().join("data"), folder.path().join("copy"));
+    let store = SledStore::open(&data).unwrap();
+    let play = async |first| {
+        for number in (first..MATCHES).step_by(100) {
+            for (after, status) in [(0, MatchStatus::Playing), (2, MatchStatus::Over)] {
+                store.append(with_status(append(number, after, 2), status)).await.unwrap();
+                assert_eq!(store.head(id(number)).await, Ok(Some(receipt(number, after + 2))));
+                let events = store.events(id(number), Sequence(1), Sequence(after + 2)).await;
+                assert_eq!(events, Ok(append(number, 1, after + 1).events));
+            }
+        }
+    };
+    join_all((0..100).map(play)).await;
+    // A key makes a checkpoint, so that none follows the last append while the files are copied.
+    store.adopt_keys(&[[1; 32]]).await.unwrap();
+    store.append(with_status(append(MATCHES, 0, 4), MatchStatus::Waiting)).await.unwrap();
+    assert!(Command::new("cp").arg("-R").arg(&data).arg(&copy).status().unwrap().success());
+
+    for store in [store, SledStore::open(&copy).unwrap()] {
+        assert_eq!(store.open_matches(), 1);
+        assert_eq!(listed(&store, true, MatchStatus::Over).await, Vec::from_iter(0..MATCHES));
+        for number in 0..=MATCHES {
+            let events = store.events(id(number), Sequence(0), Sequence(4)).await;
+            assert_eq!(events, Ok(append(number, 0, 4).events));
+        }
+    }
 }
 
 async fn a_store_keeps_to_the_keys_that_it_has_adopted<S: Store>(open: impl AsyncFn() -> S) {

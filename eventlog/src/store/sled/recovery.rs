@@ -15,6 +15,10 @@ use super::{
 };
 use crate::{MatchId, store::StoreError};
 
+/// sled evicts so late that it keeps much of an index that it has read, whatever its cache's size.
+/// So after a larger one it is opened anew.
+const MOST_KEYS_LEFT_IN_MEMORY: usize = 10_000;
+
 /// What a start has found.
 pub(super) struct Contents {
     pub tip: Tip,
@@ -33,7 +37,7 @@ pub(super) fn open_whole(folder: &Path, marked: u64) -> Result<(Database, Conten
     }
     let (database, refusal) = (Database::open(folder)?, |error| OpenError::of_store(folder, error));
     let reader = database.clone();
-    let (contents, digest) =
+    let (contents, digest, keys) =
         guarded::watched(move |step| survey(&reader, step)).flatten().map_err(refusal)?;
     let Tip { format, commits, .. } = contents.tip;
     if format > layout::FORMAT {
@@ -47,9 +51,12 @@ pub(super) fn open_whole(folder: &Path, marked: u64) -> Result<(Database, Conten
     } else if digest != contents.tip.digest {
         return Err(OpenError::damaged(folder, "part of its index of matches is lost"));
     }
-    // sled evicts so late that it would keep much of the index in memory, whatever its cache's size.
-    drop(database);
-    let database = Database::open(folder)?;
+    let database = if keys > MOST_KEYS_LEFT_IN_MEMORY {
+        drop(database);
+        Database::open(folder)?
+    } else {
+        database
+    };
     if logged.is_empty() {
         return Ok((database, contents));
     }
@@ -59,23 +66,24 @@ pub(super) fn open_whole(folder: &Path, marked: u64) -> Result<(Database, Conten
     Ok((database, contents.flatten().map_err(refusal)?))
 }
 
-/// Reads every key outside the journal, and sums them up.
-fn survey(database: &Database, step: &dyn Fn()) -> Result<(Contents, u64), StoreError> {
+/// Reads every key outside the journal, and gives their digest and their number.
+fn survey(database: &Database, step: &dyn Fn()) -> Result<(Contents, u64, usize), StoreError> {
     let tip: Tip = database.get(layout::TIP_KEY)?.unwrap_or_default();
     let open = [MatchStatus::Waiting, MatchStatus::Playing];
     let open = open.map(|status| Shelf { only_listed: false, status });
-    let (mut open_matches, mut digest) = (Vec::new(), 0u64);
+    let (mut open_matches, mut digest, mut keys) = (Vec::new(), 0u64, 0);
     for pair in database.db.range(..layout::TIP_KEY) {
         let (key, value) = pair?;
         digest = digest.wrapping_add(layout::fingerprint(&key, &value));
         open_matches.extend(open.iter().filter_map(|it| it.cursor(&key)).map(|it| it.match_id));
+        keys += 1;
         step();
     }
     // The next checkpoint goes to the journal's last page, so that one has to be sound.
     if tip.position > 0 {
         database.entry(tip.position)?;
     }
-    Ok((Contents { tip, open_matches }, digest))
+    Ok((Contents { tip, open_matches }, digest, keys))
 }
 
 fn catch_up(

@@ -31,6 +31,10 @@ const MOST_WRITES_IN_A_COMMIT: usize = 1024;
 const MOST_MATCHES_IN_THE_BACKLOG: usize = 256;
 const MOST_BYTES_IN_THE_BACKLOG: usize = 2 << 20;
 
+/// The first checkpoint comes after so many, and each next after twice as many. A sled that takes
+/// no writes then shows itself soon after the start.
+const BYTES_BEFORE_THE_FIRST_CHECKPOINT: usize = 16 << 10;
+
 /// A sync costs as much CPU as a dozen appends. So after a commit that shows the server to be
 /// busy, the next is given time to fill. A table alone never waits.
 fn pause_after(writes: usize) -> Duration {
@@ -72,8 +76,15 @@ impl Writer {
             open_matches: AtomicU64::new(at.open_matches.len() as u64),
             failure: OnceLock::new(),
         });
-        let (tip, commits) = (at.tip, at.tip.commits);
-        let worker = Worker { store, disk, tip, commits, progress: progress.clone(), _running };
+        let worker = Worker {
+            store,
+            disk,
+            tip: at.tip,
+            commits: at.tip.commits,
+            bytes_before_a_checkpoint: BYTES_BEFORE_THE_FIRST_CHECKPOINT,
+            progress: progress.clone(),
+            _running,
+        };
         thread::Builder::new().name("stich-writer".into()).spawn(move || worker.run(&queue))?;
         Ok(Self { requests, progress, running })
     }
@@ -106,6 +117,7 @@ struct Worker {
     tip: Tip,
     /// How many are durable.
     commits: u64,
+    bytes_before_a_checkpoint: usize,
     progress: Arc<Progress>,
     _running: watch::Sender<()>,
 }
@@ -206,8 +218,9 @@ impl Worker {
 
     fn tidy_up_or_wait(&mut self, pause: Duration) -> Result<(), StoreError> {
         let matches = self.store.backlog.read().appends().len();
-        if matches >= MOST_MATCHES_IN_THE_BACKLOG || self.disk.logged() >= MOST_BYTES_IN_THE_BACKLOG
-        {
+        let bytes = self.bytes_before_a_checkpoint;
+        if matches >= MOST_MATCHES_IN_THE_BACKLOG || self.disk.logged() >= bytes {
+            self.bytes_before_a_checkpoint = MOST_BYTES_IN_THE_BACKLOG.min(2 * bytes);
             self.checkpoint(None)
         } else if self.disk.is_mark_due() {
             self.disk.sync_mark().map_err(unavailable)
