@@ -50,11 +50,20 @@ struct Dismissal {
     waker: AtomicWaker,
 }
 
+/// A reply lets the tasks that are ready go first, once. That of a move then shares one write with
+/// the message of the player's stream.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reply {
+    None,
+    /// Something has been read since the last write.
+    Owed,
+    HasWaited,
+}
+
 pub(crate) struct Connection {
     stream: TcpStream,
     address: SocketAddr,
-    /// Something has been read, and nothing written since.
-    owes_a_reply: bool,
+    reply: Reply,
     dismissal: Arc<Dismissal>,
     connections: Arc<Connections>,
     /// Dropped after the stream, so that a free place is a free file.
@@ -105,7 +114,7 @@ impl Connections {
         Some(Connection {
             stream,
             address,
-            owes_a_reply: false,
+            reply: Reply::None,
             dismissal,
             connections: self,
             _place,
@@ -154,7 +163,9 @@ impl AsyncRead for Connection {
         buffer: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
         let read = self.stream(context)?.poll_read(context, buffer);
-        self.owes_a_reply |= read.is_ready();
+        if read.is_ready() && self.reply == Reply::None {
+            self.reply = Reply::Owed;
+        }
         read
     }
 }
@@ -167,12 +178,12 @@ impl AsyncWrite for Connection {
         context: &mut Context<'_>,
         bytes: &[u8],
     ) -> Poll<io::Result<usize>> {
-        // A move's reply lets the tasks that are ready go first, so that it shares one write with
-        // the message of the player's stream.
-        if std::mem::take(&mut self.owes_a_reply) {
+        if self.reply == Reply::Owed {
+            self.reply = Reply::HasWaited;
             context.waker().wake_by_ref();
             return Poll::Pending;
         }
+        self.reply = Reply::None;
         self.stream(context)?.poll_write(context, bytes)
     }
 
@@ -182,5 +193,31 @@ impl AsyncWrite for Connection {
 
     fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
         Pin::new(&mut self.stream).poll_shutdown(context)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+    use tokio::{
+        io::{AsyncReadExt, AsyncWriteExt},
+        net::TcpListener,
+    };
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_reply_waits_once_even_while_the_caller_keeps_sending() {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let mut caller = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+        let (accepted, _) = listener.accept().await.unwrap();
+        accepted.writable().await.unwrap();
+        let mut connection = Connections::new(1).admit(accepted).await.unwrap();
+        for written in [None, Some(1), None, Some(1)] {
+            caller.write_u8(1).await.unwrap();
+            connection.read_u8().await.unwrap();
+            assert_eq!(connection.write(&[2]).now_or_never().map(Result::unwrap), written);
+        }
+        assert_eq!(connection.write(&[2]).now_or_never().map(Result::unwrap), Some(1));
     }
 }
