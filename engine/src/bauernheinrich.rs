@@ -130,7 +130,7 @@ impl Bauernheinrich {
 
     /// The seat on turn lays the card, or else takes the trick. No processor can guess which, so
     /// both are worked out, and one is kept.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn lay_or_take(
         &mut self,
         hands: &mut Hands,
@@ -159,7 +159,7 @@ impl Bauernheinrich {
         self.cards_per_trick = choose(leads, self.in_play.len(), self.cards_per_trick);
     }
 
-    #[inline]
+    #[inline(always)]
     fn go_out(&mut self, seat: Seat, observer: &mut impl Observer) {
         self.in_play = self.in_play.without(seat);
         self.next = PerSeat::from_fn(|seat| self.in_play.next_after(seat));
@@ -194,7 +194,7 @@ impl Round for Bauernheinrich {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn make(&mut self, hands: &mut Hands, it: Move, observer: &mut impl Observer) {
         match it {
             Move::Play(card) => self.lay_or_take(hands, true, card, observer),

@@ -20,7 +20,8 @@ fn portable(layout: &mut Layout, hands: &mut Hands, rng: &mut Rng) -> u32 {
     play_layout(layout, hands, rng, |cards, index| cards.nth(index).into_iter().collect())
 }
 
-/// Always inlined, as are the loops, so that each caller compiles the rules for its own instructions.
+/// Always inlined, as are the loops and the moves, so that each caller compiles the rules for its
+/// own instructions.
 /// `nth` leaves only the card at an index, or none.
 #[inline(always)]
 fn play_layout(

@@ -112,7 +112,7 @@ impl Solitaire {
         observer.see(Outcome::FalsePassCaught(offenders));
     }
 
-    #[inline]
+    #[inline(always)]
     fn lay(&mut self, seat: Seat, hands: &mut Hands, card: Card, observer: &mut impl Observer) {
         hands[seat] = hands[seat].without(card);
         self.laid = self.laid.with(card);
@@ -130,7 +130,7 @@ impl Solitaire {
     }
 
     /// Four passes in a row prove a false pass: every seat that holds a fitting card is caught.
-    #[inline]
+    #[inline(always)]
     fn pass(&mut self, seat: Seat, hands: &Hands, observer: &mut impl Observer) {
         self.turn = Some(seat.next());
         if !std::mem::take(&mut self.is_bonus_turn) {
@@ -172,7 +172,7 @@ impl Round for Solitaire {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn make(&mut self, hands: &mut Hands, it: Move, observer: &mut impl Observer) {
         let Some(seat) = self.turn else { return };
         match it {

@@ -73,7 +73,7 @@ impl Tricks {
     }
 
     /// The winner scores the trick, and leads.
-    #[inline]
+    #[inline(always)]
     fn finish_trick(&mut self, led: Card) -> FinishedTrick {
         let seat = self.trick.player_of(winning_card(led, self.trick.cards()));
         let trick = std::mem::replace(&mut self.trick, Trick::EMPTY);
@@ -117,7 +117,7 @@ impl Round for Tricks {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn make(&mut self, hands: &mut Hands, it: Move, observer: &mut impl Observer) {
         let Move::Play(card) = it else { return };
         hands[self.turn] = hands[self.turn].without(card);
