@@ -23,7 +23,7 @@ pub struct SimulatedServer {
 impl SimulatedServer {
     pub async fn start(config: &Config, store: Arc<dyn Store>) -> Result<Self> {
         let keys = config.storage.keys_for(&*store).await?;
-        let machine = Machine { cores: 2, salt: || Ok([0; 16]) };
+        let machine = Machine { cores: 2, salt: || Ok([0; 16]), has_threads: false };
         let matches = Matches::new(store, keys, config.limits, machine);
         let _upkeep = AbortOnDropHandle::new(tokio::spawn(matches.clone().keep_up()));
         Ok(Self { service: Service { matches, operator_only: config.operator_only }, _upkeep })

@@ -13,7 +13,7 @@ use stich_proto::{
 };
 use tonic::Status;
 
-use super::{Matches, live::Snapshot, load::rebuild, store_failed};
+use super::{Matches, live::Snapshot, store_failed};
 use crate::tokens::{Bearer, Role};
 
 const EVENTS_IN_A_CHUNK: u32 = 512;
@@ -35,7 +35,7 @@ impl Matches {
         // Nobody needs the past to play, so even a player waits with the spectators for it.
         let _place = self.lanes.spectators.acquire().await;
         let log = self.store.events(id, Sequence::ZERO, sequence).await.map_err(store_failed)?;
-        let then = rebuild(log, now.keys.clone(), None).await?;
+        let then = self.rebuild(log, now.keys.clone(), None).await?;
         let mut reader = self.reader(role, &now);
         // A start that came after that event has moved no deadline that was then running.
         if reader.server_start > then.time() {

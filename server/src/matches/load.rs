@@ -9,7 +9,7 @@ use stich_proto::{
     Rejection,
     v1::{self, Reason},
 };
-use tokio::sync::Semaphore;
+use tokio::{sync::Semaphore, task::spawn_blocking};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::{
@@ -88,7 +88,7 @@ impl Matches {
         if keys.id() != id {
             return Err(damaged("it is another match's"));
         }
-        let state = rebuild(log.clone(), keys.clone(), Some(receipt.clone())).await?;
+        let state = self.rebuild(log.clone(), keys.clone(), Some(receipt.clone())).await?;
         Ok(live.publish(Snapshot::loaded(&log, state, keys, receipt)))
     }
 
@@ -142,22 +142,23 @@ impl Matches {
             .try_for_each(|it| v1::MatchEvent::decode(&**it).map(drop).map_err(damaged))?;
         Ok(events)
     }
-}
 
-/// Folds a log from its first event, off the async threads.
-pub(super) async fn rebuild(
-    log: Vec<Bytes>,
-    keys: Arc<MatchKeys>,
-    receipt: Option<v1::Receipt>,
-) -> Result<MatchState, Rejection> {
-    let fold = move || {
-        let (events, undecodable) = Event::decode_log(log);
-        undecodable.map_or(Ok(()), Err)?;
-        let state = replay(&events, &keys.secrets, Signatures::Trust, |_| {})?;
-        receipt.map_or(Ok(()), |receipt| check_receipt(&events, Some(&receipt))).map(|()| state)
-    };
-    let folded = tokio::task::spawn_blocking(fold).await;
-    folded.map_err(|_| shutting_down())?.map_err(unsound)
+    /// Folds a log from its first event, off the async threads.
+    pub(super) async fn rebuild(
+        &self,
+        log: Vec<Bytes>,
+        keys: Arc<MatchKeys>,
+        receipt: Option<v1::Receipt>,
+    ) -> Result<MatchState, Rejection> {
+        let fold = move || {
+            let (events, undecodable) = Event::decode_log(log);
+            undecodable.map_or(Ok(()), Err)?;
+            let state = replay(&events, &keys.secrets, Signatures::Trust, |_| {})?;
+            receipt.map_or(Ok(()), |receipt| check_receipt(&events, Some(&receipt))).map(|()| state)
+        };
+        let folded = if self.has_threads { spawn_blocking(fold).await } else { Ok(fold()) };
+        folded.map_err(|_| shutting_down())?.map_err(unsound)
+    }
 }
 
 /// Why a task has not finished.

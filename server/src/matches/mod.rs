@@ -55,6 +55,7 @@ pub(crate) struct Matches {
     pub admissions: Admissions,
     limits: Limits,
     salt: Salt,
+    has_threads: bool,
     live: Mutex<HashMap<MatchId, Arc<Live>>>,
     schedule: Schedule,
     lanes: Lanes,
@@ -69,6 +70,8 @@ pub(crate) struct Matches {
 pub(crate) struct Machine {
     pub cores: usize,
     pub salt: Salt,
+    /// Without, logs are folded in place: when another thread is done is a matter of chance.
+    pub has_threads: bool,
 }
 
 type Salt = fn() -> Result<[u8; 16], Rejection>;
@@ -78,6 +81,7 @@ impl Machine {
         Self {
             cores: std::thread::available_parallelism().map_or(1, usize::from),
             salt: random_bytes,
+            has_threads: true,
         }
     }
 }
@@ -105,7 +109,7 @@ impl Matches {
         limits: Limits,
         machine: Machine,
     ) -> Arc<Self> {
-        let Machine { cores, salt } = machine;
+        let Machine { cores, salt, has_threads } = machine;
         Arc::new(Self {
             store,
             keys,
@@ -113,6 +117,7 @@ impl Matches {
             admissions: Admissions::new(limits),
             limits,
             salt,
+            has_threads,
             live: Mutex::default(),
             schedule: Schedule::default(),
             lanes: Lanes {

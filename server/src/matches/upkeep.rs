@@ -74,8 +74,10 @@ impl Matches {
     async fn poll_watched(self: &Arc<Self>, store: &dyn SharedStore) {
         loop {
             sleep(SWEEP_INTERVAL).await;
-            let watched: Vec<_> =
+            let mut watched: Vec<_> =
                 self.live.lock().values().filter(|it| it.is_watched()).map(|it| it.id).collect();
+            // A map's order is left to chance, and a simulation must repeat.
+            watched.sort_unstable();
             for ids in watched.chunks(1000) {
                 for (id, end) in store.ends(ids).await.unwrap_or_default() {
                     self.catch_up_with(id, end);
