@@ -54,6 +54,8 @@ struct Dismissal {
 /// the message of the player's stream.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Reply {
+    /// Nothing has been written yet. TLS tries only once to say why it refuses a handshake.
+    First,
     None,
     /// Something has been read since the last write.
     Owed,
@@ -114,7 +116,7 @@ impl Connections {
         Some(Connection {
             stream,
             address,
-            reply: Reply::None,
+            reply: Reply::First,
             dismissal,
             connections: self,
             _place,
@@ -207,13 +209,13 @@ mod tests {
     use super::*;
 
     #[tokio::test]
-    async fn a_reply_waits_once_even_while_the_caller_keeps_sending() {
+    async fn a_reply_but_the_first_waits_once_even_while_the_caller_keeps_sending() {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let mut caller = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
         let (accepted, _) = listener.accept().await.unwrap();
         accepted.writable().await.unwrap();
         let mut connection = Connections::new(1).admit(accepted).await.unwrap();
-        for written in [None, Some(1), None, Some(1)] {
+        for written in [Some(1), None, Some(1), None, Some(1)] {
             caller.write_u8(1).await.unwrap();
             connection.read_u8().await.unwrap();
             assert_eq!(connection.write(&[2]).now_or_never().map(Result::unwrap), written);

@@ -124,11 +124,14 @@ async fn a_checkpoint_and_its_blobs_are_synced_before_the_log_is_written_over() 
 async fn after_a_failed_sync_nothing_more_is_acknowledged_or_listed() {
     fail_a_sync("wal", 5).await;
     // The writer's first is for the server's key.
-    fail_a_sync("sled/db", 2).await;
+    let trace = fail_a_sync("sled/db", 2).await;
+    // The next start must not find in the kernel's cache what the device has not taken.
+    assert_says(trace.split_once("(INJECTED)").unwrap().1, "POSIX_FADV_DONTNEED");
 }
 
 /// Only one sync fails. The kernel may have dropped those pages, whatever a second one says.
-async fn fail_a_sync(file: &str, number: u32) {
+/// Returns the trace of the calls on that file.
+async fn fail_a_sync(file: &str, number: u32) -> String {
     let mut server = TestServer::stopped(&[]);
     let (file, fault) = (server.data().join(file), format!("fdatasync:error=EIO:when={number}"));
     let options = ["-P", file.to_str().unwrap(), "-e", &format!("inject={fault}")];
@@ -152,6 +155,7 @@ async fn fail_a_sync(file: &str, number: u32) {
     for created in created {
         assert_eq!(api.view(&created.match_id).await.hash, created.view.unwrap().hash);
     }
+    fs::read_to_string(server.folder().join("trace")).unwrap()
 }
 
 /// A copy of a loop device's file holds what the device has been given, and none of the cache of

@@ -11,7 +11,7 @@ use stich_eventlog::Event;
 use crate::support::command;
 
 const CALLS: &str = "trace=openat,mkdir,rename,renameat,renameat2,linkat,\
-                     write,writev,pwrite64,sendto,sendmsg,fsync,fdatasync";
+                     write,writev,pwrite64,sendto,sendmsg,fsync,fdatasync,fadvise64";
 
 /// A system call that has succeeded.
 #[derive(Clone)]
@@ -68,6 +68,7 @@ fn effect(text: &str) -> Option<Effect> {
     let file = || arguments.split(['<', '>']).nth(1).map(unescape).map(path);
     match name {
         "fsync" | "fdatasync" => Some(Effect::Synced(file()?)),
+        "fadvise64" => None,
         "openat" if !arguments.contains("O_CREAT") => None,
         "openat" | "mkdir" | "rename" | "renameat" | "renameat2" | "linkat" => {
             Some(Effect::Named(path(strings().last()?)))

@@ -86,6 +86,11 @@ async fn tls_is_served_and_plain_text_is_not() {
     server.restart();
 
     assert!(Api::new(&server.url()).get_server_info(Default::default()).await.is_err());
+    let (mut caller, mut answer) = (TcpStream::connect(server.address()).unwrap(), Vec::new());
+    caller.write_all(&[0x16, 3, 1, 0, 4, 1, 0, 0, 0]).unwrap();
+    caller.read_to_end(&mut answer).unwrap();
+    assert_eq!(answer.first(), Some(&0x15), "an empty hello is answered with an alert");
+
     let tls = ClientTlsConfig::new().ca_certificate(Certificate::from_pem(identity.cert.pem()));
     let endpoint = Channel::from_shared(format!("https://{}", server.address())).unwrap();
     let channel = endpoint.tls_config(tls.domain_name("localhost")).unwrap().connect_lazy();

@@ -148,6 +148,19 @@ impl Disk {
         self.wal.clear()
     }
 
+    /// For after a failure. Linux keeps the pages that it could not write, as if it had. The next
+    /// start would take that checkpoint for durable, and write over the log.
+    pub(super) fn forget_cached(&self) {
+        #[cfg(target_os = "linux")]
+        {
+            let forget =
+                |file: &File| rustix::fs::fadvise(file, 0, None, rustix::fs::Advice::DontNeed);
+            let blobs = fs::read_dir(&self.blob_folder).into_iter().flatten().flatten();
+            blobs.flat_map(|it| File::open(it.path())).for_each(|blob| _ = forget(&blob));
+            forget(&self.db).ok();
+        }
+    }
+
     pub(super) fn is_mark_due(&self) -> bool {
         self.mark_synced_at.elapsed() >= MARK_SYNC_INTERVAL
     }

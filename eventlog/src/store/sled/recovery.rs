@@ -60,9 +60,10 @@ pub(super) fn open_whole(folder: &Path, marked: u64) -> Result<(Database, Conten
     if logged.is_empty() {
         return Ok((database, contents));
     }
-    let (writer, mut backlog) = (database.clone(), Backlog::default());
+    let mut backlog = Backlog::default();
     logged.into_iter().flatten().for_each(|append| backlog.add(append));
-    let contents = guarded::watched(move |_| catch_up(&writer, contents, &backlog, commits));
+    // Not watched: it waits for the device, and a slow one is no damage.
+    let contents = guarded::catching(|| catch_up(&database, contents, &backlog, commits));
     Ok((database, contents.flatten().map_err(refusal)?))
 }
 

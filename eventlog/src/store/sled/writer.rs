@@ -168,6 +168,7 @@ impl Worker {
                 ),
                 other => (other, "a restart"),
             };
+            self.disk.forget_cached();
             tracing::error!(%error, "a write failed; nothing more is written until {until}");
             self.progress.failure.get_or_init(|| failure).clone()
         })
@@ -221,13 +222,11 @@ impl Worker {
         let bytes = self.bytes_before_a_checkpoint;
         if matches >= MOST_MATCHES_IN_THE_BACKLOG || self.disk.logged() >= bytes {
             self.bytes_before_a_checkpoint = MOST_BYTES_IN_THE_BACKLOG.min(2 * bytes);
-            self.checkpoint(None)
-        } else if self.disk.is_mark_due() {
-            self.disk.sync_mark().map_err(unavailable)
-        } else {
+            self.checkpoint(None)?;
+        } else if !self.disk.is_mark_due() {
             thread::sleep(pause);
-            Ok(())
         }
+        if self.disk.is_mark_due() { self.disk.sync_mark().map_err(unavailable) } else { Ok(()) }
     }
 
     /// A server key goes straight to sled, as a commit of its own.
