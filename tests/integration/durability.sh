@@ -5,7 +5,7 @@ need_packages strace util-linux mount
 durability=(cargo test --workspace --locked --test durability --)
 "${durability[@]}" --ignored --exact \
   power::every_event_is_synced_before_a_reply_or_a_stream_shows_it \
-  power::blobs_are_synced_before_an_append_returns \
+  power::a_checkpoint_and_its_blobs_are_synced_before_the_log_is_written_over \
   power::after_a_failed_sync_nothing_more_is_acknowledged_or_listed | tee "$SCRATCH/traced"
 grep -q ' 3 passed' "$SCRATCH/traced"
 
