@@ -158,7 +158,7 @@ impl BitAnd for CardSet {
 
     #[inline]
     fn bitand(self, other: Self) -> Self {
-        Self(self.0 & other.0)
+        self.intersection(other)
     }
 }
 
@@ -167,7 +167,7 @@ impl BitOr for CardSet {
 
     #[inline]
     fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+        self.union(other)
     }
 }
 
