@@ -110,9 +110,13 @@ async fn a_checkpoint_and_its_blobs_are_synced_before_the_log_is_written_over() 
     let files_forgotten = without_syncs(&calls, |path| path.parent() == Some(&blobs));
     let folder_forgotten = without_syncs(&calls, |path| path == blobs);
     let db_forgotten = without_syncs(&calls, |path| path.ends_with("sled/db"));
-    for (event, word) in events.skip(1) {
+    for (index, (event, word)) in events.enumerate() {
         let check = |calls| check_durable_when_shown(calls, &data, (&event[..64], word.as_bytes()));
         assert_eq!(check(&calls), Ok(()));
+        // No checkpoint with a blob comes before the first.
+        if index == 0 {
+            continue;
+        }
         assert_says(&check(&db_forgotten).unwrap_err(), "sled/db");
         assert_says(&check(&files_forgotten).unwrap_err(), "sled/blobs/");
         assert_says(&check(&folder_forgotten).unwrap_err(), "sled/blobs\"");
