@@ -3,7 +3,7 @@
 /// The gap is closed once it is within a tenth of the answer.
 const PRECISION: usize = 10;
 
-pub(super) struct Search {
+pub(crate) struct Search {
     first: usize,
     most: usize,
     held: usize,
@@ -11,12 +11,12 @@ pub(super) struct Search {
 }
 
 impl Search {
-    pub(super) fn new(first: usize, most: usize) -> Self {
+    pub(crate) fn new(first: usize, most: usize) -> Self {
         Self { first: first.min(most), most, held: 0, missed: None }
     }
 
     /// The number of tables to try next; `None` once the answer is known.
-    pub(super) fn next(&self) -> Option<usize> {
+    pub(crate) fn next(&self) -> Option<usize> {
         match self.missed {
             None if self.held == 0 => Some(self.first),
             None => (self.held < self.most).then(|| (self.held * 2).min(self.most)),
@@ -27,7 +27,7 @@ impl Search {
         }
     }
 
-    pub(super) fn record(&mut self, tables: usize, has_held: bool) {
+    pub(crate) fn record(&mut self, tables: usize, has_held: bool) {
         if has_held {
             self.held = tables;
         } else {
@@ -36,7 +36,7 @@ impl Search {
     }
 
     /// Whether the server missed at some size, or else would perhaps hold more.
-    pub(super) fn has_found_limit(&self) -> bool {
+    pub(crate) fn has_found_limit(&self) -> bool {
         self.missed.is_some()
     }
 }

@@ -7,9 +7,9 @@ use stich_proto::v1::{MatchStatus, Seat};
 use tokio::time::{Instant, sleep_until};
 use tonic::transport::Endpoint;
 
-use super::seat::{Connection, Eyes, Hand};
+use crate::seat::{Connection, Eyes, Hand};
 
-pub(super) struct Table {
+pub(crate) struct Table {
     connections: Vec<Connection>,
     game: Game,
 }
@@ -22,7 +22,7 @@ struct Game {
 
 impl Table {
     /// Connects and deals. The seats take the servers in turn, starting from the table's number.
-    pub(super) async fn open(number: usize, servers: &[Endpoint], signs: bool) -> Result<Self> {
+    pub(crate) async fn open(number: usize, servers: &[Endpoint], signs: bool) -> Result<Self> {
         let mut connections = Vec::new();
         for server in servers.iter().cycle().skip(number % servers.len().max(1)).take(4) {
             connections.push(Connection::open(server, signs).await?);
@@ -34,7 +34,7 @@ impl Table {
     ///
     /// With a pace, that time counts from when the move was due. A server that stalls is then
     /// charged for every move that it held up, and not only for the one in flight.
-    pub(super) async fn play(
+    pub(crate) async fn play(
         &mut self,
         Range { start, end }: Range<Instant>,
         pace: Option<Duration>,

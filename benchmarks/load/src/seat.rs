@@ -23,17 +23,17 @@ use tonic_prost::ProstCodec;
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
 
 /// How many calls the server has put off with a limit.
-pub(super) static LIMITED: AtomicU64 = AtomicU64::new(0);
+pub(crate) static LIMITED: AtomicU64 = AtomicU64::new(0);
 
 /// The part of a `View` that it takes to play. Decoding skips the rest.
 #[derive(Clone, Message)]
-pub(super) struct Glance {
+pub(crate) struct Glance {
     #[prost(uint32, tag = "2")]
-    pub(super) sequence: u32,
+    pub(crate) sequence: u32,
     #[prost(enumeration = "v1::MatchStatus", tag = "3")]
     status: i32,
     #[prost(message, repeated, tag = "14")]
-    pub(super) legal_moves: Vec<v1::SeatAction>,
+    pub(crate) legal_moves: Vec<v1::SeatAction>,
     #[prost(bytes = "bytes", tag = "17")]
     hash: prost::bytes::Bytes,
 }
@@ -47,26 +47,26 @@ struct Update {
 
 /// A connection, and the key of the player at its end.
 #[derive(Clone)]
-pub(super) struct Connection {
+pub(crate) struct Connection {
     grpc: Grpc<Channel>,
     key: Option<SigningKey>,
 }
 
 /// What it takes to act for a seat.
-pub(super) struct Hand {
+pub(crate) struct Hand {
     connection: Connection,
     seat: v1::Seat,
     token: AsciiMetadataValue,
 }
 
 /// What a seat sees.
-pub(super) struct Eyes {
+pub(crate) struct Eyes {
     updates: Streaming<Update>,
-    pub(super) view: Glance,
+    pub(crate) view: Glance,
 }
 
 impl Connection {
-    pub(super) async fn open(server: &Endpoint, signs: bool) -> Result<Self> {
+    pub(crate) async fn open(server: &Endpoint, signs: bool) -> Result<Self> {
         let channel = server.connect().await.map_err(|error| {
             let error = anyhow::Error::from(error);
             anyhow!("cannot connect to {}: {}", server.uri(), error.root_cause())
@@ -77,7 +77,7 @@ impl Connection {
     }
 
     /// A match of one game of Hardenberg: five deals, and about 270 moves.
-    pub(super) async fn create(&mut self) -> Result<String> {
+    pub(crate) async fn create(&mut self) -> Result<String> {
         let rules = v1::HardenbergRules { max_games: 1, ..Default::default() };
         let game = Some(v1::settings::Game::Hardenberg(rules));
         let settings = Some(v1::Settings { game, ..Default::default() });
@@ -88,7 +88,7 @@ impl Connection {
     }
 
     /// Takes the seat. The number is the last event so far.
-    pub(super) async fn join(mut self, match_id: &str, seat: v1::Seat) -> Result<(Hand, u32)> {
+    pub(crate) async fn join(mut self, match_id: &str, seat: v1::Seat) -> Result<(Hand, u32)> {
         let public_key = self.key.as_ref().map(|key| key.verifying_key().to_bytes().to_vec());
         let request = v1::JoinMatchRequest {
             match_id: match_id.to_owned(),
@@ -132,7 +132,7 @@ impl Connection {
 }
 
 impl Hand {
-    pub(super) async fn watch(&mut self, match_id: &str, after: u32) -> Result<Eyes> {
+    pub(crate) async fn watch(&mut self, match_id: &str, after: u32) -> Result<Eyes> {
         const PATH: &str = "/stich.v1.MatchService/Watch";
         let watch = v1::WatchRequest { match_id: match_id.to_owned(), after, ..Default::default() };
         let (request, route) = (request(Some(&self.token), watch), PathAndQuery::from_static(PATH));
@@ -146,7 +146,7 @@ impl Hand {
     }
 
     /// A random one of the view's legal moves, signed where this player signs.
-    pub(super) fn choose(&self, match_id: &str, view: &Glance) -> v1::ActRequest {
+    pub(crate) fn choose(&self, match_id: &str, view: &Glance) -> v1::ActRequest {
         let action = fastrand::choice(&view.legal_moves).cloned().unwrap_or_default();
         let (seat, after) = (self.seat, view.sequence);
         let signature = self.connection.key.as_ref().map_or_else(Vec::new, |key| {
@@ -156,14 +156,14 @@ impl Hand {
         v1::ActRequest { match_id: match_id.to_owned(), after, action: Some(action), signature }
     }
 
-    pub(super) async fn act(&mut self, request: v1::ActRequest) -> Result<()> {
+    pub(crate) async fn act(&mut self, request: v1::ActRequest) -> Result<()> {
         self.connection.call("/stich.v1.MatchService/Act", Some(&self.token), request).await
     }
 }
 
 impl Eyes {
     /// Waits until the stream has shown this event.
-    pub(super) async fn see(&mut self, sequence: u32) -> Result<()> {
+    pub(crate) async fn see(&mut self, sequence: u32) -> Result<()> {
         while self.view.sequence < sequence {
             match self.updates.message().await.map_err(|status| refused("Watch", &status))? {
                 Some(Update { view: Some(view) }) => self.view = view,
@@ -175,7 +175,7 @@ impl Eyes {
     }
 
     /// Reads a finished match's stream to its end. Hanging up would make the server reset it.
-    pub(super) async fn close(&mut self) {
+    pub(crate) async fn close(&mut self) {
         while let Ok(Some(_)) = self.updates.message().await {}
     }
 }

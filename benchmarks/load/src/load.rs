@@ -11,7 +11,7 @@ use tokio::{
 };
 use tonic::transport::Endpoint;
 
-use super::table::Table;
+use crate::table::Table;
 
 /// A server that keeps a table waiting this long counts as stuck.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -19,14 +19,14 @@ const PATIENCE: Duration = Duration::from_secs(60);
 const SEATED_AT_ONCE: usize = 32;
 
 #[derive(Debug, Clone, Serialize)]
-pub(super) struct Measurement {
-    pub(super) tables: usize,
-    pub(super) seconds: f64,
-    pub(super) moves: usize,
-    pub(super) moves_per_s: f64,
-    pub(super) p50_ms: f64,
-    pub(super) p99_ms: f64,
-    pub(super) max_ms: f64,
+pub struct Measurement {
+    pub(crate) tables: usize,
+    pub(crate) seconds: f64,
+    pub(crate) moves: usize,
+    pub(crate) moves_per_s: f64,
+    pub(crate) p50_ms: f64,
+    pub(crate) p99_ms: f64,
+    pub(crate) max_ms: f64,
 }
 
 impl Measurement {
@@ -50,19 +50,19 @@ impl Measurement {
     }
 }
 
-pub(super) struct Load {
+pub(crate) struct Load {
     servers: Vec<Endpoint>,
     signs: bool,
     tables: Vec<Table>,
 }
 
 impl Load {
-    pub(super) fn new(servers: Vec<Endpoint>, signs: bool) -> Self {
+    pub(crate) fn new(servers: Vec<Endpoint>, signs: bool) -> Self {
         Self { servers, signs, tables: Vec::new() }
     }
 
     /// Opens or closes tables until there are this many.
-    pub(super) async fn seat(&mut self, count: usize) -> Result<()> {
+    pub(crate) async fn seat(&mut self, count: usize) -> Result<()> {
         self.tables.truncate(count);
         let open = |number| timeout(PATIENCE, Table::open(number, &self.servers, self.signs));
         let mut opened =
@@ -75,7 +75,7 @@ impl Load {
         Ok(())
     }
 
-    pub(super) async fn measure(
+    pub(crate) async fn measure(
         &mut self,
         time: Duration,
         pace: Option<Duration>,
