@@ -11,7 +11,7 @@ use tokio::{
 };
 use tonic::transport::Endpoint;
 
-use crate::table::Table;
+use crate::table::SimulatedTable;
 
 /// A server that keeps a table waiting this long counts as stuck.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -53,7 +53,7 @@ impl Measurement {
 pub(crate) struct Load {
     servers: Vec<Endpoint>,
     signs: bool,
-    tables: Vec<Table>,
+    tables: Vec<SimulatedTable>,
 }
 
 impl Load {
@@ -64,7 +64,8 @@ impl Load {
     /// Opens or closes tables until there are this many.
     pub(crate) async fn seat(&mut self, count: usize) -> Result<()> {
         self.tables.truncate(count);
-        let open = |number| timeout(PATIENCE, Table::open(number, &self.servers, self.signs));
+        let open =
+            |number| timeout(PATIENCE, SimulatedTable::open(number, &self.servers, self.signs));
         let mut opened =
             stream::iter(self.tables.len()..count).map(open).buffer_unordered(SEATED_AT_ONCE);
         while let Some(table) = opened.next().await {

@@ -27,7 +27,7 @@ pub(crate) static LIMITED: AtomicU64 = AtomicU64::new(0);
 
 /// The part of a `View` that it takes to play. Decoding skips the rest.
 #[derive(Clone, Message)]
-pub(crate) struct Glance {
+pub(crate) struct PartialView {
     #[prost(uint32, tag = "2")]
     pub(crate) sequence: u32,
     #[prost(enumeration = "v1::MatchStatus", tag = "3")]
@@ -42,7 +42,7 @@ pub(crate) struct Glance {
 #[derive(Clone, Message)]
 struct Update {
     #[prost(message, optional, tag = "3")]
-    view: Option<Glance>,
+    view: Option<PartialView>,
 }
 
 /// A connection, and the key of the player at its end.
@@ -53,16 +53,16 @@ pub(crate) struct Connection {
 }
 
 /// What it takes to act for a seat.
-pub(crate) struct Hand {
+pub(crate) struct SeatClient {
     connection: Connection,
     seat: v1::Seat,
     token: AsciiMetadataValue,
 }
 
 /// What a seat sees.
-pub(crate) struct Eyes {
+pub(crate) struct SeatStream {
     updates: Streaming<Update>,
-    pub(crate) view: Glance,
+    pub(crate) view: PartialView,
 }
 
 impl Connection {
@@ -88,7 +88,11 @@ impl Connection {
     }
 
     /// Takes the seat. The number is the last event so far.
-    pub(crate) async fn join(mut self, match_id: &str, seat: v1::Seat) -> Result<(Hand, u32)> {
+    pub(crate) async fn join(
+        mut self,
+        match_id: &str,
+        seat: v1::Seat,
+    ) -> Result<(SeatClient, u32)> {
         let public_key = self.key.as_ref().map(|key| key.verifying_key().to_bytes().to_vec());
         let request = v1::JoinMatchRequest {
             match_id: match_id.to_owned(),
@@ -101,7 +105,7 @@ impl Connection {
             self.call("/stich.v1.MatchService/JoinMatch", None, request).await?;
         let token =
             format!("Bearer {}", joined.seat_token).parse().context("a token is no text")?;
-        Ok((Hand { connection: self, seat, token }, joined.view.unwrap_or_default().sequence))
+        Ok((SeatClient { connection: self, seat, token }, joined.view.unwrap_or_default().sequence))
     }
 
     /// Sends the request again for as long as a limit says to wait.
@@ -131,8 +135,8 @@ impl Connection {
     }
 }
 
-impl Hand {
-    pub(crate) async fn watch(&mut self, match_id: &str, after: u32) -> Result<Eyes> {
+impl SeatClient {
+    pub(crate) async fn watch(&mut self, match_id: &str, after: u32) -> Result<SeatStream> {
         const PATH: &str = "/stich.v1.MatchService/Watch";
         let watch = v1::WatchRequest { match_id: match_id.to_owned(), after, ..Default::default() };
         let (request, route) = (request(Some(&self.token), watch), PathAndQuery::from_static(PATH));
@@ -140,13 +144,13 @@ impl Hand {
         grpc.ready().await?;
         let reply = grpc.server_streaming(request, route, ProstCodec::default()).await;
         let updates = reply.map_err(|status| refused(PATH, &status))?.into_inner();
-        let mut eyes = Eyes { updates, view: Glance::default() };
-        eyes.see(after).await?;
-        Ok(eyes)
+        let mut stream = SeatStream { updates, view: PartialView::default() };
+        stream.see(after).await?;
+        Ok(stream)
     }
 
     /// A random one of the view's legal moves, signed where this player signs.
-    pub(crate) fn choose(&self, match_id: &str, view: &Glance) -> v1::ActRequest {
+    pub(crate) fn choose(&self, match_id: &str, view: &PartialView) -> v1::ActRequest {
         let action = fastrand::choice(&view.legal_moves).cloned().unwrap_or_default();
         let (seat, after) = (self.seat, view.sequence);
         let signature = self.connection.key.as_ref().map_or_else(Vec::new, |key| {
@@ -161,7 +165,7 @@ impl Hand {
     }
 }
 
-impl Eyes {
+impl SeatStream {
     /// Waits until the stream has shown this event.
     pub(crate) async fn see(&mut self, sequence: u32) -> Result<()> {
         while self.view.sequence < sequence {
@@ -199,7 +203,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_glance_reads_the_fields_of_a_real_update() {
+    fn a_partial_view_reads_the_fields_of_a_real_update() {
         let view = v1::View {
             sequence: 9,
             status: v1::MatchStatus::Playing.into(),
@@ -209,8 +213,8 @@ mod tests {
             ..Default::default()
         };
         let update = v1::WatchResponse { view: Some(view.clone()), ..Default::default() };
-        let glance = Update::decode(&*update.encode_to_vec()).unwrap().view.unwrap();
-        assert_eq!((glance.sequence, glance.status()), (9, v1::MatchStatus::Playing));
-        assert_eq!((glance.legal_moves, glance.hash.to_vec()), (view.legal_moves, view.hash));
+        let partial = Update::decode(&*update.encode_to_vec()).unwrap().view.unwrap();
+        assert_eq!((partial.sequence, partial.status()), (9, v1::MatchStatus::Playing));
+        assert_eq!((partial.legal_moves, partial.hash.to_vec()), (view.legal_moves, view.hash));
     }
 }

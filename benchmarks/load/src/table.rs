@@ -7,27 +7,27 @@ use stich_proto::v1::{MatchStatus, Seat};
 use tokio::time::{Instant, sleep_until};
 use tonic::transport::Endpoint;
 
-use crate::seat::{Connection, Eyes, Hand};
+use crate::seat::{Connection, SeatClient, SeatStream};
 
-pub(crate) struct Table {
+pub(crate) struct SimulatedTable {
     connections: Vec<Connection>,
-    game: Game,
+    running: RunningMatch,
 }
 
-struct Game {
+struct RunningMatch {
     match_id: String,
-    hands: Vec<Hand>,
-    eyes: Vec<Eyes>,
+    clients: Vec<SeatClient>,
+    streams: Vec<SeatStream>,
 }
 
-impl Table {
+impl SimulatedTable {
     /// Connects and deals. The seats take the servers in turn, starting from the table's number.
     pub(crate) async fn open(number: usize, servers: &[Endpoint], signs: bool) -> Result<Self> {
         let mut connections = Vec::new();
         for server in servers.iter().cycle().skip(number % servers.len().max(1)).take(4) {
             connections.push(Connection::open(server, signs).await?);
         }
-        Ok(Self { game: Game::deal(&connections).await?, connections })
+        Ok(Self { running: RunningMatch::deal(&connections).await?, connections })
     }
 
     /// Moves for this span of time, and returns how long each move took to reach all four seats.
@@ -42,16 +42,16 @@ impl Table {
         let mut latencies = Vec::new();
         let mut due = pace.map(|pace| start + pace.mul_f64(fastrand::f64()));
         while due.unwrap_or_else(Instant::now) < end {
-            if self.game.is_over() {
-                for eyes in &mut self.game.eyes {
-                    eyes.close().await;
+            if self.running.is_over() {
+                for stream in &mut self.running.streams {
+                    stream.close().await;
                 }
-                self.game = Game::deal(&self.connections).await?;
+                self.running = RunningMatch::deal(&self.connections).await?;
             }
             if let Some(due) = due {
                 sleep_until(due).await;
             }
-            let (sent, seen) = self.game.make_move().await?;
+            let (sent, seen) = self.running.make_move().await?;
             latencies.push(seen - due.unwrap_or(sent));
             due = due.zip(pace).map(|(due, pace)| due + pace);
         }
@@ -59,42 +59,42 @@ impl Table {
     }
 }
 
-impl Game {
+impl RunningMatch {
     async fn deal(connections: &[Connection]) -> Result<Self> {
         let mut host = connections.first().context("a table has no players")?.clone();
         let match_id = host.create().await?;
-        let (mut hands, mut eyes, mut dealt) = (Vec::new(), Vec::new(), 0);
+        let (mut clients, mut streams, mut dealt) = (Vec::new(), Vec::new(), 0);
         for (connection, seat) in connections.iter().zip(Seat::ALL) {
-            let (hand, sequence) = connection.clone().join(&match_id, seat).await?;
-            hands.push(hand);
+            let (client, sequence) = connection.clone().join(&match_id, seat).await?;
+            clients.push(client);
             dealt = sequence;
         }
-        for hand in &mut hands {
-            eyes.push(hand.watch(&match_id, dealt).await?);
+        for client in &mut clients {
+            streams.push(client.watch(&match_id, dealt).await?);
         }
-        Ok(Self { match_id, hands, eyes })
+        Ok(Self { match_id, clients, streams })
     }
 
     fn is_over(&self) -> bool {
-        self.eyes.iter().any(|eyes| eyes.view.status() == MatchStatus::Over)
+        self.streams.iter().any(|stream| stream.view.status() == MatchStatus::Over)
     }
 
     /// When the move was sent, and when the last of the four streams showed it.
     async fn make_move(&mut self) -> Result<(Instant, Instant)> {
-        let mut seats = self.hands.iter_mut().zip(&self.eyes);
-        let (hand, eyes) = seats
-            .find(|(_, eyes)| !eyes.view.legal_moves.is_empty())
+        let mut seats = self.clients.iter_mut().zip(&self.streams);
+        let (client, stream) = seats
+            .find(|(_, stream)| !stream.view.legal_moves.is_empty())
             .context("no seat is on turn in a running match")?;
-        let request = hand.choose(&self.match_id, &eyes.view);
+        let request = client.choose(&self.match_id, &stream.view);
         let sequence = request.after + 1;
         let all_see = async {
-            for eyes in &mut self.eyes {
-                eyes.see(sequence).await?;
+            for stream in &mut self.streams {
+                stream.see(sequence).await?;
             }
             Ok(Instant::now())
         };
         let sent = Instant::now();
-        let ((), seen) = tokio::try_join!(hand.act(request), all_see)?;
+        let ((), seen) = tokio::try_join!(client.act(request), all_see)?;
         Ok((sent, seen))
     }
 }
