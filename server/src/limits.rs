@@ -2,43 +2,35 @@
 
 use std::{
     net::{IpAddr, Ipv6Addr},
-    sync::{
-        Arc,
-        atomic::{AtomicU32, Ordering},
-    },
+    sync::Arc,
     time::Duration,
 };
 
 use governor::{DefaultKeyedRateLimiter, Quota, clock::Clock};
 use stich_proto::{Rejection, v1::Reason};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::Limits;
 
-/// How many of something are in use.
-#[derive(Clone, Default)]
-pub(crate) struct Count(Arc<AtomicU32>);
-
-/// One of a `Count`, until it is dropped.
-pub(crate) struct Counted(Count);
-
-impl Count {
-    pub(crate) fn get(&self) -> u32 {
-        self.0.load(Ordering::Relaxed)
-    }
-
-    /// Takes one, unless `limit` are taken. `what` follows the number in the refusal.
-    pub(crate) fn take(&self, limit: u32, what: &str) -> Result<Counted, Rejection> {
-        let one_more = |count| (count < limit).then_some(count + 1);
-        match self.0.fetch_update(Ordering::Relaxed, Ordering::Relaxed, one_more) {
-            Ok(_) => Ok(Counted(self.clone())),
-            Err(_) => Err(limit_reached(limit, what).retry_in(Duration::from_secs(1))),
-        }
-    }
+/// A limit on how many of something are in use. Past it, a caller is refused and does not wait.
+pub(crate) struct Capacity {
+    free: Arc<Semaphore>,
+    limit: u32,
 }
 
-impl Drop for Counted {
-    fn drop(&mut self) {
-        self.0.0.fetch_sub(1, Ordering::Relaxed);
+impl Capacity {
+    pub(crate) fn new(limit: u32) -> Self {
+        Self { free: Arc::new(Semaphore::new(limit as usize)), limit }
+    }
+
+    pub(crate) fn in_use(&self) -> u32 {
+        self.limit - self.free.available_permits() as u32
+    }
+
+    /// `what` follows the limit in the refusal.
+    pub(crate) fn take(&self, what: &str) -> Result<OwnedSemaphorePermit, Rejection> {
+        let refusal = |_| limit_reached(self.limit, what).retry_in(Duration::from_secs(1));
+        self.free.clone().try_acquire_owned().map_err(refusal)
     }
 }
 

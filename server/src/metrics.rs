@@ -1,12 +1,9 @@
 //! Prometheus metrics, on a port of their own.
 
-use std::{convert::Infallible, sync::Arc, time::Duration};
+use std::sync::Arc;
 
-use bytes::Bytes;
-use http::{Response, StatusCode, header::CONTENT_TYPE};
-use http_body_util::Full;
-use hyper::{server::conn::http1, service::service_fn};
-use hyper_util::rt::{TokioIo, TokioTimer};
+use axum::{Router, routing::get};
+use http::{StatusCode, header::CONTENT_TYPE};
 use prometheus_client::{
     encoding::text::encode,
     metrics::{
@@ -19,7 +16,11 @@ use prometheus_client::{
 };
 use tokio::net::TcpListener;
 
-use crate::matches::Matches;
+use crate::{matches::Matches, transport};
+
+const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+/// Within the files that `connections` keeps back. One more closes the oldest.
+const MOST_CONNECTIONS: u32 = 32;
 
 /// What is counted as it happens. The gauges are read when they are asked for.
 #[derive(Clone)]
@@ -57,35 +58,12 @@ fn render(matches: &Matches) -> String {
     encode(&mut text, &registry).map(|()| text).unwrap_or_default()
 }
 
-/// Runs until it is dropped.
+/// Runs until it is dropped. `axum::serve` would let idle connections take any number of files.
 pub(crate) async fn serve(listener: TcpListener, matches: Arc<Matches>) {
-    loop {
-        let Ok((stream, _)) = listener.accept().await else {
-            tokio::time::sleep(Duration::from_millis(100)).await;
-            continue;
-        };
-        let matches = matches.clone();
-        let service = service_fn(move |request| {
-            std::future::ready(Ok::<_, Infallible>(respond(request.uri().path(), &matches)))
-        });
-        let mut builder = http1::Builder::new();
-        tokio::spawn(
-            builder.timer(TokioTimer::new()).serve_connection(TokioIo::new(stream), service),
-        );
+    let router = Router::new()
+        .route("/metrics", get(async move || ([(CONTENT_TYPE, OPEN_METRICS)], render(&matches))))
+        .fallback((StatusCode::NOT_FOUND, "The metrics are at /metrics\n"));
+    if let Err(error) = transport::serve_plain(router.into(), listener, MOST_CONNECTIONS).await {
+        tracing::error!(%error, "the metrics' listener has failed");
     }
-}
-
-fn respond(path: &str, matches: &Matches) -> Response<Full<Bytes>> {
-    let (status, kind, text) = match path {
-        "/metrics" => (
-            StatusCode::OK,
-            "application/openmetrics-text; version=1.0.0; charset=utf-8",
-            render(matches),
-        ),
-        _ => (StatusCode::NOT_FOUND, "text/plain", "The metrics are at /metrics\n".to_owned()),
-    };
-    let mut response = Response::new(Full::from(text));
-    *response.status_mut() = status;
-    response.headers_mut().insert(CONTENT_TYPE, http::HeaderValue::from_static(kind));
-    response
 }

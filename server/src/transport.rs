@@ -5,7 +5,10 @@ use std::{io, net::SocketAddr, path::Path, sync::Arc, time::Duration};
 use anyhow::{Context, Result};
 use futures_util::Stream;
 use tokio::net::{TcpListener, TcpSocket};
-use tonic::transport::{Identity, Server, ServerTlsConfig, server::TcpIncoming};
+use tonic::{
+    service::Routes,
+    transport::{Identity, Server, ServerTlsConfig, server::TcpIncoming},
+};
 
 use crate::{
     Config, Limits,
@@ -18,8 +21,18 @@ const PING_INTERVAL: Duration = Duration::from_secs(30);
 
 /// Serves another service on the server's transport, and without its layers: the benchmark's floor.
 pub async fn serve_bare(service: impl MatchService, listener: TcpListener) -> Result<()> {
-    let incoming = incoming(listener, Connections::new(Limits::default().max_connections));
-    Ok(plain().serve_with_incoming(MatchServiceServer::new(service), incoming).await?)
+    let routes = Routes::new(MatchServiceServer::new(service));
+    serve_plain(routes, listener, Limits::default().max_connections).await
+}
+
+/// Without TLS or layers.
+pub(crate) async fn serve_plain(
+    routes: Routes,
+    listener: TcpListener,
+    most_connections: u32,
+) -> Result<()> {
+    let incoming = incoming(listener, Connections::new(most_connections));
+    Ok(plain().serve_with_incoming(routes.prepare(), incoming).await?)
 }
 
 fn plain() -> Server {

@@ -4,6 +4,7 @@ use std::{
     net::SocketAddr,
     sync::Arc,
     task::{Context, Poll},
+    time::Duration,
 };
 
 use futures_util::future::BoxFuture;
@@ -16,27 +17,27 @@ use tonic::{
 use tower::Service;
 
 use super::SERVICE_PATH;
-use crate::{Limits, connections::Connections, limits::Count, tokens::Bearer};
+use crate::{Limits, connections::Connections, limits::Capacity, tokens::Bearer};
 
 #[derive(Clone)]
 pub(crate) struct Admit<S> {
     pub(super) inner: S,
-    pub(super) door: Arc<Door>,
+    pub(super) limits: Arc<CallLimits>,
 }
 
 /// Players are counted apart, so that no flood of other calls keeps one from looking or moving.
-pub(super) struct Door {
-    limits: Limits,
+pub(super) struct CallLimits {
+    call_timeout: Duration,
     connections: Arc<Connections>,
-    acts: Count,
-    seated: Count,
-    others: Count,
+    acts: Capacity,
+    seated: Capacity,
+    others: Capacity,
 }
 
-impl Door {
+impl CallLimits {
     pub(super) fn new(limits: Limits, connections: Arc<Connections>) -> Self {
-        let (acts, seated, others) = Default::default();
-        Self { limits, connections, acts, seated, others }
+        let [acts, seated, others] = [limits.max_calls; 3].map(Capacity::new);
+        Self { call_timeout: limits.call_timeout, connections, acts, seated, others }
     }
 }
 
@@ -58,19 +59,19 @@ where
             return Box::pin(self.inner.call(request));
         };
         let bearer = Bearer::in_headers(request.headers()).ok().filter(Bearer::claims_a_role);
-        let count = match bearer.filter(Bearer::claims_a_seat) {
-            Some(_) if method == "Act" => &self.door.acts,
-            Some(_) => &self.door.seated,
-            None => &self.door.others,
+        let capacity = match bearer.filter(Bearer::claims_a_seat) {
+            Some(_) if method == "Act" => &self.limits.acts,
+            Some(_) => &self.limits.seated,
+            None => &self.limits.others,
         };
         let holder =
-            bearer.and_then(|_| Some((self.door.connections.clone(), address_of(&request)?)));
-        let Limits { max_calls, call_timeout, .. } = self.door.limits;
-        let admitted = count.take(max_calls, "calls at once (--max-calls)");
-        let admitted = admitted.map(|counted| (counted, self.inner.call(request)));
+            bearer.and_then(|_| Some((self.limits.connections.clone(), address_of(&request)?)));
+        let call_timeout = self.limits.call_timeout;
+        let admitted = capacity.take("calls at once (--max-calls)");
+        let admitted = admitted.map(|permit| (permit, self.inner.call(request)));
         Box::pin(async move {
             let rejection = match admitted {
-                Ok((_counted, answer)) => match tokio::time::timeout(call_timeout, answer).await {
+                Ok((_permit, answer)) => match tokio::time::timeout(call_timeout, answer).await {
                     Ok(response) => {
                         // Only a refusal has its status among the headers. Any other token is valid.
                         if let Some(((connections, address), response)) =

@@ -14,7 +14,7 @@ use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
 pub(crate) use self::split::Split;
 use self::{
-    admit::{Admit, Door},
+    admit::{Admit, CallLimits},
     observe::{Observe, Observer},
 };
 use crate::{Limits, connections::Connections, metrics::Metrics};
@@ -24,17 +24,20 @@ const SERVICE_PATH: &str = "/stich.v1.MatchService/";
 /// The two inner layers. All the services that they are put around share their counts.
 pub(crate) struct Guards {
     observer: Arc<Observer>,
-    door: Arc<Door>,
+    limits: Arc<CallLimits>,
 }
 
 impl Guards {
     pub(crate) fn new(metrics: Metrics, limits: Limits, connections: Arc<Connections>) -> Self {
         let observer = Arc::new(Observer { metrics, max_request_bytes: limits.max_request_bytes });
-        Self { observer, door: Arc::new(Door::new(limits, connections)) }
+        Self { observer, limits: Arc::new(CallLimits::new(limits, connections)) }
     }
 
     pub(crate) fn around<S>(&self, inner: S) -> Observe<Admit<S>> {
-        Observe { inner: Admit { inner, door: self.door.clone() }, observer: self.observer.clone() }
+        Observe {
+            inner: Admit { inner, limits: self.limits.clone() },
+            observer: self.observer.clone(),
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use stich_proto::{
     Rejection,
     v1::{self, Reason},
 };
+use tokio_util::task::task_tracker::TaskTrackerToken;
 use uuid::Uuid;
 
 use super::{
@@ -19,13 +20,13 @@ use super::{
 };
 use crate::{
     keys::{MatchKeys, random_bytes},
-    limits::{Counted, limit_reached},
+    limits::limit_reached,
     tokens::{self, Role},
 };
 
 /// A `CreateMatchRequest`, checked for form.
-struct Wish {
-    request: Uuid,
+struct NewMatch {
+    request_id: Uuid,
     settings: Settings,
     /// North first.
     bots: Vec<(Seat, Bot)>,
@@ -37,14 +38,13 @@ impl Matches {
         self: &Arc<Self>,
         request: v1::CreateMatchRequest,
     ) -> Result<v1::CreateMatchResponse, Rejection> {
-        let wish = Wish::from_proto(&request)?;
-        let found =
-            if request.request_id.is_empty() { None } else { self.first_try(&wish).await? };
+        let new = NewMatch::from_proto(&request)?;
+        let found = if request.request_id.is_empty() { None } else { self.first_try(&new).await? };
         let snapshot = match found {
             Some(snapshot) => snapshot,
-            None => self.open(&wish).await?,
+            None => self.open(&new).await?,
         };
-        if !wish.is_answered_by(&snapshot) {
+        if !new.is_answered_by(&snapshot) {
             let message = "this request id was first sent with other settings or bots";
             return Err(Rejection::new(Reason::RequestIdReused, message));
         }
@@ -52,7 +52,7 @@ impl Matches {
             seat: convert::seat_number(seat),
             token: tokens::invitation_token(&snapshot.keys, seat),
         };
-        let invited = Seat::ALL.into_iter().filter(|_| wish.settings.invite_only);
+        let invited = Seat::ALL.into_iter().filter(|_| new.settings.invite_only);
         Ok(v1::CreateMatchResponse {
             match_id: snapshot.state.id().to_string(),
             host_token: tokens::host_token(&snapshot.keys),
@@ -62,9 +62,9 @@ impl Matches {
     }
 
     /// The match that this request has already made, under any key that the server has had.
-    async fn first_try(&self, wish: &Wish) -> Result<Option<Arc<Snapshot>>, Rejection> {
+    async fn first_try(&self, new: &NewMatch) -> Result<Option<Arc<Snapshot>>, Rejection> {
         for key in self.keys.all() {
-            match self.read(&self.live(key.match_id(wish.request)), &self.lanes.players).await {
+            match self.read(&self.live(key.match_id(new.request_id)), &self.lanes.players).await {
                 Err(it) if it.reason == Reason::MatchNotFound => {}
                 found => return found.map(Some),
             }
@@ -72,26 +72,26 @@ impl Matches {
         Ok(None)
     }
 
-    async fn open(self: &Arc<Self>, wish: &Wish) -> Result<Arc<Snapshot>, Rejection> {
-        let previous = match wish.previous {
-            Some(id) => Some(self.inherit(id, &wish.settings).await?),
+    async fn open(self: &Arc<Self>, new: &NewMatch) -> Result<Arc<Snapshot>, Rejection> {
+        let previous = match new.previous {
+            Some(id) => Some(self.inherit(id, &new.settings).await?),
             None => None,
         };
         let _counted = self.room_for_a_match()?;
         let (key, salt) = (&self.keys.current, (self.salt)()?);
-        let match_id = key.match_id(wish.request);
-        let keys = MatchKeys::new(key.clone(), match_id, wish.settings.rules, &salt);
-        let digest = keys.request_digest(wish.request);
+        let match_id = key.match_id(new.request_id);
+        let keys = MatchKeys::new(key.clone(), match_id, new.settings.rules, &salt);
+        let digest = keys.request_digest(new.request_id);
         let created = Created {
             match_id,
-            settings: wish.settings.clone(),
+            settings: new.settings.clone(),
             server_key: key.public(),
             commitment: keys.secrets.commitment(),
             salt: salt.to_vec(),
             previous,
         };
         let mut draft = Draft::of_new_match(created, keys, self.store.now());
-        for &(seat, bot) in &wish.bots {
+        for &(seat, bot) in &new.bots {
             draft.record(&bot_joins(draft.state.roster(), seat, bot, digest.clone())?)?;
         }
         let live = self.live(match_id);
@@ -103,13 +103,15 @@ impl Matches {
         }
     }
 
-    fn room_for_a_match(&self) -> Result<Counted, Rejection> {
-        let limit = self.limits.max_open_matches;
-        let room = limit.saturating_sub(self.store.open_matches());
-        self.creating.take(room.try_into().unwrap_or(u32::MAX), "").map_err(|_| {
-            limit_reached(limit, "open matches (--max-open-matches)")
-                .retry_in(Duration::from_secs(10))
-        })
+    /// The store counts the open matches, other servers' too, so no semaphore can hold this limit.
+    fn room_for_a_match(&self) -> Result<TaskTrackerToken, Rejection> {
+        let (creating, limit) = (self.creating.lock(), self.limits.max_open_matches);
+        // In this order, a match that is stored meanwhile is counted twice, and not missed.
+        if creating.len() as u64 + self.store.open_matches() < limit {
+            return Ok(creating.token());
+        }
+        let refusal = limit_reached(limit, "open matches (--max-open-matches)");
+        Err(refusal.retry_in(Duration::from_secs(10)))
     }
 
     async fn inherit(&self, id: MatchId, settings: &Settings) -> Result<Previous, Rejection> {
@@ -127,7 +129,7 @@ impl Matches {
     }
 }
 
-impl Wish {
+impl NewMatch {
     fn from_proto(request: &v1::CreateMatchRequest) -> Result<Self, Rejection> {
         let id = match request_id(&request.request_id)? {
             Some(id) => id,
@@ -141,13 +143,13 @@ impl Wish {
         if previous.is_some() && settings.rules == Rules::Bauernheinrich {
             return Err(bad_previous("only a Hardenberg tournament inherits a title".into()));
         }
-        Ok(Self { request: id, settings, bots: seat_bots(&request.bots)?, previous })
+        Ok(Self { request_id: id, settings, bots: seat_bots(&request.bots)?, previous })
     }
 
     /// The bots that came with a match carry its request's digest; those added later do not.
     fn is_answered_by(&self, snapshot: &Snapshot) -> bool {
         let (created, digest) =
-            (snapshot.state.created(), snapshot.keys.request_digest(self.request));
+            (snapshot.state.created(), snapshot.keys.request_digest(self.request_id));
         let first_bots = snapshot.state.roster().seated().filter_map(|it| {
             let bot = it.player().bot.filter(|_| it.joined.request_digest == digest)?;
             Some((it.player().seat, bot))

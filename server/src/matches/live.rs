@@ -12,10 +12,13 @@ use stich_eventlog::{MatchId, MatchState, Reader, Sequence};
 use stich_proto::{Rejection, v1};
 use tokio::sync::{Mutex, watch};
 
-use crate::{keys::MatchKeys, limits::Count, wire};
+use crate::{keys::MatchKeys, limits::Capacity, wire};
 
 /// So many events stay in memory, for watchers and retries that are a little behind.
 const RECENT_EVENTS: usize = 8;
+
+/// Enough for a player's devices, and for streams that are dead but not yet known to be.
+const STREAMS_FOR_A_SEAT: u32 = 16;
 
 /// A match as it durably stands. It never changes; the next one replaces it.
 pub(super) struct Snapshot {
@@ -82,12 +85,12 @@ pub(super) struct Live {
     pub refusal: OnceLock<Rejection>,
     /// How many sweeps have found the match unused since it was last used.
     idle_sweeps: AtomicU32,
-    pub spectators: Count,
-    pub seat_streams: PerSeat<Count>,
+    pub spectators: Capacity,
+    pub seat_streams: PerSeat<Capacity>,
 }
 
 impl Live {
-    pub(super) fn new(id: MatchId) -> Self {
+    pub(super) fn new(id: MatchId, most_spectators: u32) -> Self {
         Self {
             id,
             gate: Arc::default(),
@@ -95,8 +98,8 @@ impl Live {
             is_suspect: AtomicBool::new(false),
             refusal: OnceLock::new(),
             idle_sweeps: AtomicU32::new(0),
-            spectators: Count::default(),
-            seat_streams: PerSeat::default(),
+            spectators: Capacity::new(most_spectators),
+            seat_streams: PerSeat::from_fn(|_| Capacity::new(STREAMS_FOR_A_SEAT)),
         }
     }
 

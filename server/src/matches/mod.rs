@@ -35,6 +35,7 @@ use stich_proto::{
     v1::{self, Reason},
 };
 use tokio::sync::Semaphore;
+use tokio_util::task::TaskTracker;
 
 use self::{
     live::{Live, Snapshot},
@@ -43,7 +44,7 @@ use self::{
 use crate::{
     Limits,
     keys::{KeyRing, random_bytes},
-    limits::{Admissions, Count},
+    limits::{Admissions, Capacity},
     metrics::Metrics,
     tokens::{Bearer, Role},
 };
@@ -59,10 +60,10 @@ pub(crate) struct Matches {
     live: Mutex<HashMap<MatchId, Arc<Live>>>,
     schedule: Schedule,
     lanes: Lanes,
-    streams: Count,
-    spectators: Count,
+    streams: Capacity,
+    spectators: Capacity,
     /// Matches that are being created, and that the store does not count yet.
-    creating: Count,
+    creating: Mutex<TaskTracker>,
     is_stopping: AtomicBool,
 }
 
@@ -128,9 +129,9 @@ impl Matches {
                 searches: Semaphore::new(cores.div_ceil(2)),
                 idle_searches: Semaphore::new(cores.div_ceil(4)),
             },
-            streams: Count::default(),
-            spectators: Count::default(),
-            creating: Count::default(),
+            streams: Capacity::new(limits.max_streams),
+            spectators: Capacity::new(limits.max_spectators.min(limits.max_streams / 2)),
+            creating: Mutex::default(),
             is_stopping: AtomicBool::new(false),
         })
     }
@@ -140,7 +141,7 @@ impl Matches {
     }
 
     pub(crate) fn stream_count(&self) -> u32 {
-        self.streams.get()
+        self.streams.in_use()
     }
 
     pub(crate) fn is_available(&self) -> bool {
@@ -181,7 +182,8 @@ impl Matches {
 
     /// The match's place in memory, which is empty until it is loaded or created.
     fn live(&self, id: MatchId) -> Arc<Live> {
-        let live = self.live.lock().entry(id).or_insert_with(|| Arc::new(Live::new(id))).clone();
+        let empty = || Arc::new(Live::new(id, self.limits.max_match_spectators));
+        let live = self.live.lock().entry(id).or_insert_with(empty).clone();
         live.touch();
         live
     }

@@ -10,7 +10,7 @@ use futures_util::{
 use stich_eventlog::{MatchId, Sequence};
 use stich_proto::{Rejection, v1};
 use tokio::{
-    sync::watch,
+    sync::{OwnedSemaphorePermit, watch},
     time::{Instant, Sleep},
 };
 use tonic::Status;
@@ -21,8 +21,6 @@ use super::{
     live::{Live, Snapshot},
 };
 use crate::{
-    Limits,
-    limits::Counted,
     tokens::{Bearer, Role},
     wire::WatchResponse,
 };
@@ -31,9 +29,6 @@ const SIGN_OF_LIFE: Duration = Duration::from_secs(25);
 
 /// A reader that never reads keeps about two messages in memory, so they are kept small.
 const MOST_EVENTS_IN_A_MESSAGE: u32 = 256;
-
-/// Enough for a player's devices, and for streams that are dead but not yet known to be.
-const STREAMS_FOR_A_SEAT: u32 = 16;
 
 struct Watcher {
     matches: Arc<Matches>,
@@ -46,7 +41,7 @@ struct Watcher {
     /// `None` before the first message, which comes at once.
     sent_at: Option<Instant>,
     silence: Pin<Box<Sleep>>,
-    _counted: Vec<Counted>,
+    _permits: Vec<OwnedSemaphorePermit>,
 }
 
 impl Matches {
@@ -63,7 +58,7 @@ impl Matches {
         let role = self.verify(bearer, &snapshot)?;
         let watcher = Watcher {
             cursor: within_log(request.after, "after", &snapshot.state)?,
-            _counted: self.count_stream(&live, &snapshot, role)?,
+            _permits: self.count_stream(&live, &snapshot, role)?,
             matches: self.clone(),
             live,
             snapshots,
@@ -84,26 +79,17 @@ impl Matches {
         live: &Live,
         snapshot: &Snapshot,
         role: Role,
-    ) -> Result<Vec<Counted>, Rejection> {
-        let Limits { max_streams, max_spectators, max_match_spectators, .. } = self.limits;
-        let mut counted = match role.seat(&snapshot.state) {
-            Some(seat) => {
-                vec![live.seat_streams[seat].take(STREAMS_FOR_A_SEAT, "streams for a seat")?]
-            }
+    ) -> Result<Vec<OwnedSemaphorePermit>, Rejection> {
+        let mut permits = match role.seat(&snapshot.state) {
+            Some(seat) => vec![live.seat_streams[seat].take("streams for a seat")?],
             None if role == Role::Operator => Vec::new(),
             None => vec![
-                live.spectators.take(
-                    max_match_spectators,
-                    "spectators at one match (--max-match-spectators)",
-                )?,
-                self.spectators.take(
-                    max_spectators.min(max_streams / 2),
-                    "spectators (--max-spectators, and half of --max-streams)",
-                )?,
+                live.spectators.take("spectators at one match (--max-match-spectators)")?,
+                self.spectators.take("spectators (--max-spectators, and half of --max-streams)")?,
             ],
         };
-        counted.push(self.streams.take(max_streams, "streams (--max-streams)")?);
-        Ok(counted)
+        permits.push(self.streams.take("streams (--max-streams)")?);
+        Ok(permits)
     }
 }
 
