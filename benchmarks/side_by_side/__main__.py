@@ -9,9 +9,10 @@ import signal
 import sys
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from . import moves, offline, scale
+from . import compare, moves, offline, scale
 from .lab import TINY, Lab, Sizes
 from .programs import INSTALLED, BenchmarkError, build, note
 from .table import Figures, Row, markdown
@@ -31,10 +32,25 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="benchmarks/run",
         description="Installs the peers, measures Stich beside them, and prints the table.",
-        epilog="Exit code: 0 if every part was measured, whether or not it met its targets.",
+        epilog="Exit code: 0 if every part was measured.",
     )
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of: {', '.join(PARTS)}")
-    parser.add_argument("--rounds", type=int, metavar="N", help="rounds to take the median of (3)")
+    parser.add_argument(
+        "--compare",
+        action="append",
+        type=Path,
+        metavar="SERVER",
+        help="in place of the parts: CPU for a move beside another stich-server; can be repeated",
+    )
+    parser.add_argument(
+        "--rounds",
+        type=int,
+        metavar="N",
+        help=f"rounds to take the median of (3), or to compare in ({compare.ROUNDS})",
+    )
+    parser.add_argument(
+        "--programs", type=Path, metavar="DIR", help="use the programs in DIR, and build none"
+    )
     parser.add_argument("--tiny", action="store_true", help="tiny sizes, to try the benchmark out")
     parser.add_argument("--debug", action="store_true", help="use a debug build")
     parser.add_argument(
@@ -51,6 +67,11 @@ def parse_arguments() -> argparse.Namespace:
     for part in arguments.parts:
         if part not in PARTS:
             parser.error(f"there is no part {part!r}; choose from {', '.join(PARTS)}")
+    if arguments.compare and arguments.parts:
+        parser.error("--compare takes no parts")
+    for program in arguments.compare or []:
+        if not program.is_file():
+            parser.error(f"--compare: there is no file {program}")
     if arguments.rounds is not None and arguments.rounds < 1:
         parser.error("--rounds must be 1 or more")
     if sys.platform != "linux":
@@ -71,18 +92,23 @@ def machine() -> str:
 def main() -> int:
     arguments = parse_arguments()
     sizes = TINY if arguments.tiny else Sizes()
-    sizes = dataclasses.replace(sizes, rounds=arguments.rounds or sizes.rounds)
-    programs = build(arguments.debug)
+    parts = {name: PARTS[name] for name in arguments.parts or PARTS}
+    rounds, average = sizes.rounds, "Medians"
+    if arguments.compare:
+        parts = {"builds": partial(compare.builds, [it.absolute() for it in arguments.compare])}
+        rounds, average = compare.ROUNDS, "Geometric means"
+    sizes = dataclasses.replace(sizes, rounds=arguments.rounds or rounds)
+    programs = arguments.programs.absolute() if arguments.programs else build(arguments.debug)
     arguments.scratch.mkdir(parents=True, exist_ok=True)
     rows: list[Row] = []
     figures: dict[str, list[Figures]] = {}
     failed = []
-    for name in dict.fromkeys(arguments.parts or PARTS):
+    for name, part in parts.items():
         note(f"Measuring {name}")
         with tempfile.TemporaryDirectory(prefix="run-", dir=arguments.scratch) as scratch:
             lab = Lab(programs, Path(scratch), sizes)
             try:
-                rows += PARTS[name](lab)
+                rows += part(lab)
             except BenchmarkError as error:
                 note(f"benchmarks/run: {name}: {error}")
                 failed.append(name)
@@ -92,7 +118,7 @@ def main() -> int:
         table = [dataclasses.asdict(it) | {"ratio": it.ratio, "verdict": it.verdict} for it in rows]
         print(json.dumps({"machine": machine(), "rows": table, "rounds": figures}))
     else:
-        print(f"{markdown(rows)}\n\n{machine()}. Medians of {sizes.rounds}.")
+        print(f"{markdown(rows)}\n\n{machine()}. {average} of {sizes.rounds}.")
     if arguments.tiny or arguments.debug:
         note("With --tiny or --debug the figures say nothing about speed.")
     if failed:

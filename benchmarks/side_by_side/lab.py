@@ -46,10 +46,12 @@ class Lab:
     # Every round of every measurement, by name.
     figures: dict[str, list[Figures]] = field(default_factory=dict)
 
-    def server(self, store: str, *flags: Argument) -> AbstractContextManager[Service]:
+    def server(
+        self, store: str, *flags: Argument, program: Path | None = None
+    ) -> AbstractContextManager[Service]:
         """A server on the store of this name, which is new the first time."""
         place: list[Argument] = ["--listen", "127.0.0.1:0", "--data", self.scratch / store]
-        program, log = self.programs / "stich-server", self.scratch / f"{store}.log"
+        program, log = program or self.programs / "stich-server", self.scratch / f"{store}.log"
         return service(program, *place, *NO_LIMITS, *flags, log=log)
 
     def floor(self) -> AbstractContextManager[Service]:

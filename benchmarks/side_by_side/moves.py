@@ -1,4 +1,4 @@
-"""What a move costs: beside boardgame.io, beside the floor, and at one table alone."""
+"""What a move costs: beside boardgame.io and Colyseus, beside the floor, and at one table alone."""
 
 import os
 import time
@@ -6,8 +6,8 @@ from pathlib import Path
 from statistics import median
 
 from .lab import Lab
-from .programs import boardgame_io, run_json
-from .table import Figures, Row, at_least, at_most
+from .programs import Argument, node_peer, run_json
+from .table import MOST_TRIED, Figures, Row, at_least, at_most
 
 CPU = "server_cpu_us_per_move"
 # About what the store writes for one move.
@@ -16,27 +16,28 @@ SYNC_BYTES = 256
 
 def many_tables(lab: Lab) -> list[Row]:
     tables, seconds = lab.sizes.tables, lab.sizes.seconds
-    command = boardgame_io()
+    boardgame_io, colyseus = node_peer("boardgame_io"), node_peer("colyseus")
 
-    def peer(deals: int) -> Figures:
+    def peer(*command: Argument) -> Figures:
         sizes = ["--tables", tables, "--seconds", seconds, "--warmup", min(seconds, 3)]
-        result = run_json(*command, *map(str, sizes), "--deals", deals)
+        result = run_json(*command, *map(str, sizes))
         names = (CPU, "load_cpu_us_per_move", "moves_per_s", "p50_ms", "p99_ms")
         return {name: result[name] for name in names}
 
     with lab.server("many-tables") as server, lab.floor() as bare:
         for warming in (server, bare):
             lab.load(warming, tables, 1)
-        ours, signed, floor, *peers = lab.in_turns(
+        ours, signed, floor, lean, *peers = lab.in_turns(
             {
                 "Stich": lambda: lab.load(server, tables, seconds),
                 "Stich, signed": lambda: lab.load(server, tables, seconds, "--sign"),
                 "floor": lambda: lab.load(bare, tables, seconds),
-                "boardgame.io, 1 deal a match": lambda: peer(1),
-                "boardgame.io, 5 deals a match": lambda: peer(5),
+                "Colyseus": lambda: peer(*colyseus),
+                "boardgame.io, 1 deal a match": lambda: peer(*boardgame_io, "--deals", 1),
+                "boardgame.io, 5 deals a match": lambda: peer(*boardgame_io, "--deals", 5),
             }
         )
-    # Our matches have five deals. The peer gets whichever length suits it better.
+    # Our matches have five deals. boardgame.io gets whichever length suits it better.
     cpu, p99 = (min(it[name] for it in peers) for name in (CPU, "p99_ms"))
     rate = max(it["moves_per_s"] for it in peers)
     name, at = "boardgame.io in memory", f"{tables} tables"
@@ -46,6 +47,14 @@ def many_tables(lab: Lab) -> list[Row]:
         Row("The same, unsigned", "µs", ours[CPU], "the floor", floor[CPU], at_most(1.5)),
         Row(f"Moves a second, {at}", "/s", ours["moves_per_s"], name, rate, at_least(3)),
         Row(f"p99 to all four seats, {at}", "ms", ours["p99_ms"], name, p99, at_most(1 / 3)),
+        *(
+            Row(f"{what}, {at}, beside Colyseus", unit, ours[key], "Colyseus", lean[key], None)
+            for what, unit, key in [
+                ("Server CPU for a move", "µs", CPU),
+                ("Moves a second", "/s", "moves_per_s"),
+                ("p99 to all four seats", "ms", "p99_ms"),
+            ]
+        ),
     ]
 
 
@@ -85,4 +94,4 @@ def capacity(lab: Lab) -> list[Row]:
     what = "Tables at a move every 2 s, with p99 under 50 ms"
     if result["stopped_by"]:
         what += f" (or more: stopped by {result['stopped_by']})"
-    return [Row(what, "tables", result["tables"], "the most tried", most, None)]
+    return [Row(what, "tables", result["tables"], MOST_TRIED, most, None)]

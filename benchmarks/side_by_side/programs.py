@@ -69,11 +69,11 @@ def build(is_debug: bool) -> Path:
     return TARGET / ("debug" if is_debug else "release")
 
 
-def boardgame_io() -> list[Argument]:
-    """Installs boardgame.io outside the source tree, and returns its benchmark's command."""
-    note("Installing boardgame.io")
-    folder = INSTALLED / "boardgame_io"
-    shutil.copytree(PEERS / "boardgame_io", folder, dirs_exist_ok=True)
+def node_peer(name: str) -> list[Argument]:
+    """Installs a peer outside the source tree, and returns its benchmark's command."""
+    note(f"Installing {name}")
+    folder = INSTALLED / name
+    shutil.copytree(PEERS / name, folder, dirs_exist_ok=True)
     run("npm", "install", "--no-audit", "--no-fund", "--loglevel=error", cwd=folder)
     return ["node", folder / "bench.js"]
 

@@ -4,7 +4,7 @@ import shutil
 
 from .lab import Lab
 from .programs import BenchmarkError, note
-from .table import Figures, Row, at_most
+from .table import LIMIT, Figures, Row, at_most
 
 # What counts as "the same" for two figures from a machine that is never quite still.
 SAME = at_most(1.2)
@@ -27,7 +27,7 @@ def open_matches(lab: Lab) -> list[Row]:
     (ours,) = lab.in_turns({"open matches": measure})
     # The cache cannot be told apart from outside, so this figure errs on the high side.
     what = f"Memory for each of {count:,} open matches, with their share of sled's cache"
-    return [Row(what, "KiB", ours["kib_each"], "the limit", 10, at_most(1))]
+    return [Row(what, "KiB", ours["kib_each"], LIMIT, 10, at_most(1))]
 
 
 def large_store(lab: Lab) -> list[Row]:
@@ -66,7 +66,7 @@ def large_store(lab: Lab) -> list[Row]:
     ]
     return [
         *rows,
-        Row(f"{title}: ready to serve", "s", many["ready_s"], "the limit", 2, at_most(1)),
+        Row(f"{title}: ready to serve", "s", many["ready_s"], LIMIT, 2, at_most(1)),
     ]
 
 

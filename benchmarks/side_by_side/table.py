@@ -1,4 +1,4 @@
-"""The table of targets."""
+"""The table of figures."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,19 +6,20 @@ from statistics import median
 
 Figures = dict[str, float]
 
+# What a row is held against where nothing else was measured. Only `--json` shows these.
+LIMIT = "the limit"
+MOST_TRIED = "the most tried"
+
 
 @dataclass(frozen=True)
 class Target:
-    """A bound on a row's ratio."""
+    """A bound on a row's ratio. Only `--json` shows it."""
 
     bound: float
     is_minimum: bool
 
     def is_met(self, ratio: float) -> bool:
         return ratio >= self.bound if self.is_minimum else ratio <= self.bound
-
-    def __str__(self) -> str:
-        return f"{'≥' if self.is_minimum else '≤'} {number(self.bound)}"
 
 
 def at_least(bound: float) -> Target:
@@ -57,16 +58,12 @@ def number(value: float) -> str:
 
 
 def markdown(rows: Iterable[Row]) -> str:
-    lines = ["| What | Measured | Against | Ratio | Target | |", "|---|--:|---|--:|---|---|"]
+    lines = ["| What | Stich | Against | Ratio |", "|---|--:|---|--:|"]
     for row in rows:
-        cells = [
-            row.what,
-            f"{number(row.measured)} {row.unit}",
-            f"{row.against}: {number(row.reference)} {row.unit}",
-            number(row.ratio),
-            str(row.target or "none"),
-            row.verdict,
-        ]
+        beside = [f"{row.against}: {number(row.reference)} {row.unit}", number(row.ratio)]
+        if row.against in (LIMIT, MOST_TRIED):
+            beside = ["", ""]
+        cells = [row.what, f"{number(row.measured)} {row.unit}", *beside]
         lines.append(f"| {' | '.join(cells)} |")
     return "\n".join(lines)
 
