@@ -11,11 +11,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
     fs::write(out.join("descriptors.bin"), compiler.encode_file_descriptor_set())?;
 
-    let mut config = tonic_prost_build::Config::new();
+    let mut config = prost_build::Config::new();
     config.enable_type_names();
     // A record's events are slices of the file's one buffer.
     config.bytes([".stich.v1.MatchRecord.events"]);
-    tonic_prost_build::configure()
-        .compile_fds_with_config(compiler.file_descriptor_set(), config)?;
+    #[cfg(feature = "grpc")]
+    config.service_generator(tonic_prost_build::configure().service_generator());
+    config.compile_fds(compiler.file_descriptor_set())?;
     Ok(())
 }
