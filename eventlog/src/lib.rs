@@ -1,4 +1,4 @@
-//! A match as a chain of events, and the store that keeps them.
+//! A match as a chain of events.
 //!
 //! A [`MatchState`] is a fold of events. The server extends a log with [`MatchState::record`];
 //! recovering, auditing and replaying read one with [`replay`]. Both run the same transition.
@@ -18,7 +18,6 @@ mod roster;
 mod secrets;
 mod settings;
 mod state;
-pub mod store;
 mod time;
 
 pub use cause::{AbortCause, Aborted, Acted, Actor, Cause, Created, Joined, Previous, SeatAction};

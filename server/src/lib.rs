@@ -23,7 +23,6 @@ mod layers;
 mod limits;
 mod matches;
 mod metrics;
-mod postgres;
 mod serve;
 mod service;
 mod simulated;
@@ -35,7 +34,6 @@ pub mod wire;
 
 pub use cli::main;
 pub use config::{Config, Limits, Storage};
-pub use postgres::PostgresStore;
 pub use serve::Server;
 pub use simulated::SimulatedServer;
 pub use transport::serve_bare;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use stich_eventlog::store::Store;
+use stich_store::Store;
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::{

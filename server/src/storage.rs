@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
 use data_encoding::HEXLOWER;
-use stich_eventlog::store::{OpenError, SledStore, Store};
+use stich_store::{OpenError, PostgresStore, SledStore, Store};
 
-use crate::{PostgresStore, Storage, key_file, keys::KeyRing};
+use crate::{Storage, key_file, keys::KeyRing};
 
 impl Storage {
     pub(crate) async fn open_store(&self) -> Result<Arc<dyn Store>> {

@@ -88,7 +88,7 @@ fn snapshot(folder: &Path) -> BTreeMap<PathBuf, (SystemTime, Vec<u8>)> {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_data_folder_is_audited_once_its_server_stops_and_stays_unchanged() {
-    use stich_eventlog::store::{Append, Listing, SledStore, Store};
+    use stich_store::{Append, Listing, SledStore, Store};
     let desk = Desk::with("lost.json", played(3).receipt());
     std::fs::create_dir(desk.path("data")).unwrap();
     let store = SledStore::open(&desk.path("data")).unwrap();

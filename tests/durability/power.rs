@@ -8,10 +8,8 @@ use std::{
     process::Command,
 };
 
-use stich_eventlog::{
-    MatchId, Sequence,
-    store::{Append, SledStore, Store},
-};
+use stich_eventlog::{MatchId, Sequence};
+use stich_store::{Append, SledStore, Store};
 
 use crate::{
     api::{Api, Reason, bauernheinrich, create_request, eventually, reason, v1},

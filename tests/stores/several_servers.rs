@@ -82,10 +82,11 @@ async fn a_watcher_sees_another_servers_move_by_its_notice_and_also_when_that_is
 #[tokio::test]
 #[ignore = "needs PostgreSQL: scripts/integration postgres"]
 async fn an_append_is_announced_to_the_other_servers() {
-    use stich_eventlog::{Sequence, store::Store};
+    use stich_eventlog::Sequence;
+    use stich_store::Store;
     let postgres = Postgres::start();
     let (_servers, [api]) = postgres.serve();
-    let other = stich_server::PostgresStore::open(&postgres.url()).await.unwrap();
+    let other = stich_store::PostgresStore::open(&postgres.url()).await.unwrap();
     let mut changes = other.shared().unwrap().take_changes().unwrap();
     let id = api.create(bauernheinrich(), 2).await.match_id;
     let change = tokio::time::timeout(PATIENCE, changes.recv()).await.unwrap();

@@ -4,10 +4,8 @@ use std::process::Command;
 
 use bytes::Bytes;
 use futures_util::future::join_all;
-use stich_eventlog::{
-    MatchId, Sequence, Time,
-    store::{Append, Cursor, ListQuery, Listing, SledStore, Store, StoreError},
-};
+use stich_eventlog::{MatchId, Sequence, Time};
+use stich_store::{Append, Cursor, ListQuery, Listing, SledStore, Store, StoreError};
 
 use crate::api::{MatchStatus, v1};
 
@@ -25,7 +23,7 @@ macro_rules! on_both_stores {
             #[ignore = "needs PostgreSQL: scripts/integration postgres"]
             async fn $test() {
                 let postgres = crate::postgres::Postgres::start();
-                super::$test(async || stich_server::PostgresStore::open(&postgres.url()).await.unwrap()).await;
+                super::$test(async || stich_store::PostgresStore::open(&postgres.url()).await.unwrap()).await;
             }
         )*}
     };

@@ -12,10 +12,8 @@ use std::{
 use anyhow::{Context, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
-use stich_eventlog::{
-    MatchId,
-    store::{DataFolder, OpenError},
-};
+use stich_eventlog::MatchId;
+use stich_store::{DataFolder, OpenError};
 
 pub use self::file::{Content, TRANSCRIPT_LIMIT};
 use crate::{Match, words};

@@ -7,8 +7,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use stich_eventlog::{Sequence, store::StoreError};
+use stich_eventlog::Sequence;
 use stich_proto::Rejection;
+use stich_store::StoreError;
 use tokio::sync::OwnedMutexGuard;
 
 use super::{

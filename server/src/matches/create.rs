@@ -3,11 +3,12 @@
 use std::{sync::Arc, time::Duration};
 
 use stich_engine::{Bot, Rules, Seat, SeatSet};
-use stich_eventlog::{Created, MatchId, Previous, Settings, convert, store::StoreError};
+use stich_eventlog::{Created, MatchId, Previous, Settings, convert};
 use stich_proto::{
     Rejection,
     v1::{self, Reason},
 };
+use stich_store::StoreError;
 use tokio_util::task::task_tracker::TaskTrackerToken;
 use uuid::Uuid;
 

@@ -4,11 +4,9 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use stich_engine::Action;
-use stich_eventlog::{
-    Acted, Cause, Created, Event, MatchState, SeatAction, Sequence, Time,
-    store::{Append, Listing},
-};
+use stich_eventlog::{Acted, Cause, Created, Event, MatchState, SeatAction, Sequence, Time};
 use stich_proto::Rejection;
+use stich_store::{Append, Listing};
 
 use super::{live::Snapshot, refused};
 use crate::keys::MatchKeys;

@@ -9,9 +9,9 @@ use std::{
 use stich_engine::{Action, Bot, Move, Seat};
 use stich_eventlog::{
     AbortCause, Aborted, Acted, Actor, Cause, MatchId, MatchState, Phase, SeatAction, Time,
-    store::StoreError,
 };
 use stich_proto::{Rejection, v1::Reason};
+use stich_store::StoreError;
 
 use super::{Matches, damaged, draft::Draft, live::Snapshot, store_failed};
 use crate::keys::MatchKeys;

@@ -1,14 +1,12 @@
 //! `ListMatches`, a page at a time.
 
 use data_encoding::BASE64URL_NOPAD;
-use stich_eventlog::{
-    MatchId, Time,
-    store::{Cursor, ListQuery, Listing},
-};
+use stich_eventlog::{MatchId, Time};
 use stich_proto::{
     Rejection,
     v1::{self, MatchStatus},
 };
+use stich_store::{Cursor, ListQuery, Listing};
 
 use super::{Matches, store_failed};
 use crate::tokens::Role;

@@ -26,14 +26,12 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use stich_eventlog::{
-    Fault, MatchId, Reader,
-    store::{Store, StoreError},
-};
+use stich_eventlog::{Fault, MatchId, Reader};
 use stich_proto::{
     Rejection,
     v1::{self, Reason},
 };
+use stich_store::{Store, StoreError};
 use tokio::sync::Semaphore;
 use tokio_util::task::TaskTracker;
 

@@ -2,7 +2,8 @@
 
 use std::{sync::Arc, time::Duration};
 
-use stich_eventlog::{MatchId, Sequence, Time, store::SharedStore};
+use stich_eventlog::{MatchId, Sequence, Time};
+use stich_store::SharedStore;
 use tokio::time::{sleep, timeout};
 
 use super::{Matches, live::Live};

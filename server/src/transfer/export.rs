@@ -10,11 +10,9 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
-use stich_eventlog::{
-    MatchId, Sequence, record, signed_events,
-    store::{DataFolder, OpenError, Salvage, Store},
-};
+use stich_eventlog::{MatchId, Sequence, record, signed_events};
 use stich_proto::{RECORD_FORMAT, v1};
+use stich_store::{DataFolder, OpenError, Salvage, Store};
 
 use super::complain;
 use crate::Storage;

@@ -15,8 +15,8 @@ use futures_util::{StreamExt, stream};
 use stich_eventlog::{
     AbortCause, Aborted, Cause, Event, MatchId, MatchState, Sequence, Signatures, check_receipt,
     record, replay,
-    store::{Append, Listing, Store},
 };
+use stich_store::{Append, Listing, Store};
 
 use super::complain;
 use crate::{

@@ -11,10 +11,8 @@ use async_trait::async_trait;
 use bytes::Bytes;
 use fastrand::Rng;
 use parking_lot::Mutex;
-use stich_eventlog::{
-    MatchId, Sequence, Time,
-    store::{Append, ListQuery, Listing, SharedStore, Store, StoreError},
-};
+use stich_eventlog::{MatchId, Sequence, Time};
+use stich_store::{Append, ListQuery, Listing, SharedStore, Store, StoreError};
 use tokio::{
     sync::{mpsc, watch},
     time::{Instant, sleep},

@@ -12,6 +12,7 @@ use std::{
 };
 
 use prost::Message;
+use stich_eventlog::{Event, MatchId, check_receipt, record::EVENT_SIZE_LIMIT};
 use stich_proto::{Hash, RECORD_FORMAT, v1};
 
 use super::{
@@ -20,7 +21,6 @@ use super::{
     segments::{self, SEGMENT_BYTES, Tail},
     wal::WAL_FILE,
 };
-use crate::{Event, MatchId, check_receipt, record::EVENT_SIZE_LIMIT};
 
 /// What is left of a store. Matches may be missing, or end early. Its methods block.
 pub struct Salvage {

@@ -1,16 +1,12 @@
-//! Where logs are kept. A store has one write, and knows nothing of games.
-
-mod sled;
+//! What a server asks of any store.
 
 use std::time::SystemTime;
 
 use async_trait::async_trait;
 use bytes::Bytes;
+use stich_eventlog::{MatchId, Sequence, Time};
 use stich_proto::v1;
 use tokio::sync::mpsc;
-
-pub use self::sled::{DataFolder, OpenError, Salvage, SledStore};
-use crate::{MatchId, Sequence, Time};
 
 /// Add these events and their receipt, atomically, if the log still ends at `after`.
 #[derive(Debug, Clone)]
@@ -40,7 +36,7 @@ impl Listing {
         self.0.status()
     }
 
-    fn is_open(&self) -> bool {
+    pub(crate) fn is_open(&self) -> bool {
         self.status() != v1::MatchStatus::Over
     }
 
@@ -74,7 +70,7 @@ pub struct ListQuery {
 
 impl ListQuery {
     /// Whether the match is in this listing, on any page.
-    fn admits(&self, listing: &Listing) -> bool {
+    pub(crate) fn admits(&self, listing: &Listing) -> bool {
         (self.with_unlisted || listing.is_listed())
             && [v1::MatchStatus::Unspecified, listing.status()].contains(&self.status)
     }

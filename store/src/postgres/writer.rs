@@ -3,13 +3,11 @@
 use std::sync::Arc;
 
 use prost::Message;
-use stich_eventlog::{
-    Sequence,
-    store::{Append, StoreError},
-};
+use stich_eventlog::Sequence;
 use tokio::sync::{Semaphore, mpsc, oneshot};
 
 use super::{column, connect::Database, nanos, presence::Presence};
+use crate::{Append, StoreError};
 
 /// While one batch waits for its flush, the next is already being executed.
 pub(super) const BATCHES_AT_ONCE: usize = 2;

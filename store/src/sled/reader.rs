@@ -6,13 +6,11 @@ use std::cmp::Reverse;
 
 use bytes::Bytes;
 use parking_lot::RwLock;
+use stich_eventlog::{MatchId, Sequence};
 use stich_proto::v1;
 
 use super::{backlog::Backlog, database::Database};
-use crate::{
-    MatchId, Sequence,
-    store::{Cursor, ListQuery, Listing, StoreError},
-};
+use crate::{Cursor, ListQuery, Listing, StoreError};
 
 pub(super) struct Reader {
     pub database: Database,

@@ -4,9 +4,10 @@
 //! smallest. Every other key is counted into a digest, which shows at the start whether one is lost.
 
 use bytes::Bytes;
+use stich_eventlog::{MatchId, Time};
 use stich_proto::v1::{self, MatchStatus};
 
-use crate::{MatchId, Time, store::Cursor};
+use crate::Cursor;
 
 /// The version of this layout.
 pub(super) const FORMAT: u32 = 1;

@@ -11,7 +11,7 @@ use std::{
 };
 
 use super::wal::Wal;
-use crate::store::{Append, StoreError};
+use crate::{Append, StoreError};
 
 pub(super) const SLED_FOLDER: &str = "sled";
 pub(super) const MARK_FILE: &str = "durable";

@@ -27,6 +27,7 @@ use std::{
 use async_trait::async_trait;
 use bytes::Bytes;
 use parking_lot::Mutex;
+use stich_eventlog::{MatchId, Sequence, Time};
 use stich_proto::v1;
 
 use self::{
@@ -36,8 +37,7 @@ use self::{
     writer::{Request, Writer},
 };
 pub use self::{disk::OpenError, folder::DataFolder, salvage::Salvage};
-use super::{Append, ListQuery, Listing, Store, StoreError};
-use crate::{MatchId, Sequence, Time};
+use crate::{Append, ListQuery, Listing, Store, StoreError};
 
 pub struct SledStore {
     /// `None` once it is closed.

@@ -13,10 +13,7 @@ use async_trait::async_trait;
 use bytes::Bytes;
 use parking_lot::Mutex;
 use prost::Message;
-use stich_eventlog::{
-    MatchId, Sequence, Time,
-    store::{Append, ListQuery, Listing, SharedStore, Store, StoreError},
-};
+use stich_eventlog::{MatchId, Sequence, Time};
 use stich_proto::v1::{self, MatchStatus};
 use tokio::sync::mpsc;
 use tokio_postgres::Row;
@@ -26,6 +23,7 @@ use self::{
     presence::Presence,
     writer::Writer,
 };
+use crate::{Append, ListQuery, Listing, SharedStore, Store, StoreError};
 
 /// The server that made a match's last move sees to what is due. Another steps in this much later.
 const TAKEOVER_DELAY: Duration = Duration::from_millis(500);

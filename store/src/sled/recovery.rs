@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use stich_eventlog::MatchId;
 use stich_proto::v1::MatchStatus;
 
 use super::{
@@ -13,7 +14,7 @@ use super::{
     layout::{self, Shelf, Tip},
     wal::{self, WAL_FILE},
 };
-use crate::{MatchId, store::StoreError};
+use crate::StoreError;
 
 /// sled evicts so late that it keeps much of an index that it has read, whatever its cache's size.
 /// So after a larger one it is opened anew.

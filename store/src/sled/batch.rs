@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use bytes::Bytes;
 use prost::Message;
 use sled::IVec;
+use stich_eventlog::MatchId;
 use stich_proto::v1::MatchStatus;
 
 use super::{
@@ -13,10 +14,7 @@ use super::{
     guarded,
     layout::{self, Entry, Head, Link, Shelf, Tip},
 };
-use crate::{
-    MatchId,
-    store::{Append, Cursor, Listing, StoreError},
-};
+use crate::{Append, Cursor, Listing, StoreError};
 
 pub(super) struct Batch<'a> {
     database: &'a Database,

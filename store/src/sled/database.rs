@@ -10,6 +10,7 @@ use std::{
 use bytes::Bytes;
 use prost::Message;
 use sled::IVec;
+use stich_eventlog::{MatchId, Sequence, Time};
 use stich_proto::v1;
 
 use super::{
@@ -17,10 +18,7 @@ use super::{
     guarded,
     layout::{self, Entry, Head, Shelf},
 };
-use crate::{
-    MatchId, Sequence, Time,
-    store::{Cursor, ListQuery, Listing, StoreError},
-};
+use crate::{Cursor, ListQuery, Listing, StoreError};
 
 /// Moves need none of it, and the kernel caches the file. Eight times as much made them no faster.
 const CACHE_BYTES: u64 = 8 << 20;

@@ -5,12 +5,12 @@ use std::{future::poll_fn, sync::Arc, time::Duration};
 use anyhow::{Context, Result, anyhow, bail};
 use deadpool_postgres::{Connect, Manager, ManagerConfig, Object, Pool};
 use futures_util::future::BoxFuture;
-use stich_eventlog::store::StoreError;
 use tokio::{task::JoinHandle, time::timeout};
 use tokio_postgres::{AsyncMessage, Client, Config, Row, types::ToSql};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
 use super::{presence::Presence, tls};
+use crate::StoreError;
 
 /// A database that is silent for this long is taken to be away.
 pub(super) const PATIENCE: Duration = Duration::from_secs(10);

@@ -9,7 +9,7 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use parking_lot::Mutex;
 use stich_eventlog::{MatchId, Sequence, Time};
 use tokio::{
@@ -72,8 +72,10 @@ impl Presence {
         connector: Arc<Connector>,
     ) -> Result<(Arc<Self>, mpsc::Receiver<(MatchId, Sequence)>)> {
         let (changes, receiver) = mpsc::channel(1 << 14);
+        let name =
+            getrandom::u64().map_err(|error| anyhow!("the system gives no randomness: {error}"))?;
         let presence = Arc::new(Self {
-            name: format!("{:016x}", u64::from_be_bytes(crate::keys::random_bytes()?)),
+            name: format!("{name:016x}"),
             connector,
             changes,
             beat: Mutex::new(None),

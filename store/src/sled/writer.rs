@@ -12,16 +12,14 @@ use std::{
     time::Duration,
 };
 
+use stich_eventlog::{MatchId, Sequence};
 use tokio::sync::{oneshot, watch};
 
 use super::{
     backlog::Backlog, batch::Batch, disk::Disk, guarded, layout::Tip, reader::Reader,
     recovery::Contents,
 };
-use crate::{
-    MatchId, Sequence,
-    store::{Append, Cursor, Listing, StoreError},
-};
+use crate::{Append, Cursor, Listing, StoreError};
 
 /// Bounds how long the first write of a commit waits for the others.
 const MOST_WRITES_IN_A_COMMIT: usize = 1024;

@@ -13,12 +13,10 @@ use std::{
 
 use bytes::{Buf, Bytes};
 use prost::Message;
+use stich_eventlog::{MatchId, Sequence};
 use stich_proto::v1;
 
-use crate::{
-    MatchId, Sequence,
-    store::{Append, Listing},
-};
+use crate::{Append, Listing};
 
 pub(super) const WAL_FILE: &str = "wal";
 

@@ -3,12 +3,10 @@
 use std::collections::{BTreeMap, btree_map::Entry};
 
 use bytes::Bytes;
+use stich_eventlog::{MatchId, Sequence};
 use stich_proto::v1;
 
-use crate::{
-    MatchId, Sequence,
-    store::{Append, Listing},
-};
+use crate::{Append, Listing};
 
 #[derive(Default)]
 pub(super) struct Backlog(BTreeMap<MatchId, Append>);

@@ -6,6 +6,7 @@ use std::{
     path::Path,
 };
 
+use stich_eventlog::{MatchId, Sequence};
 use stich_proto::{RECORD_FORMAT, v1};
 use tempfile::TempDir;
 
@@ -15,7 +16,7 @@ use super::{
     guarded, recovery,
     wal::WAL_FILE,
 };
-use crate::{MatchId, Sequence, store::StoreError};
+use crate::StoreError;
 
 /// sled has no read-only mode, so this opens a temporary copy. Its methods block.
 pub struct DataFolder {

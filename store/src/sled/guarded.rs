@@ -12,7 +12,7 @@ use std::{
     time::Duration,
 };
 
-use crate::store::StoreError;
+use crate::StoreError;
 
 /// A read that gets no further for this long is taken to be spinning.
 const PATIENCE: Duration = Duration::from_secs(20);
