@@ -52,4 +52,4 @@ pub use rules::Rules;
 pub use seat::{PerSeat, Seat, SeatSet};
 pub use seen::Seen;
 pub use table::{Sight, Table};
-pub use trick::{FinishedTrick, Play, Trick};
+pub use trick::{FinishedTrick, Play, Trick, TrickFate};

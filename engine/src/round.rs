@@ -1,7 +1,8 @@
 //! The one interface behind which each kind of round is played.
 
 use crate::{
-    CardSet, Hands, Move, Moves, Observer, RefusalKind, Seat, Trick, Unavailable,
+    Card, CardSet, FinishedTrick, Hands, Move, Moves, Observer, PerSeat, RefusalKind, Seat, Suit,
+    Trick, TrickFate, Unavailable,
     bauernheinrich::Bauernheinrich,
     hardenberg::{Solitaire, Tricks},
 };
@@ -50,6 +51,67 @@ impl Layout {
             Self::Tricks(round) => round.trick(),
             Self::Solitaire(_) => &Trick::EMPTY,
             Self::Bauernheinrich(round) => round.trick(),
+        }
+    }
+
+    /// What became of a trick of this round.
+    pub fn fate_of(&self, finished: &FinishedTrick) -> TrickFate {
+        let laid_the_top = finished.trick.plays().last().is_some_and(|it| it.seat == finished.seat);
+        match self {
+            Self::Tricks(_) | Self::Solitaire(_) => TrickFate::Won,
+            Self::Bauernheinrich(_) if laid_the_top => TrickFate::Cleared,
+            Self::Bauernheinrich(_) => TrickFate::Taken,
+        }
+    }
+
+    /// The card that the seat on turn must beat if it lays one.
+    pub fn card_to_beat(&self) -> Option<Card> {
+        match self {
+            Self::Tricks(_) | Self::Solitaire(_) => None,
+            Self::Bauernheinrich(round) => round.trick().top(),
+        }
+    }
+
+    /// The round, where its cards are laid out in rows and not in tricks.
+    pub fn solitaire(&self) -> Option<&Solitaire> {
+        match self {
+            Self::Solitaire(round) => Some(round),
+            Self::Tricks(_) | Self::Bauernheinrich(_) => None,
+        }
+    }
+
+    /// This round's points so far; `None` in a game without points.
+    pub fn scores(&self) -> Option<PerSeat<i32>> {
+        match self {
+            Self::Tricks(round) => Some(round.scores()),
+            Self::Solitaire(round) => Some(round.scores()),
+            Self::Bauernheinrich(_) => None,
+        }
+    }
+
+    /// The trump suit that a seat has to itself.
+    pub fn trump_suit(&self, seat: Seat) -> Option<Suit> {
+        match self {
+            Self::Tricks(_) | Self::Solitaire(_) => None,
+            Self::Bauernheinrich(round) => Some(round.trump(seat)),
+        }
+    }
+
+    /// The cards that are trumps in every hand, whatever their suits.
+    pub fn common_trumps(&self) -> CardSet {
+        match self {
+            Self::Tricks(_) | Self::Bauernheinrich(_) => CardSet::JACKS,
+            Self::Solitaire(_) => CardSet::EMPTY,
+        }
+    }
+
+    /// The place in the match that a seat has earned by going out.
+    pub fn place(&self, seat: Seat) -> Option<u8> {
+        match self {
+            Self::Tricks(_) | Self::Solitaire(_) => None,
+            Self::Bauernheinrich(round) => {
+                round.out().zip(1..).find(|&(out, _)| out == seat).map(|(_, place)| place)
+            }
         }
     }
 }

@@ -97,3 +97,14 @@ pub struct FinishedTrick {
     /// Zero or less.
     pub points: i32,
 }
+
+/// What becomes of a finished trick.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TrickFate {
+    /// A seat scores it.
+    Won,
+    /// A seat picks it up, into its hand.
+    Taken,
+    /// A seat completes it, and it leaves the game.
+    Cleared,
+}

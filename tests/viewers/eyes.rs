@@ -59,8 +59,7 @@ fn cards_shown(
     let plays = trick.iter().chain(last_trick.iter().flat_map(|it| &it.plays));
     let hands = seats.0.iter().flat_map(|it| it.shown.iter());
     let words: Vec<_> = screen.remarks.iter().map(|it| it.text.as_str()).collect();
-    // A contract's name tells nobody where that card is.
-    let words = words.join("\n").replace("♣K and last trick", "");
+    let words = words.join("\n");
     plays.map(|it| it.card).chain(hands).collect::<CardSet>()
         | legal.cards
         | *rows

@@ -45,17 +45,36 @@ impl Contract {
         }
     }
 
+    /// What each penalty costs. In the solitaire it is what the first seat out wins, and what a
+    /// false pass costs if it is caught.
+    #[inline]
+    pub const fn stake(self) -> i32 {
+        match self {
+            Self::NoTricks => 10,
+            Self::NoClubs => 20,
+            Self::NoQueens => 50,
+            Self::KingAndLast => 100,
+            Self::Solitaire => 200,
+        }
+    }
+
+    /// Whether a trick is a penalty in itself, whatever its cards.
+    #[inline]
+    pub const fn penalises_trick(self, is_last: bool) -> bool {
+        match self {
+            Self::NoTricks => true,
+            Self::KingAndLast => is_last,
+            Self::NoClubs | Self::NoQueens | Self::Solitaire => false,
+        }
+    }
+
     /// What a trick's winner scores.
     #[inline]
     pub fn points(self, house: HouseRules, trick: CardSet, is_last: bool) -> i32 {
-        let penalties = (trick & self.penalty_cards(house)).len().cast_signed();
-        match self {
-            Self::NoTricks => -10,
-            Self::NoClubs => -20 * penalties.min(if house.clubs_per_card { 4 } else { 1 }),
-            Self::NoQueens => -50 * penalties,
-            Self::KingAndLast => -100 * (penalties + i32::from(is_last)),
-            Self::Solitaire => 0,
-        }
+        let cards = (trick & self.penalty_cards(house)).len().cast_signed();
+        let counts_once = self == Self::NoClubs && !house.clubs_per_card;
+        let cards = if counts_once { cards.min(1) } else { cards };
+        -self.stake() * (cards + i32::from(self.penalises_trick(is_last)))
     }
 }
 
@@ -65,7 +84,7 @@ impl fmt::Display for Contract {
             Self::NoTricks => "no tricks",
             Self::NoClubs => "no clubs",
             Self::NoQueens => "no queens",
-            Self::KingAndLast => "♣K and last trick",
+            Self::KingAndLast => "king and last trick",
             Self::Solitaire => "solitaire",
         })
     }

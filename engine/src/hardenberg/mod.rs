@@ -14,7 +14,7 @@ pub use tricks::{Tricks, following, winning_card};
 pub const MOST_GAMES: u32 = 100;
 
 /// The default is the standard game.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct HouseRules {
     /// End after this many games at the latest. Zero means `MOST_GAMES`.
     pub max_games: u32,
@@ -29,8 +29,22 @@ pub struct HouseRules {
 }
 
 impl HouseRules {
+    pub const STANDARD: Self = Self {
+        max_games: 0,
+        threshold: 0,
+        clubs_per_card: false,
+        club_jack_exempt: false,
+        refuse_false_pass: false,
+    };
+
     pub const fn most_games(self) -> u32 {
         if matches!(self.max_games, 1..=MOST_GAMES) { self.max_games } else { MOST_GAMES }
+    }
+}
+
+impl Default for HouseRules {
+    fn default() -> Self {
+        Self::STANDARD
     }
 }
 

@@ -1,12 +1,12 @@
 //! Round 5: the cards are laid out in four rows, one for each suit.
 
-use super::HouseRules;
+use super::{Contract, HouseRules};
 use crate::{
     Card, CardSet, Hands, Move, Moves, Observer, Outcome, PerSeat, Rank, RefusalKind, Round, Seat,
     SeatSet, Suit, Unavailable,
 };
 
-const POINTS: i32 = 200;
+const POINTS: i32 = Contract::Solitaire.stake();
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Solitaire {
