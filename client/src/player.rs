@@ -109,6 +109,12 @@ impl Player {
         self.watcher.record()
     }
 
+    /// See [`Watcher::encoded_events`].
+    #[doc(hidden)]
+    pub fn encoded_events(&self) -> &[bytes::Bytes] {
+        self.watcher.encoded_events()
+    }
+
     /// As [`Watcher::is_connected`].
     pub fn is_connected(&self) -> bool {
         self.watcher.is_connected()

@@ -131,6 +131,12 @@ impl Watcher {
         chain::record(&self.encoded, &self.receipt).encode_to_vec()
     }
 
+    /// The events up to the latest update, as the server stored and hashed them.
+    #[doc(hidden)]
+    pub fn encoded_events(&self) -> &[Bytes] {
+        &self.encoded
+    }
+
     /// False while the stream is lost and being opened again.
     pub fn is_connected(&self) -> bool {
         self.is_connected.load(Ordering::Relaxed)

@@ -9,7 +9,7 @@ use stich_proto::{
     v1::{self, Reason, match_aborted, match_event, seat_action::Kind},
 };
 
-use crate::{MatchId, Player, RULES_VERSION, Sequence, Settings, TitleHolder, convert};
+use crate::{MatchId, Participant, RulesVersion, Sequence, Settings, TitleHolder, convert};
 
 const LONGEST_NOTE: usize = 500;
 
@@ -49,6 +49,7 @@ impl Cause {
 pub struct Created {
     pub match_id: MatchId,
     pub settings: Settings,
+    pub rules_version: RulesVersion,
     pub server_key: VerifyingKey,
     pub commitment: Hash,
     pub salt: Vec<u8>,
@@ -67,16 +68,7 @@ pub struct Previous {
 impl Created {
     pub fn from_proto(it: &v1::MatchCreated) -> Result<Self, Rejection> {
         // Nothing else is looked at first: a newer version may mean something else by it.
-        match it.rules_version {
-            RULES_VERSION => {}
-            0 => return Err(Rejection::malformed("rules_version", "is missing")),
-            newer => {
-                let message = format!(
-                    "the match has rules version {newer}, and this program knows up to {RULES_VERSION}"
-                );
-                return Err(Rejection::new(Reason::VersionUnknown, message));
-            }
-        }
+        let rules_version = RulesVersion::from_number(it.rules_version)?;
         let settings = Settings::from_proto(it.settings.as_ref())?;
         Ok(Self {
             match_id: it.match_id.parse().map_err(|why| Rejection::malformed("match_id", why))?,
@@ -86,6 +78,7 @@ impl Created {
             salt: it.salt.clone(),
             previous: Previous::from_proto(it, settings.rules)?,
             settings,
+            rules_version,
         })
     }
 
@@ -98,7 +91,7 @@ impl Created {
         v1::MatchCreated {
             match_id: self.match_id.to_string(),
             settings: Some(self.settings.to_proto()),
-            rules_version: RULES_VERSION,
+            rules_version: self.rules_version.number(),
             server_key: self.server_key.to_bytes().to_vec(),
             commitment: self.commitment.to_vec(),
             salt: self.salt.clone(),
@@ -116,7 +109,7 @@ impl Previous {
             let inherits = !it.previous_match_hash.is_empty() || !it.title_holders.is_empty();
             return if inherits { Err(bad(&"is missing for a rematch")) } else { Ok(None) };
         }
-        if rules == Rules::Bauernheinrich {
+        if !rules.has_title() {
             return Err(bad(&"only a Hardenberg tournament inherits a title"));
         }
         if it.previous_match_id == it.match_id {
@@ -136,7 +129,7 @@ impl Previous {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Joined {
-    pub player: Player,
+    pub player: Participant,
     pub cut_hash: Option<Hash>,
     pub request_digest: Vec<u8>,
 }
@@ -144,7 +137,7 @@ pub struct Joined {
 impl Joined {
     pub fn from_proto(it: &v1::PlayerJoined) -> Result<Self, Rejection> {
         let player = it.player.as_ref().ok_or_else(|| Rejection::malformed("player", "is missing"));
-        let player = Player::from_proto(player?)?;
+        let player = Participant::from_proto(player?)?;
         let cut_hash =
             (!it.cut_hash.is_empty()).then(|| convert::bytes32(&it.cut_hash, "cut_hash"));
         let cut_hash = cut_hash.transpose()?.map(Hash);

@@ -4,10 +4,10 @@ use bytes::Bytes;
 use prost::Message;
 use stich_proto::{
     Hash,
-    v1::{self, match_event},
+    v1::{self, match_event, outcome},
 };
 
-use crate::{Fault, FaultReason, Finding, Sequence};
+use crate::{EventFault, Fault, FaultReason, Sequence};
 
 /// An event's bytes as stored, with what they decode and hash to. They are never encoded again.
 #[derive(Debug, Clone, PartialEq)]
@@ -31,15 +31,15 @@ impl Event {
     }
 
     /// Decodes a whole log, as far as its bytes are events.
-    pub fn decode_log(log: impl IntoIterator<Item = Bytes>) -> (Vec<Self>, Option<Finding>) {
+    pub fn decode_log(log: impl IntoIterator<Item = Bytes>) -> (Vec<Self>, Option<EventFault>) {
         let log = log.into_iter();
         let mut events = Vec::with_capacity(log.size_hint().0.min(1 << 16));
         for bytes in log {
             match Self::decode(bytes) {
                 Ok(event) => events.push(event),
                 Err(fault) => {
-                    let finding = fault.at(Sequence::at_index(events.len()));
-                    return (events, Some(finding));
+                    let undecodable = fault.at(Sequence::at_index(events.len()));
+                    return (events, Some(undecodable));
                 }
             }
         }
@@ -56,6 +56,12 @@ impl Event {
             Some(match_event::Cause::Created(created)) => Some(created),
             _ => None,
         }
+    }
+
+    /// Whether the event says that it ends a round, and so reveals that round's secret.
+    pub fn ends_round(&self) -> bool {
+        let mut outcomes = self.message.outcomes.iter();
+        outcomes.any(|it| matches!(it.kind, Some(outcome::Kind::RoundEnded(_))))
     }
 
     /// Checks that this event comes directly after the one with this sequence and hash.
@@ -75,7 +81,7 @@ impl Event {
 }
 
 /// A record's events, where its chain and its receipt hold. Its rules are for an audit to judge.
-pub fn signed_events(record: &v1::MatchRecord) -> Result<Vec<Event>, Finding> {
+pub fn signed_events(record: &v1::MatchRecord) -> Result<Vec<Event>, EventFault> {
     let (events, undecodable) = Event::decode_log(record.events.iter().cloned());
     undecodable.map_or(Ok(()), Err)?;
     check_chain(&events)?;
@@ -84,7 +90,7 @@ pub fn signed_events(record: &v1::MatchRecord) -> Result<Vec<Event>, Finding> {
 }
 
 /// Checks that a whole log is numbered from 1, and that each event holds the hash of the one before.
-pub fn check_chain(events: &[Event]) -> Result<(), Finding> {
+pub fn check_chain(events: &[Event]) -> Result<(), EventFault> {
     let mut before = (Sequence::ZERO, None);
     for event in events {
         event.check_follows(before.0, before.1).map_err(|fault| fault.at(before.0.next()))?;
@@ -94,7 +100,7 @@ pub fn check_chain(events: &[Event]) -> Result<(), Finding> {
 }
 
 /// Checks that the receipt is for the last event of a whole log, and by the key in its first.
-pub fn check_receipt(events: &[Event], receipt: Option<&v1::Receipt>) -> Result<(), Finding> {
+pub fn check_receipt(events: &[Event], receipt: Option<&v1::Receipt>) -> Result<(), EventFault> {
     let last = Sequence::at_index(events.len()).previous();
     let invalid = |problem: &str| FaultReason::ReceiptInvalid.because(problem).at(last);
     let receipt = receipt.ok_or_else(|| invalid("there is no receipt"))?;

@@ -32,7 +32,7 @@ pub enum FaultReason {
 /// A fault, and the event that has it.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("event {sequence}: {fault}")]
-pub struct Finding {
+pub struct EventFault {
     pub sequence: Sequence,
     pub fault: Fault,
 }
@@ -57,8 +57,8 @@ impl Fault {
         matches!(self, Self::Refused(it) if it.reason == Reason::VersionUnknown)
     }
 
-    pub fn at(self, sequence: Sequence) -> Finding {
-        Finding { sequence, fault: self }
+    pub fn at(self, sequence: Sequence) -> EventFault {
+        EventFault { sequence, fault: self }
     }
 
     pub(crate) fn refused(reason: Reason, message: impl Into<String>) -> Self {

@@ -9,6 +9,7 @@ mod cause;
 pub mod convert;
 mod event;
 mod fault;
+mod follower;
 mod ids;
 mod mismatch;
 mod player;
@@ -19,18 +20,18 @@ mod secrets;
 mod settings;
 mod state;
 mod time;
+mod version;
 
 pub use cause::{AbortCause, Aborted, Acted, Actor, Cause, Created, Joined, Previous, SeatAction};
 pub use event::{Event, check_chain, check_receipt, signed_events};
-pub use fault::{Fault, FaultReason, Finding};
+pub use fault::{EventFault, Fault, FaultReason};
+pub use follower::Follower;
 pub use ids::{MatchId, Sequence};
-pub use player::{Name, Player, TitleHolder, title};
-pub use replay::{Signatures, Step, replay};
+pub use player::{Name, Participant, TitleHolder, title};
+pub use replay::{Signatures, Step, Stop, replay, resume};
 pub use roster::{Occupant, Roster};
 pub use secrets::{RevealedSecrets, Secret, SecretChain, Secrets};
 pub use settings::Settings;
 pub use state::{MatchState, Phase, Reader};
 pub use time::Time;
-
-/// The newest edition of the rules and events that this program knows.
-pub const RULES_VERSION: u32 = 1;
+pub use version::RulesVersion;

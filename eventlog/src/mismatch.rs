@@ -1,14 +1,17 @@
-//! Says how a stored outcome differs from the one that the rules give.
+//! Names the field in which a stored outcome differs from the one that the rules give.
 
+use serde_json::Value;
 use stich_proto::v1::{self, outcome::Kind};
 
 use crate::{Fault, FaultReason};
 
-pub(crate) fn explain(stored: Option<&v1::Outcome>, computed: Option<&v1::Outcome>) -> Fault {
-    let (stored, computed) =
-        (stored.map(|it| it.kind.as_ref()), computed.map(|it| it.kind.as_ref()));
-    if let (Some(Some(Kind::RoundEnded(stored))), Some(Some(Kind::RoundEnded(computed)))) =
-        (stored, computed)
+/// A forged value must not make the message huge.
+const LONGEST_VALUE: usize = 300;
+
+pub(crate) fn fault(stored: Option<&v1::Outcome>, computed: Option<&v1::Outcome>) -> Fault {
+    let [stored_kind, computed_kind] = [stored, computed].map(|it| it?.kind.as_ref());
+    if let (Some(Kind::RoundEnded(stored)), Some(Kind::RoundEnded(computed))) =
+        (stored_kind, computed_kind)
     {
         let round = computed.round;
         if stored.secret != computed.secret {
@@ -20,57 +23,70 @@ pub(crate) fn explain(stored: Option<&v1::Outcome>, computed: Option<&v1::Outcom
             return FaultReason::OutcomeWrong.because(problem);
         }
     }
-    let words = |it: Option<Option<&Kind>>| it.map_or("nothing more".to_owned(), describe);
-    let (stored, computed) = (words(stored), words(computed));
-    FaultReason::OutcomeWrong.because(format!("the log has: {stored}. The rules give: {computed}"))
+    let [stored, computed] = [stored, computed]
+        .map(|it| it.and_then(|it| stich_proto::to_json(it).ok()).unwrap_or_default());
+    let difference = match (&stored, &computed) {
+        (Value::Object(a), Value::Object(b)) if !a.keys().eq(b.keys()) => None,
+        _ => first_difference("outcome", &stored, &computed),
+    };
+    let (field, stored, computed) = difference.unwrap_or(("outcome".into(), &stored, &computed));
+    let (stored, computed) = (shown(stored), shown(computed));
+    let problem = format!("for {field} the log has {stored}, and the rules give {computed}");
+    FaultReason::OutcomeWrong.because(problem)
 }
 
-fn describe(kind: Option<&Kind>) -> String {
-    let trick = |verb: &str, it: &v1::Trick| {
-        let play =
-            |it: &v1::Play| format!("{} {}", it.seat().letter(), it.card.unwrap_or_default());
-        format!("{} {verb} the trick {} for {} points", it.seat(), list(&it.plays, play), it.points)
-    };
-    let scores = |it: &[v1::Score]| list(it, |it| format!("{} {}", it.seat().letter(), it.points));
-    match kind {
-        None => "an outcome of no known kind".to_owned(),
-        Some(Kind::RoundStarted(it)) => format!(
-            "round {} starts, dealt by {}, with {} and trumps {}",
-            it.round,
-            it.dealer(),
-            it.contract().as_str_name(),
-            list(&it.trumps, |it| format!("{} {}", it.seat().letter(), it.suit().as_str_name())),
-        ),
-        Some(Kind::TrickWon(it)) => trick("wins", it),
-        Some(Kind::TrickTaken(it)) => trick("takes", it),
-        Some(Kind::TrickCleared(it)) => trick("completes", it),
-        Some(Kind::SeatWentOut(it)) => format!("{} goes out in place {}", it.seat(), it.place),
-        Some(Kind::ChallengeFailed(_)) => "the challenge fails".to_owned(),
-        Some(Kind::FalsePassCaught(it)) => {
-            let seats: Vec<_> = it.seats().collect();
-            format!("a false pass is caught {}", list(&seats, ToString::to_string))
-        }
-        Some(Kind::RoundEnded(it)) => format!(
-            "round {} ends with scores {} and totals {}",
-            it.round,
-            scores(&it.scores),
-            scores(&it.totals)
-        ),
-        Some(Kind::MatchEnded(it)) => {
-            let standing = |it: &v1::Standing| {
-                let title = if it.holds_title { " and the title" } else { "" };
-                format!("{} place {} with {}{title}", it.seat().letter(), it.place, it.points)
-            };
-            format!(
-                "the match ends, {}, {}",
-                it.ending().as_str_name(),
-                list(&it.standings, standing)
-            )
-        }
+/// The path to the first values that differ, and those values.
+fn first_difference<'a>(
+    path: &str,
+    stored: &'a Value,
+    computed: &'a Value,
+) -> Option<(String, &'a Value, &'a Value)> {
+    match (stored, computed) {
+        (Value::Object(a), Value::Object(b)) => b.keys().chain(a.keys()).find_map(|key| {
+            first_difference(&format!("{path}.{key}"), &stored[key], &computed[key])
+        }),
+        (Value::Array(a), Value::Array(b)) => (0..a.len().max(b.len())).find_map(|index| {
+            first_difference(&format!("{path}[{index}]"), &stored[index], &computed[index])
+        }),
+        _ => (stored != computed).then(|| (path.to_owned(), stored, computed)),
     }
 }
 
-/// No sound list here is longer than four, and a forged one must not make the message huge.
-fn list<T>(items: &[T], text: impl Fn(&T) -> String) -> String {
-    format!("({})", items.iter().take(8).map(text).collect::<Vec<_>>().join(", "))
+/// Protobuf's JSON form leaves out a zero.
+fn shown(value: &Value) -> String {
+    match value {
+        Value::Null => "none".to_owned(),
+        value => format!("{:.LONGEST_VALUE$}", value.to_string()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn won(seat: v1::Seat, points: i32) -> v1::Outcome {
+        let trick = v1::Trick { seat: seat.into(), plays: Vec::new(), points };
+        v1::Outcome { kind: Some(Kind::TrickWon(trick)) }
+    }
+
+    #[test]
+    fn the_first_field_that_differs_is_named_with_both_values() {
+        let right = won(v1::Seat::East, -10);
+        let failed = v1::Outcome { kind: Some(Kind::ChallengeFailed(v1::ChallengeFailed {})) };
+        for (stored, words) in [
+            (
+                Some(won(v1::Seat::East, 0)),
+                "trickWon.points the log has none, and the rules give -10",
+            ),
+            (Some(won(v1::Seat::West, 0)), r#"trickWon.seat the log has "SEAT_WEST", and the"#),
+            (
+                Some(failed),
+                r#"outcome the log has {"challengeFailed":{}}, and the rules give {"tr"#,
+            ),
+            (None, r#"outcome the log has none, and the rules give {"trickWon""#),
+        ] {
+            let message = fault(stored.as_ref(), Some(&right)).to_string();
+            assert!(message.contains(words), "{message}");
+        }
+    }
 }

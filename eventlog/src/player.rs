@@ -38,7 +38,7 @@ impl fmt::Display for Name {
 
 /// `v1::Player`, checked.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Player {
+pub struct Participant {
     pub seat: Seat,
     pub name: Name,
     pub honorific: v1::Honorific,
@@ -46,7 +46,7 @@ pub struct Player {
     pub key: Option<VerifyingKey>,
 }
 
-impl Player {
+impl Participant {
     pub fn from_proto(it: &v1::Player) -> Result<Self, Rejection> {
         let key = (!it.public_key.is_empty()).then(|| stich_proto::public_key(&it.public_key));
         Ok(Self {

@@ -1,14 +1,13 @@
 //! Rebuilds a match from its events, taking nothing from them that can be computed.
 
+use std::fmt;
+
 use stich_engine::{Outcome, Outcomes, Seat};
-use stich_proto::{
-    Rejection, check_no_surplus,
-    v1::{self, outcome},
-};
+use stich_proto::{Rejection, check_no_surplus, v1};
 
 use crate::{
-    Actor, Cause, Created, Event, Fault, FaultReason, Finding, MatchState, Secrets, Sequence, Time,
-    convert,
+    Actor, Cause, Created, Event, EventFault, Fault, FaultReason, MatchState, Secrets, Sequence,
+    Time, convert,
 };
 
 /// Whether players' signatures are verified, which is most of the cost of a signed log.
@@ -31,22 +30,75 @@ pub struct Step<'a> {
     pub after: &'a MatchState,
 }
 
+/// Where a fold ended before its events did.
+#[derive(thiserror::Error)]
+#[error("{at}")]
+pub struct Stop {
+    pub at: EventFault,
+    /// The state after the event before; `None` where the first is wrong.
+    pub sound: Option<Box<MatchState>>,
+}
+
+/// Without the state, which holds hidden cards.
+impl fmt::Debug for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.at.fmt(f)
+    }
+}
+
+impl From<Stop> for EventFault {
+    fn from(stop: Stop) -> Self {
+        stop.at
+    }
+}
+
 /// Folds a whole log, showing `visit` each event up to the first that is wrong.
 pub fn replay(
     events: &[Event],
     secrets: &impl Secrets,
     signatures: Signatures,
+    visit: impl FnMut(Step<'_>),
+) -> Result<MatchState, Stop> {
+    fold(None, events, secrets, (signatures == Signatures::Verify).then_some(events), visit)
+}
+
+/// Folds the events that follow a state, or that start a log. Their signatures are trusted.
+pub fn resume(
+    state: Option<MatchState>,
+    events: &[Event],
+    secrets: &impl Secrets,
+    visit: impl FnMut(Step<'_>),
+) -> Result<MatchState, Stop> {
+    fold(state, events, secrets, None, visit)
+}
+
+fn fold(
+    state: Option<MatchState>,
+    events: &[Event],
+    secrets: &impl Secrets,
+    log: Option<&[Event]>,
     mut visit: impl FnMut(Step<'_>),
-) -> Result<MatchState, Finding> {
-    let Some((event, rest)) = events.split_first() else {
-        return Err(FaultReason::ChainBroken.because("the log has no events").at(Sequence::FIRST));
+) -> Result<MatchState, Stop> {
+    let at_first = |fault: Fault| Stop { at: fault.at(Sequence::FIRST), sound: None };
+    let (mut state, rest) = match (state, events) {
+        (Some(state), rest) => (state, rest),
+        (None, [event, rest @ ..]) => {
+            let state = MatchState::begin(event).map_err(at_first)?;
+            visit(Step { event, before: None, cause: None, outcomes: &[], after: &state });
+            (state, rest)
+        }
+        (None, []) => {
+            return Err(at_first(FaultReason::ChainBroken.because("the log has no events")));
+        }
     };
-    let mut state = MatchState::begin(event).map_err(|fault| fault.at(Sequence::FIRST))?;
-    visit(Step { event, before: None, cause: None, outcomes: &[], after: &state });
     for event in rest {
-        let log = (signatures == Signatures::Verify).then_some(events);
-        let (next, cause, outcomes) =
-            state.step(event, secrets, log).map_err(|fault| fault.at(state.sequence().next()))?;
+        let (next, cause, outcomes) = match state.step(event, secrets, log) {
+            Ok(stepped) => stepped,
+            Err(fault) => {
+                let at = fault.at(state.sequence().next());
+                return Err(Stop { at, sound: Some(state.into()) });
+            }
+        };
         let (before, cause) = (Some(&state), Some(&cause));
         visit(Step { event, before, cause, outcomes: &outcomes, after: &next });
         state = next;
@@ -98,7 +150,7 @@ impl MatchState {
         {
             self.check_signature(occupant, acted, seen.hash)?;
         }
-        if self.turn().is_some() && self.secret().is_none() && ends_round(message) {
+        if self.turn().is_some() && self.secret().is_none() && event.ends_round() {
             return Err(self.secret_missing());
         }
         let leader = convert::seat(message.turn, "turn").unwrap_or(Seat::North);
@@ -123,10 +175,6 @@ fn checked_time(event: &Event) -> Result<Time, Rejection> {
     time.ok_or_else(|| Rejection::malformed("time", "is missing or out of range"))
 }
 
-fn ends_round(event: &v1::MatchEvent) -> bool {
-    event.outcomes.iter().any(|it| matches!(it.kind, Some(outcome::Kind::RoundEnded(_))))
-}
-
 fn check_outcomes(
     stored: &[v1::Outcome],
     mut computed: impl Iterator<Item = v1::Outcome>,
@@ -136,7 +184,7 @@ fn check_outcomes(
         match (stored.next(), computed.next()) {
             (None, None) => return Ok(()),
             (stored, computed) if stored == computed.as_ref() => {}
-            (stored, computed) => return Err(crate::mismatch::explain(stored, computed.as_ref())),
+            (stored, computed) => return Err(crate::mismatch::fault(stored, computed.as_ref())),
         }
     }
 }

@@ -8,7 +8,7 @@ use stich_proto::{
     v1::{self, Reason},
 };
 
-use crate::{Joined, Player, Sequence, convert};
+use crate::{Joined, Participant, Sequence, convert};
 
 /// One player's stay in one seat.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -23,7 +23,7 @@ pub struct Occupant {
 }
 
 impl Occupant {
-    pub fn player(&self) -> &Player {
+    pub fn player(&self) -> &Participant {
         &self.joined.player
     }
 
@@ -106,7 +106,7 @@ impl Roster {
 
     /// Its `join_hash` is set by `seal`, once the event has one.
     pub(crate) fn join(&mut self, joined: &Joined, at: Sequence) -> Result<(), Rejection> {
-        let Player { seat, name, key, .. } = &joined.player;
+        let Participant { seat, name, key, .. } = &joined.player;
         if self.seated[*seat].is_some() {
             let which = if self.is_full() { "every seat".into() } else { format!("{seat}'s seat") };
             return Err(Rejection::new(Reason::SeatTaken, format!("{which} is taken")));

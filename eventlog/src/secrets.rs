@@ -46,12 +46,17 @@ pub struct RevealedSecrets(Vec<Option<Secret>>);
 
 impl RevealedSecrets {
     pub fn in_log(events: &[Event]) -> Self {
-        let outcomes = events.iter().flat_map(|event| &event.message.outcomes);
-        let secrets = outcomes.filter_map(|outcome| match &outcome.kind {
+        let mut secrets = Self::default();
+        events.iter().for_each(|event| secrets.note(event));
+        secrets
+    }
+
+    /// Takes what the log's next event reveals.
+    pub(crate) fn note(&mut self, event: &Event) {
+        self.0.extend(event.message.outcomes.iter().filter_map(|outcome| match &outcome.kind {
             Some(outcome::Kind::RoundEnded(it)) => Some(it.secret.as_slice().try_into().ok()),
             _ => None,
-        });
-        Self(secrets.collect())
+        }));
     }
 }
 

@@ -11,7 +11,7 @@ use stich_proto::{
     v1::{self, settings::Game},
 };
 
-use crate::convert;
+use crate::{RulesVersion, convert};
 
 const WEEK: Duration = Duration::from_secs(7 * 24 * 3600);
 const DEFAULT_CUT_LIMIT: Duration = Duration::from_secs(120);
@@ -103,6 +103,12 @@ impl Settings {
             invite_only: self.invite_only,
             cut_limit: duration(self.cut_limit),
         }
+    }
+
+    /// The version for a new match: the lowest that has these settings, so that as many programs
+    /// as possible can follow it.
+    pub fn lowest_version(&self) -> RulesVersion {
+        RulesVersion::V1
     }
 
     /// The time for the cuts.

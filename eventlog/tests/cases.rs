@@ -21,6 +21,6 @@ fn every_record_of_the_cases_is_sound() {
         assert_eq!(check_chain(&events), Ok(()), "{name}");
         assert_eq!(check_receipt(&events, record.receipt.as_ref()), Ok(()), "{name}");
         let state = replay(&events, &RevealedSecrets::in_log(&events), Signatures::Verify, |_| {});
-        assert_eq!(state.map(|state| state.phase()), Ok(phase), "{name}");
+        assert_eq!(state.map(|state| state.phase()).map_err(|stop| stop.at), Ok(phase), "{name}");
     }
 }

@@ -7,7 +7,7 @@ use prost::Message;
 use stich_engine::{Action, Bot, Move, Rules, Seat, hardenberg::HouseRules};
 use stich_eventlog::{
     AbortCause, Aborted, Acted, Actor, Cause, Created, Event, Joined, MatchId, MatchState, Name,
-    Player, Previous, SeatAction, SecretChain, Settings, Time, convert, record,
+    Participant, Previous, SeatAction, SecretChain, Settings, Time, convert, record,
 };
 use stich_proto::{ActionClaim, Hash, sign_receipt, v1};
 
@@ -74,6 +74,7 @@ impl Table {
         let secrets = SecretChain::new(random(0), settings.rules.most_rounds());
         let created = Created {
             match_id: MatchId::from_bits(random(1)[..16].try_into().unwrap()),
+            rules_version: settings.lowest_version(),
             settings,
             server_key: server_key().verifying_key(),
             commitment: secrets.commitment(),
@@ -98,7 +99,7 @@ impl Table {
     }
 
     pub(crate) fn join(&mut self, seat: Seat, name: &str, sitter: Sitter) {
-        let player = Player {
+        let player = Participant {
             seat,
             name: Name::new(name, "name").unwrap(),
             honorific: v1::Honorific::Unspecified,

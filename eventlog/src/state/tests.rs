@@ -31,6 +31,7 @@ fn serve(rules: Rules, rng: &mut Rng) -> Served {
     let created = Created {
         match_id: MatchId::from_bits([7; 16]),
         settings: Settings::new(rules),
+        rules_version: crate::RulesVersion::V1,
         server_key: SigningKey::from_bytes(&[1; 32]).verifying_key(),
         commitment: secrets.commitment(),
         salt: Vec::new(),
@@ -58,7 +59,7 @@ fn serve(rules: Rules, rng: &mut Rng) -> Served {
 
 fn joining(seat: Seat) -> Cause {
     let name = Name::new(&seat.to_string(), "name").unwrap();
-    let player = Player { seat, name, honorific: v1::Honorific::Ms, bot: None, key: None };
+    let player = Participant { seat, name, honorific: v1::Honorific::Ms, bot: None, key: None };
     Cause::Joined(Box::new(Joined { player, cut_hash: None, request_digest: Vec::new() }))
 }
 
@@ -187,4 +188,16 @@ fn time_in_a_log_does_not_run_backwards_with_the_servers_clock() {
     let (next, _) =
         served.states[0].record(&joining(Seat::North), Time(0), &served.secrets).unwrap();
     assert_eq!(next.time(), Time(1));
+}
+
+#[test]
+fn a_follower_sees_after_each_event_what_a_spectator_is_served() {
+    for (seed, rules) in (0..16).zip(GAMES.into_iter().cycle()) {
+        let served = serve(rules, &mut Rng::with_seed(seed));
+        let mut follower = crate::Follower::default();
+        for (event, state) in stored(&served.events).into_iter().zip(&served.states) {
+            follower.follow(event, |_| {}).unwrap();
+            assert_eq!(view(follower.state().unwrap(), None), view(state, None), "seed {seed}");
+        }
+    }
 }

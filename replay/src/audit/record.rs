@@ -3,9 +3,9 @@
 use bytes::Bytes;
 use stich_engine::{Action, Outcome, PerSeat, Seat};
 use stich_eventlog::{
-    AbortCause, Acted, Actor, Cause, Event, Fault, Finding, MatchState, Occupant, RevealedSecrets,
-    SeatAction, Sequence, Signatures, Step, check_chain, check_receipt, record::EVENT_SIZE_LIMIT,
-    replay,
+    AbortCause, Acted, Actor, Cause, Event, EventFault, Fault, MatchState, Occupant,
+    RevealedSecrets, SeatAction, Sequence, Signatures, Step, check_chain, check_receipt,
+    record::EVENT_SIZE_LIMIT, replay,
 };
 use stich_proto::{Printable, Rejection, v1};
 
@@ -44,11 +44,8 @@ pub(super) fn judge(
     });
     let (state, fault) = match folded {
         Ok(state) => (Some(state), None),
-        Err(finding) if finding.fault.is_version_unknown() => anyhow::bail!(finding.fault),
-        Err(finding) => {
-            let sound = events.get(..finding.sequence.index().unwrap_or(0)).unwrap_or_default();
-            (replay(sound, &secrets, Signatures::Trust, |_| {}).ok(), Some(finding))
-        }
+        Err(stop) if stop.at.fault.is_version_unknown() => anyhow::bail!(stop.at.fault),
+        Err(stop) => (stop.sound.map(|state| *state), Some(stop.at)),
     };
     let refused = fault.as_ref().and_then(|it| action_of(events.get(it.sequence.index()?)?));
     let fault = fault.filter(|_| !events.is_empty() || undecodable.is_none());
@@ -59,7 +56,7 @@ pub(super) fn judge(
         seal.receipt.clone_from(&record.receipt);
     }
     let fault = fault.filter(|it| Some(it) != chain.as_ref());
-    for Finding { sequence, fault } in [chain, fault, receipt].into_iter().flatten() {
+    for EventFault { sequence, fault } in [chain, fault, receipt].into_iter().flatten() {
         report.find(sequence.max(Sequence::FIRST).into(), fault.reason(), fault.to_string());
     }
     if let Some(state) = &state {
@@ -73,7 +70,7 @@ pub(super) fn judge(
 
 /// Decodes a log as far as it can. Two bytes make an empty outcome of over a hundred in memory, so
 /// no more of them are kept than it takes to see that there are too many.
-fn decode(log: &[Bytes]) -> (Vec<Event>, Option<Finding>) {
+fn decode(log: &[Bytes]) -> (Vec<Event>, Option<EventFault>) {
     let mut events = Vec::with_capacity(log.len());
     for bytes in log {
         let decoded = match bytes.len() {

@@ -86,6 +86,7 @@ impl Matches {
         let created = Created {
             match_id,
             settings: new.settings.clone(),
+            rules_version: new.settings.lowest_version(),
             server_key: key.public(),
             commitment: keys.secrets.commitment(),
             salt: salt.to_vec(),

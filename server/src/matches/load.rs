@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use prost::Message;
-use stich_eventlog::{Event, Finding, MatchState, Sequence, Signatures, check_receipt, replay};
+use stich_eventlog::{Event, EventFault, MatchState, Sequence, Signatures, check_receipt, replay};
 use stich_proto::{
     Rejection,
     v1::{self, Reason},
@@ -177,7 +177,7 @@ fn follow(known: &Snapshot, added: &[Bytes], receipt: &v1::Receipt) -> Option<Sn
 }
 
 /// Names the event and the kind of fault. The finding's own message may name hidden cards.
-fn unsound(finding: Finding) -> Rejection {
+fn unsound(finding: EventFault) -> Rejection {
     if finding.fault.is_version_unknown() {
         return super::refused(finding.fault);
     }

@@ -4,7 +4,7 @@ use std::{future::ready, sync::Arc};
 
 use stich_engine::{Bot, Seat};
 use stich_eventlog::{
-    AbortCause, Aborted, Cause, Joined, MatchId, MatchState, Name, Player, Roster, convert,
+    AbortCause, Aborted, Cause, Joined, MatchId, MatchState, Name, Participant, Roster, convert,
 };
 use stich_proto::{
     Rejection,
@@ -199,6 +199,6 @@ pub(super) fn bot_joins(
     let numbered = (2..=5).map(|number| format!("{plain} {number}"));
     let name = [plain.clone()].into_iter().chain(numbered).find(is_free).unwrap_or_default();
     let (name, honorific) = (Name::new(&name, "name")?, v1::Honorific::Unspecified);
-    let player = Player { seat, name, honorific, bot: Some(bot), key: None };
+    let player = Participant { seat, name, honorific, bot: Some(bot), key: None };
     Ok(Cause::Joined(Box::new(Joined { player, cut_hash: None, request_digest })))
 }

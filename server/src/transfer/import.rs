@@ -150,7 +150,7 @@ fn audit(path: &Path, ring: &KeyRing) -> Result<Audited> {
     // name the cards of a running round.
     let state = stich_eventlog::check_chain(&events)
         .and_then(|()| check_receipt(&events, record.receipt.as_ref()))
-        .and_then(|()| replay(&events, &keys.secrets, Signatures::Verify, |_| {}))
+        .and_then(|()| Ok(replay(&events, &keys.secrets, Signatures::Verify, |_| {})?))
         .context("it fails its audit")?;
     Ok(Audited { log: record.events, state, keys })
 }

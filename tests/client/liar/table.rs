@@ -45,6 +45,7 @@ impl Table {
         let created = Created {
             match_id: MATCH.parse().unwrap(),
             settings: Settings::new(Rules::Bauernheinrich),
+            rules_version: stich_eventlog::RulesVersion::V1,
             server_key: key.verifying_key(),
             commitment: secrets().commitment(),
             salt: vec![0; 16],
