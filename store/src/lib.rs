@@ -1,19 +1,38 @@
-//! Where logs are kept. A [`Store`] has one write, and knows nothing of games.
+//! Where logs are kept. A store has one write, and knows nothing of games.
 //!
-//! [`SledStore`] keeps a data folder for one server. The feature `postgres` adds the store that
-//! several servers share.
+//! | Feature | Gives | Needs |
+//! |---|---|---|
+//! | none | [`DataFolder`], which reads a stopped server's folder | |
+//! | `serve` | the `Store` interface, `SledStore`, and the `Salvage` of a damaged folder | Unix, tokio |
+//! | `postgres` | `PostgresStore`, which several servers share | TLS |
 //!
 //! **Internal.** This crate serves Stich's own programs, and may change in any release. What it
 //! stores stays readable.
 
+#![cfg_attr(
+    not(feature = "serve"),
+    allow(dead_code, reason = "a reader uses a part of each layer")
+)]
+
+mod append;
+mod error;
+#[cfg(feature = "serve")]
 mod interface;
+mod listing;
 #[cfg(feature = "postgres")]
 mod postgres;
 mod sled;
 
 #[cfg(feature = "postgres")]
-pub use self::postgres::PostgresStore;
+pub use self::postgres::{PostgresError, PostgresStore};
 pub use self::{
-    interface::{Append, Cursor, ListQuery, Listing, SharedStore, Store, StoreError},
-    sled::{DataFolder, OpenError, Salvage, SledStore},
+    append::Append,
+    error::StoreError,
+    listing::{Cursor, ListQuery, Listing},
+    sled::{DataFolder, OpenError},
+};
+#[cfg(feature = "serve")]
+pub use self::{
+    interface::{SharedStore, Store},
+    sled::{Salvage, SledStore},
 };

@@ -1,6 +1,9 @@
 //! The store that several servers share. PostgreSQL does all the coordinating.
 
+mod columns;
 mod connect;
+mod error;
+mod pool;
 mod presence;
 mod schema;
 mod tls;
@@ -8,7 +11,6 @@ mod writer;
 
 use std::{sync::Arc, time::Duration};
 
-use anyhow::{Context, Result};
 use async_trait::async_trait;
 use bytes::Bytes;
 use parking_lot::Mutex;
@@ -16,10 +18,13 @@ use prost::Message;
 use stich_eventlog::{MatchId, Sequence, Time};
 use stich_proto::v1::{self, MatchStatus};
 use tokio::sync::mpsc;
-use tokio_postgres::Row;
 
+pub use self::error::PostgresError;
 use self::{
-    connect::{Connector, Database},
+    columns::{column, damaged, match_id, nanos, sequence},
+    connect::Connector,
+    error::unavailable,
+    pool::Database,
     presence::Presence,
     writer::Writer,
 };
@@ -38,11 +43,10 @@ pub struct PostgresStore {
 }
 
 impl PostgresStore {
-    /// Connects, and brings the tables up to date. No error quotes the URL.
-    pub async fn open(url: &str) -> Result<Self> {
+    /// Connects, and brings the tables up to date.
+    pub async fn open(url: &str) -> Result<Self, PostgresError> {
         let connector = Arc::new(Connector::new(url)?);
-        let (mut client, _) =
-            connector.connect(None).await.context("cannot use the database of --store")?;
+        let (mut client, _) = connector.connect(None).await?;
         schema::migrate(&mut client).await?;
         let (presence, changes) = Presence::start(connector.clone()).await?;
         let database = Database::new(connector.clone(), presence.clone(), 8)?;
@@ -126,7 +130,7 @@ impl Store for PostgresStore {
 
     async fn adopt_keys(&self, keys: &[[u8; 32]]) -> Result<Vec<[u8; 32]>, StoreError> {
         let mut client = self.database.client().await?;
-        let others = schema::adopt_keys(&mut client, keys).await.map_err(connect::unavailable)?;
+        let others = schema::adopt_keys(&mut client, keys).await.map_err(unavailable)?;
         others.iter().map(|row| column::<&[u8]>(row, 0)?.try_into().map_err(damaged)).collect()
     }
 
@@ -183,27 +187,4 @@ impl SharedStore for PostgresStore {
             "UPDATE stich_heads SET due = $3 WHERE match_id = $1 AND sequence = $2 AND due < $3";
         self.database.query(sql, &[&id.as_str(), &i64::from(end.0), &nanos(due)]).await.map(drop)
     }
-}
-
-fn nanos(time: Time) -> i64 {
-    time.0.try_into().unwrap_or(i64::MAX)
-}
-
-fn column<'a, T: tokio_postgres::types::FromSql<'a>>(
-    row: &'a Row,
-    index: usize,
-) -> Result<T, StoreError> {
-    row.try_get(index).map_err(damaged)
-}
-
-fn match_id(row: &Row, index: usize) -> Result<MatchId, StoreError> {
-    column::<&str>(row, index)?.parse().map_err(damaged)
-}
-
-fn sequence(row: &Row, index: usize) -> Result<Sequence, StoreError> {
-    column::<i64>(row, index)?.try_into().map(Sequence).map_err(damaged)
-}
-
-fn damaged(error: impl ToString) -> StoreError {
-    StoreError::Damaged(error.to_string())
 }

@@ -9,7 +9,6 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use anyhow::{Context, Result, anyhow, bail};
 use parking_lot::Mutex;
 use stich_eventlog::{MatchId, Sequence, Time};
 use tokio::{
@@ -20,7 +19,10 @@ use tokio::{
 use tokio_postgres::{Client, Statement};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::connect::{Connector, FSYNC_IS_OFF, PATIENCE};
+use super::{
+    connect::{Connector, PATIENCE},
+    error::{PostgresError, SessionError, with_causes},
+};
 
 const BEAT_INTERVAL: Duration = Duration::from_millis(250);
 
@@ -70,10 +72,9 @@ struct Session {
 impl Presence {
     pub(super) async fn start(
         connector: Arc<Connector>,
-    ) -> Result<(Arc<Self>, mpsc::Receiver<(MatchId, Sequence)>)> {
+    ) -> Result<(Arc<Self>, mpsc::Receiver<(MatchId, Sequence)>), PostgresError> {
         let (changes, receiver) = mpsc::channel(1 << 14);
-        let name =
-            getrandom::u64().map_err(|error| anyhow!("the system gives no randomness: {error}"))?;
+        let name = getrandom::u64().map_err(PostgresError::Randomness)?;
         let presence = Arc::new(Self {
             name: format!("{name:016x}"),
             connector,
@@ -83,7 +84,7 @@ impl Presence {
             open_matches: AtomicI64::new(0),
             task: Mutex::new(None),
         });
-        let session = presence.beat(None).await.context("cannot use the database of --store")?;
+        let session = presence.beat(None).await?;
         *presence.task.lock() =
             Some(tokio::spawn(Self::keep_beating(Arc::downgrade(&presence), session)));
         Ok((presence, receiver))
@@ -138,7 +139,7 @@ impl Presence {
                 Err(error) => {
                     *presence.beat.lock() = None;
                     if !was_away {
-                        tracing::error!("the database is away: {error:#}");
+                        tracing::error!("the database is away: {}", with_causes(&error));
                     }
                 }
             }
@@ -146,7 +147,7 @@ impl Presence {
     }
 
     /// Connects first, if there is no session.
-    async fn beat(&self, session: Option<Session>) -> Result<Session> {
+    async fn beat(&self, session: Option<Session>) -> Result<Session, SessionError> {
         let beat = async {
             let mut session = match session {
                 Some(session) => session,
@@ -161,15 +162,15 @@ impl Presence {
             let (sent, silence) = (Instant::now(), LONGEST_SILENCE.as_nanos() as i64);
             let row = session.client.query_one(&session.beat, &[&silence]).await?;
             if !row.try_get::<_, bool>(1)? {
-                bail!(FSYNC_IS_OFF);
+                return Err(SessionError::FsyncOff);
             }
             *self.beat.lock() = Some((Time(row.try_get::<_, i64>(0)?.try_into()?), sent));
             Ok(session)
         };
-        timeout(PATIENCE, beat).await.context("it does not answer")?
+        timeout(PATIENCE, beat).await?
     }
 
-    async fn join(&self) -> Result<Session> {
+    async fn join(&self) -> Result<Session, SessionError> {
         let (name, changes) = (self.name.clone(), self.changes.clone());
         let listener = Box::new(move |notice: &str| pass_on(notice, &name, &changes));
         let (client, connection) = self.connector.connect(Some(listener)).await?;
@@ -179,7 +180,7 @@ impl Presence {
     }
 
     /// An answer is behind by up to the time that it took, so the clock is set back only beyond that.
-    async fn read_clock(&self, session: &Session) -> Result<()> {
+    async fn read_clock(&self, session: &Session) -> Result<(), SessionError> {
         let sent = Instant::now();
         let time: i64 = session.client.query_typed_one(CLOCK, &[]).await?.try_get(0)?;
         let time = Time(time.try_into()?);

@@ -1,7 +1,8 @@
 //! What servers that start together must take turns at: migrating the tables, and naming their key.
 
-use anyhow::{Context, Result, bail};
 use tokio_postgres::{Client, Row};
+
+use super::error::PostgresError;
 
 /// A released migration is never changed; the next one is added.
 const MIGRATIONS: [&str; 1] = [include_str!("migrations/1.sql")];
@@ -10,35 +11,38 @@ const MIGRATIONS: [&str; 1] = [include_str!("migrations/1.sql")];
 const TAKE_TURNS: &str = "SELECT pg_advisory_xact_lock(1937008995, 1)";
 
 /// All of it happens, or none.
-pub(super) async fn migrate(client: &mut Client) -> Result<()> {
-    let failed = "cannot set up the tables in the database of --store";
-    let transaction = client.transaction().await.context(failed)?;
-    transaction.batch_execute(TAKE_TURNS).await.context(failed)?;
+pub(super) async fn migrate(client: &mut Client) -> Result<(), PostgresError> {
+    match apply_missing(client).await.map_err(PostgresError::Migration)? {
+        found if found > MIGRATIONS.len() as i64 => Err(PostgresError::Newer(found)),
+        _ => Ok(()),
+    }
+}
+
+/// Returns the version that the tables had.
+async fn apply_missing(client: &mut Client) -> Result<i64, tokio_postgres::Error> {
+    let transaction = client.transaction().await?;
+    transaction.batch_execute(TAKE_TURNS).await?;
     // Asked first, so that a user who may not create tables can serve ones that exist.
     let is_new =
         transaction.query_one("SELECT to_regclass('stich_migrations') IS NULL", &[]).await?;
     if is_new.try_get(0)? {
         let create = "CREATE TABLE stich_migrations (version bigint PRIMARY KEY, applied timestamptz DEFAULT now())";
-        transaction.batch_execute(create).await.context(failed)?;
+        transaction.batch_execute(create).await?;
     }
     let latest =
         transaction.query_one("SELECT coalesce(max(version), 0) FROM stich_migrations", &[]);
-    let latest: i64 = latest.await.context(failed)?.try_get(0)?;
-    if latest > MIGRATIONS.len() as i64 {
-        bail!(
-            "the tables in the database of --store have version {latest}, which is newer than this program"
-        );
-    }
+    let latest: i64 = latest.await?.try_get(0)?;
     for (sql, version) in
         MIGRATIONS.into_iter().zip(1i64..).filter(|&(_, version)| version > latest)
     {
-        transaction.batch_execute(sql).await.context(failed)?;
+        transaction.batch_execute(sql).await?;
         transaction
             .execute("INSERT INTO stich_migrations (version) VALUES ($1)", &[&version])
             .await?;
         tracing::info!(version, "migrating the database");
     }
-    transaction.commit().await.context(failed)
+    transaction.commit().await?;
+    Ok(latest)
 }
 
 /// Returns the keys on record that are not among these. Only if there are none are these recorded.

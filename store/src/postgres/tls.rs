@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
 use rustls::{
     ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme,
     client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier},
@@ -10,6 +9,8 @@ use rustls::{
     pki_types::{CertificateDer, ServerName, UnixTime, pem::PemObject},
 };
 use tokio_postgres::config::SslMode;
+
+use super::error::PostgresError;
 
 #[derive(Default)]
 pub(super) struct Wanted {
@@ -39,7 +40,7 @@ pub(super) fn split_off_parameters(url: &str) -> (String, Wanted) {
 
 impl Wanted {
     /// `verify-ca` checks the host's name too, as does any mode that is given a root certificate.
-    pub(super) fn into_client(self) -> Result<(SslMode, ClientConfig)> {
+    pub(super) fn into_client(self) -> Result<(SslMode, ClientConfig), PostgresError> {
         let has_root = self.root_file.is_some();
         let (mode, verifies) = match self.mode.as_deref() {
             Some("disable") => (SslMode::Disable, false),
@@ -47,7 +48,7 @@ impl Wanted {
             None | Some("prefer" | "allow") => (SslMode::Prefer, has_root),
             Some("require") => (SslMode::Require, has_root),
             Some("verify-ca" | "verify-full") => (SslMode::Require, true),
-            Some(_) => bail!("sslmode must be disable, prefer, require or verify-full"),
+            Some(_) => return Err(PostgresError::SslMode),
         };
         #[allow(deprecated, reason = "tonic uses ring too; aws-lc would add a large C build")]
         let provider = Arc::new(crypto::ring::default_provider());
@@ -62,19 +63,17 @@ impl Wanted {
         Ok((mode, builder.with_no_client_auth()))
     }
 
-    fn roots(&self) -> Result<RootCertStore> {
+    fn roots(&self) -> Result<RootCertStore, PostgresError> {
         let certificates = match self.root_file.as_deref() {
             None | Some("system") => rustls_native_certs::load_native_certs().certs,
             Some(path) => CertificateDer::pem_file_iter(path)
                 .and_then(Iterator::collect)
-                .with_context(|| format!("cannot read the sslrootcert {path}"))?,
+                .map_err(|source| PostgresError::RootFile { path: path.to_owned(), source })?,
         };
         let mut roots = RootCertStore::empty();
         roots.add_parsable_certificates(certificates);
         if roots.is_empty() {
-            bail!(
-                "there is no root certificate to verify the database by; name one with sslrootcert"
-            );
+            return Err(PostgresError::NoRoot);
         }
         Ok(roots)
     }

@@ -6,7 +6,11 @@ use prost::Message;
 use stich_eventlog::Sequence;
 use tokio::sync::{Semaphore, mpsc, oneshot};
 
-use super::{column, connect::Database, nanos, presence::Presence};
+use super::{
+    columns::{column, nanos},
+    pool::Database,
+    presence::Presence,
+};
 use crate::{Append, StoreError};
 
 /// While one batch waits for its flush, the next is already being executed.

@@ -14,11 +14,13 @@ use stich_eventlog::{MatchId, Sequence, Time};
 use stich_proto::v1;
 
 use super::{
-    disk::{OpenError, SLED_FOLDER},
+    error::OpenError,
     guarded,
     layout::{self, Entry, Head, Shelf},
 };
 use crate::{Cursor, ListQuery, Listing, StoreError};
+
+pub(super) const SLED_FOLDER: &str = "sled";
 
 /// Moves need none of it, and the kernel caches the file. Eight times as much made them no faster.
 const CACHE_BYTES: u64 = 8 << 20;

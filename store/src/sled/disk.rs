@@ -3,61 +3,23 @@
 use std::{
     collections::HashSet,
     ffi::OsString,
-    fs::{self, File, TryLockError},
-    io::{self, Read},
+    fs::{self, File},
+    io,
     os::unix::fs::FileExt,
     path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 
-use super::wal::Wal;
-use crate::{Append, StoreError};
-
-pub(super) const SLED_FOLDER: &str = "sled";
-pub(super) const MARK_FILE: &str = "durable";
+use super::{
+    database::SLED_FOLDER,
+    error::OpenError,
+    mark::{MARK_FILE, mark_missing, mark_text, read_mark},
+    wal::Wal,
+};
+use crate::Append;
 
 /// The mark only ever errs low, so it need not slow each commit by a second sync.
 const MARK_SYNC_INTERVAL: Duration = Duration::from_secs(1);
-
-/// Why a data folder cannot be opened.
-#[derive(Debug, thiserror::Error)]
-pub enum OpenError {
-    #[error("{} is in use by a running server", .0.display())]
-    InUse(PathBuf),
-    #[error("{} is not a Stich data folder", .0.display())]
-    Foreign(PathBuf),
-    #[error("the store in {} has format {format}, which is newer than this program", .folder.display())]
-    Newer { folder: PathBuf, format: u32 },
-    #[error("the store in {} is damaged: {problem}", .folder.display())]
-    Damaged { folder: PathBuf, problem: String },
-    #[error("cannot use {}: {error}", .path.display())]
-    Io { path: PathBuf, error: io::Error },
-}
-
-impl OpenError {
-    pub(super) fn io(path: &Path, error: io::Error) -> Self {
-        Self::Io { path: path.to_owned(), error }
-    }
-
-    pub(super) fn damaged(folder: &Path, problem: impl ToString) -> Self {
-        Self::Damaged { folder: folder.to_owned(), problem: problem.to_string() }
-    }
-
-    pub(super) fn of_store(folder: &Path, error: StoreError) -> Self {
-        match error {
-            StoreError::Damaged(problem) => Self::damaged(folder, problem),
-            StoreError::Unavailable(problem) => Self::io(folder, io::Error::other(problem)),
-            StoreError::Conflict => Self::InUse(folder.to_owned()),
-        }
-    }
-
-    pub(super) fn of_lock(folder: &Path, error: TryLockError) -> Self {
-        match error {
-            TryLockError::WouldBlock => Self::InUse(folder.to_owned()),
-            TryLockError::Error(error) => Self::io(folder, error),
-        }
-    }
-}
 
 pub(super) struct Disk {
     /// Also the folder's lock.
@@ -192,25 +154,6 @@ fn sync(path: &Path) -> io::Result<()> {
     File::open(path)?.sync_all()
 }
 
-/// Always of one length, and within one sector, so that it is replaced whole.
-fn mark_text(commits: u64) -> String {
-    format!("stich.v1 durable {commits:020} {:08x}\n", crc32fast::hash(&commits.to_be_bytes()))
-}
-
 fn write_mark(file: &File, commits: u64) -> io::Result<()> {
     file.write_all_at(mark_text(commits).as_bytes(), 0)
-}
-
-pub(super) fn read_mark(folder: &Path, file: &File) -> Result<u64, OpenError> {
-    let mut bytes = Vec::new();
-    file.take(100).read_to_end(&mut bytes).map_err(|error| OpenError::io(folder, error))?;
-    let text = String::from_utf8_lossy(&bytes);
-    let commits = text.split(' ').nth(2).and_then(|number| number.parse().ok());
-    commits.filter(|&commits| text == mark_text(commits)).ok_or_else(|| mark_missing(folder))
-}
-
-pub(super) fn mark_missing(folder: &Path) -> OpenError {
-    let problem =
-        format!("its file `{MARK_FILE}`, which says how long it must be, is missing or garbled");
-    OpenError::damaged(folder, problem)
 }

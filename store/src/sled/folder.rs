@@ -11,9 +11,11 @@ use stich_proto::{RECORD_FORMAT, v1};
 use tempfile::TempDir;
 
 use super::{
-    database::Database,
-    disk::{self, MARK_FILE, OpenError, SLED_FOLDER},
-    guarded, recovery,
+    database::{Database, SLED_FOLDER},
+    error::OpenError,
+    guarded,
+    mark::{MARK_FILE, mark_missing, read_mark},
+    recovery,
     wal::WAL_FILE,
 };
 use crate::StoreError;
@@ -33,7 +35,7 @@ impl DataFolder {
     /// Refuses a store that is not whole, and one that is being served.
     pub fn open(folder: &Path) -> Result<Self, OpenError> {
         let lock = share_lock(folder)?;
-        let marked = disk::read_mark(folder, lock.as_ref().ok_or(disk::mark_missing(folder))?)?;
+        let marked = read_mark(folder, lock.as_ref().ok_or(mark_missing(folder))?)?;
         let copy = copy_of(folder)?;
         drop(lock);
         let (database, _) =

@@ -15,7 +15,7 @@ use std::{
 use crate::StoreError;
 
 /// A read that gets no further for this long is taken to be spinning.
-const PATIENCE: Duration = Duration::from_secs(20);
+pub(super) const PATIENCE: Duration = Duration::from_secs(20);
 
 /// Bounds the tries of work that itself needs a damaged page.
 const MOST_TRIES: usize = 16;
@@ -52,18 +52,6 @@ pub(super) fn persisting<T>(work: impl Fn() -> Result<T, StoreError>) -> Result<
         result = work().inspect(|_| tracing::error!("sled has met a damaged page, and gone on"));
     }
     result
-}
-
-/// Runs a read off the async threads. One that takes too long may be waiting for a stalled device,
-/// which must not get its match refused as damaged.
-pub(super) async fn in_background<T: Send + 'static>(
-    work: impl FnOnce() -> T + Send + 'static,
-) -> Result<T, StoreError> {
-    match tokio::time::timeout(PATIENCE, tokio::task::spawn_blocking(|| catching(work))).await {
-        Ok(Ok(result)) => result,
-        Ok(Err(_)) => Err(super::writer::closed()),
-        Err(_) => Err(StoreError::Unavailable("a read does not return".into())),
-    }
 }
 
 /// Runs a long read on a thread of its own, and gives up on it when it stops counting its steps.

@@ -8,8 +8,8 @@ use stich_proto::v1::MatchStatus;
 use super::{
     backlog::Backlog,
     batch::Batch,
-    database::Database,
-    disk::{OpenError, SLED_FOLDER},
+    database::{Database, SLED_FOLDER},
+    error::OpenError,
     guarded,
     layout::{self, Shelf, Tip},
     wal::{self, WAL_FILE},

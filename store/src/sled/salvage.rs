@@ -16,7 +16,8 @@ use stich_eventlog::{Event, MatchId, check_receipt, record::EVENT_SIZE_LIMIT};
 use stich_proto::{Hash, RECORD_FORMAT, v1};
 
 use super::{
-    disk::{OpenError, SLED_FOLDER},
+    database::SLED_FOLDER,
+    error::OpenError,
     folder::share_lock,
     segments::{self, SEGMENT_BYTES, Tail},
     wal::WAL_FILE,

@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::disk::SLED_FOLDER;
+use super::database::SLED_FOLDER;
 
 /// sled's file is made of segments of this size, and no value lies in two.
 pub(super) const SEGMENT_BYTES: usize = 512 << 10;

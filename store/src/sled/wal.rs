@@ -4,10 +4,11 @@
 //! The file is written over from its start after each checkpoint. A sync that changes neither its
 //! length nor its blocks leaves the file system's own journal alone, and is much the faster for it.
 
+#[cfg(feature = "serve")]
+use std::os::unix::fs::FileExt;
 use std::{
     fs::{self, File},
     io,
-    os::unix::fs::FileExt,
     path::Path,
 };
 
@@ -78,6 +79,7 @@ pub(super) struct Wal {
     checksum: u32,
 }
 
+#[cfg(feature = "serve")]
 impl Wal {
     /// What the file holds is written over, so sled must have all of it before the first `write`.
     pub(super) fn open(folder: &Path) -> io::Result<Self> {
@@ -160,6 +162,7 @@ fn checksum(previous: u32, body: &[u8]) -> u32 {
 }
 
 #[cfg(test)]
+#[cfg(feature = "serve")]
 mod tests {
     use super::*;
 
