@@ -2,12 +2,13 @@
 
 use std::{
     fs::{self, File},
-    io::{self, Read, Write},
+    io::{self, Read},
     path::Path,
 };
 
 use anyhow::{Context, anyhow, ensure};
 use stich_eventlog::{record, signed_events};
+use stich_files::{Access, StagedFile};
 use stich_proto::{Hash, v1};
 
 /// Writes the whole file or nothing, and syncs it. A pipe or a device is simply written to.
@@ -17,13 +18,7 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
             return fs::write(path, bytes);
         }
         let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let folder = path.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
-        // Unlike tempfile's own, this file gets the permissions that any other would.
-        let mut file = tempfile::Builder::new().make_in(folder, |it| File::create_new(it))?;
-        file.write_all(bytes)?;
-        file.as_file().sync_data()?;
-        file.persist(path)?;
-        if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+        StagedFile::write(path, bytes, Access::Ordinary)?.replace()
     };
     replace().with_context(|| format!("cannot write {}", path.display()))
 }

@@ -1,8 +1,7 @@
 //! A seat's secrets, and the file that carries them over a restart.
 
 use std::{
-    fs::{self, File},
-    io::{self, Write},
+    fs, io,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -10,6 +9,7 @@ use std::{
 use data_encoding::HEXLOWER;
 use ed25519_dalek::SigningKey;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+use stich_files::{Access, StagedFile};
 use stich_proto::{Hash, Printable, v1};
 
 use crate::{Error, Join};
@@ -114,15 +114,12 @@ impl SeatFile {
     pub(crate) async fn save(&self, seat: &SavedSeat, durability: Durability) -> Result<(), Error> {
         let seat = seat.clone();
         self.with_path(move |path| {
-            let folder = path.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
-            let mut file = tempfile::NamedTempFile::new_in(folder)?;
-            file.write_all((serde_json::to_string_pretty(&seat)? + "\n").as_bytes())?;
-            file.as_file().sync_data()?;
-            file.persist(path)?;
-            if cfg!(unix) && durability == Durability::Certain {
-                File::open(folder)?.sync_all()?;
+            let text = serde_json::to_string_pretty(&seat)? + "\n";
+            let file = StagedFile::write(path, text.as_bytes(), Access::Private)?;
+            match durability {
+                Durability::Certain => file.replace(),
+                Durability::Likely => file.replace_unsynced(),
             }
-            Ok(())
         })
         .await
     }

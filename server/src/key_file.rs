@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io::{self, Read, Write},
+    io::{self, Read},
     os::unix::fs::{MetadataExt, PermissionsExt},
     path::Path,
     sync::Arc,
@@ -10,7 +10,7 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 use data_encoding::{HEXLOWER, HEXLOWER_PERMISSIVE};
-use tempfile::NamedTempFile;
+use stich_files::{Access, StagedFile, folder_of};
 
 use crate::keys::{KeyRing, ServerKey, random_bytes};
 
@@ -29,10 +29,7 @@ pub(crate) fn read(path: &Path) -> Result<Option<KeyRing>> {
 pub(crate) fn create(path: &Path) -> Result<KeyRing> {
     let write = || -> Result<()> {
         fs::create_dir_all(folder_of(path))?;
-        match synced_file(path, &new_line()?)?.persist_noclobber(path) {
-            Err(it) if it.error.kind() != io::ErrorKind::AlreadyExists => Err(it.error.into()),
-            _ => Ok(File::open(folder_of(path))?.sync_all()?),
-        }
+        Ok(stage(path, &new_line()?)?.create_if_missing()?)
     };
     write().with_context(|| format!("cannot create the key file {}", path.display()))?;
     read(path)?.with_context(|| format!("the key file {} has vanished", path.display()))
@@ -44,12 +41,11 @@ pub(crate) fn add_key(path: &Path) -> Result<KeyRing> {
     let write = || -> Result<()> {
         let path = &fs::canonicalize(path)?;
         let old = read_text(path)?.context("it has vanished")?.replace(HEADER, "");
-        let file = synced_file(path, &(new_line()? + &old))?;
+        let file = stage(path, &(new_line()? + &old))?;
         // Root may do this for a server that runs as another user.
         let owner = fs::metadata(path)?;
-        std::os::unix::fs::fchown(&file, Some(owner.uid()), Some(owner.gid()))?;
-        file.persist(path)?;
-        Ok(File::open(folder_of(path))?.sync_all()?)
+        std::os::unix::fs::fchown(file.as_file(), Some(owner.uid()), Some(owner.gid()))?;
+        Ok(file.replace()?)
     };
     write().with_context(|| format!("cannot write the key file {}", path.display()))?;
     read(path)?.with_context(|| format!("the key file {} has vanished", path.display()))
@@ -91,16 +87,8 @@ fn new_line() -> Result<String> {
     Ok(format!("{PREFIX}{}\n", HEXLOWER.encode(&random_bytes::<32>()?)))
 }
 
-/// A file of mode 0600 beside `path`, to be renamed to it.
-fn synced_file(path: &Path, keys: &str) -> io::Result<NamedTempFile> {
-    let mut file = NamedTempFile::new_in(folder_of(path))?;
-    file.write_all(format!("{HEADER}{keys}").as_bytes())?;
-    file.as_file().sync_all()?;
-    Ok(file)
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."))
+fn stage<'a>(path: &'a Path, keys: &str) -> io::Result<StagedFile<'a>> {
+    StagedFile::write(path, format!("{HEADER}{keys}").as_bytes(), Access::Private)
 }
 
 #[cfg(test)]

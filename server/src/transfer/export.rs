@@ -1,9 +1,8 @@
 //! `stich-server export`.
 
 use std::{
-    fs::{self, File},
+    fs,
     io::{self, Write},
-    os::unix::fs::PermissionsExt,
     path::Path,
     process::ExitCode,
     sync::Arc,
@@ -11,6 +10,7 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 use stich_eventlog::{MatchId, Sequence, record, signed_events};
+use stich_files::{Access, StagedFile, sync_folder};
 use stich_proto::{RECORD_FORMAT, v1};
 use stich_store::{DataFolder, OpenError, Salvage, Store};
 
@@ -43,7 +43,7 @@ pub(crate) async fn export(storage: &Storage, target: &Path) -> Result<ExitCode>
     if matches!(source, Source::Folder(_)) && !unread.is_empty() {
         save_remains(&Salvage::scan(&storage.data)?, &unread, target);
     }
-    File::open(target)?.sync_all()?;
+    sync_folder(target)?;
     let target = target.display();
     writeln!(io::stdout(), "{written} written to {target}, {unchanged} unchanged, {failed} failed")
         .ok();
@@ -116,13 +116,9 @@ fn save(folder: &Path, id: MatchId, record: v1::MatchRecord) -> Result<bool> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {}
         Err(error) => return Err(error).context(format!("cannot read {}", path.display())),
     }
-    let write = || -> Result<()> {
-        let mut file = tempfile::Builder::new()
-            .permissions(fs::Permissions::from_mode(0o666))
-            .tempfile_in(folder)?;
-        file.write_all(&record::encode(log, receipt))?;
-        file.as_file().sync_data()?;
-        Ok(file.persist(path).map(drop)?)
-    };
-    write().map(|()| true).with_context(|| format!("cannot write {}", path.display()))
+    // The folder is synced once, after the last file.
+    StagedFile::write(path, &record::encode(log, receipt), Access::Ordinary)
+        .and_then(StagedFile::replace_unsynced)
+        .map(|()| true)
+        .with_context(|| format!("cannot write {}", path.display()))
 }

@@ -2,10 +2,12 @@
 
 use std::{
     fs::{self, File},
-    io::{self, Write},
+    io,
     os::unix::fs::FileExt,
     path::{Path, PathBuf},
 };
+
+use stich_files::{Access, StagedFile};
 
 use super::database::SLED_FOLDER;
 
@@ -41,11 +43,8 @@ impl Tail {
         if self.0.is_empty() {
             return Ok(());
         }
-        let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        file.write_all(&self.0)?;
-        file.as_file().sync_all()?;
-        file.persist(folder.join(format!("{KEPT_PREFIX}{:08x}", crc32fast::hash(&self.0))))?;
-        File::open(folder)?.sync_all()
+        let path = folder.join(format!("{KEPT_PREFIX}{:08x}", crc32fast::hash(&self.0)));
+        StagedFile::write(&path, &self.0, Access::Private)?.replace()
     }
 
     pub(super) fn kept_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
