@@ -1,4 +1,4 @@
-// Bundles the page into table/dist: static files, which need only a config.json beside them.
+// Bundles the page into dist: static files, which need only a config.json beside them.
 import { build } from "esbuild";
 import { cp } from "node:fs/promises";
 import { join } from "node:path";
@@ -11,6 +11,9 @@ await build({
   ],
   outdir: join(folder, "dist"),
   bundle: true,
+  // The linked client has a copy of its own, and the page needs only one.
+  absWorkingDir: folder,
+  alias: { "@bufbuild/protobuf": "@bufbuild/protobuf" },
   minify: true,
   format: "esm",
   target: ["chrome111", "firefox121", "safari17"],

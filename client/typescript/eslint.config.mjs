@@ -7,10 +7,8 @@ export default defineConfig(
   { ignores: ["**/dist", "src/gen"] },
   js.configs.recommended,
   { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
-  // These hand functions to the page.
-  { files: ["table/test/*.mjs"], languageOptions: { globals: globals.browser } },
   {
-    files: ["**/*.ts", "**/*.tsx"],
+    files: ["**/*.ts"],
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

@@ -1,6 +1,9 @@
-# The table, started by scripts/table and played in Chromium.
+# The table: lint and types, and the page as started by scripts/table and played in Chromium.
 command -v "${CHROMIUM:-chromium}" >/dev/null || need_packages chromium fonts-liberation
 source tests/integration/typescript.bash
 
+enter_package client/typescript
 npm run build
-npm run test:table
+enter_package web
+npm run lint
+npm test

@@ -4,7 +4,7 @@ use_python
 need_go
 need_packages jq
 client/go/build.sh "$TOOLS/go"
-(source tests/integration/typescript.bash && npm run --silent build)
+(source tests/integration/typescript.bash && enter_package client/typescript && npm run --silent build)
 
 start_server
 STICH_MATCH=$(create_match '{"hardenberg": {"max_games": 1}}' 0)

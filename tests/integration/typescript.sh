@@ -1,10 +1,7 @@
-# The TypeScript client: lint and types (the table's too), tests, the tarball, and conformance.
+# The TypeScript client: lint, types, tests, the tarball, and conformance.
 source tests/integration/typescript.bash
 
-if grep '"resolved"' package-lock.json; then
-  echo "package-lock.json must name no registry." >&2
-  exit 1
-fi
+enter_package client/typescript
 # Packing builds the package, with stubs freshly generated from proto/.
 npm pack --loglevel=error --pack-destination "$SCRATCH"
 npm run lint

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { after, test } from "node:test";
-import { Server, hangingUp, scratch } from "../../test/support.mjs";
+import { Server, hangingUp, scratch } from "../../client/typescript/test/support.mjs";
 import { Table, button, launch, move, nextTurn, see, startScript, visit } from "./support.mjs";
 
 const browser = await launch("--no-proxy-server");

@@ -6,7 +6,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 import { connect } from "stich-client/node";
-import { BIN, ROOT, firstLine, scratch, stop } from "../../test/support.mjs";
+import { BIN, ROOT, firstLine, scratch, stop } from "../../client/typescript/test/support.mjs";
 
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = {

@@ -9,7 +9,7 @@ import {
   run,
   scratch,
   until,
-} from "../../test/support.mjs";
+} from "../../client/typescript/test/support.mjs";
 import {
   DESKTOP,
   PHONE,
