@@ -15,16 +15,16 @@ type Stub = MatchServiceClient<Channel>;
 
 /// A way to the server, whichever port it has since its last start.
 #[derive(Clone)]
-pub(super) struct Upstream(watch::Receiver<Option<Stub>>);
+pub(crate) struct Upstream(watch::Receiver<Option<Stub>>);
 
 impl Upstream {
-    pub(super) fn stub(&self) -> Result<Stub, Status> {
+    pub(crate) fn stub(&self) -> Result<Stub, Status> {
         self.0.borrow().clone().ok_or_else(|| Status::unavailable("the server is down"))
     }
 }
 
 /// A request with a bearer token.
-pub(super) fn authorized<T>(token: &str, message: T) -> Request<T> {
+pub(crate) fn authorized<T>(token: &str, message: T) -> Request<T> {
     let mut request = Request::new(message);
     if let Ok(value) = format!("Bearer {token}").parse() {
         request.metadata_mut().insert("authorization", value);
@@ -32,7 +32,7 @@ pub(super) fn authorized<T>(token: &str, message: T) -> Request<T> {
     request
 }
 
-pub(super) struct Backend {
+pub(crate) struct Backend {
     server: Mutex<Option<Server>>,
     stub: watch::Sender<Option<Stub>>,
     data: PathBuf,
@@ -41,20 +41,20 @@ pub(super) struct Backend {
 
 impl Backend {
     /// A server that is not running yet, and will keep its data under `folder`.
-    pub(super) fn new(folder: &Path) -> Self {
+    pub(crate) fn new(folder: &Path) -> Self {
         let (data, copy) = (folder.join("data"), folder.join("copy"));
         Self { server: Mutex::new(None), stub: watch::Sender::new(None), data, copy }
     }
 
-    pub(super) fn upstream(&self) -> Upstream {
+    pub(crate) fn upstream(&self) -> Upstream {
         Upstream(self.stub.subscribe())
     }
 
-    pub(super) async fn start(&self) -> Result<()> {
+    pub(crate) async fn start(&self) -> Result<()> {
         self.start_in(&self.data).await
     }
 
-    pub(super) async fn stop(&self) {
+    pub(crate) async fn stop(&self) {
         self.stub.send_replace(None);
         if let Some(server) = self.server.lock().await.take() {
             server.stop().await;
@@ -62,14 +62,14 @@ impl Backend {
     }
 
     /// Restarts the server, and keeps a copy of all that it has stored so far.
-    pub(super) async fn keep_copy(&self) -> Result<()> {
+    pub(crate) async fn keep_copy(&self) -> Result<()> {
         self.stop().await;
         copy_folder(&self.data, &self.copy).context("cannot copy the server's data")?;
         self.start().await
     }
 
     /// Restarts the server on that copy: it has the same key, and has forgotten what came after.
-    pub(super) async fn roll_back(&self) -> Result<()> {
+    pub(crate) async fn roll_back(&self) -> Result<()> {
         self.stop().await;
         self.start_in(&self.copy).await
     }

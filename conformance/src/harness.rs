@@ -9,16 +9,16 @@ use stich_proto::{
 };
 use tempfile::TempDir;
 
-use super::{
+use crate::{
     backend::Backend,
-    plots::Plot,
+    host::{Host, RealMatch},
     process::{Exit, Launch, Process},
-    proxy::{Message, Proxy, Tap, move_in},
-    table::{Table, Truth},
+    proxy::{Interceptor, Message, Proxy, move_in},
+    setups::Setup,
 };
 
 /// Why a scenario did not pass.
-pub(super) enum Stop {
+pub(crate) enum Stop {
     /// What the client did wrong.
     Failed(String),
     /// The client did nothing wrong, but never met what the scenario is about.
@@ -33,29 +33,29 @@ impl From<anyhow::Error> for Stop {
     }
 }
 
-pub(super) type Step<T = ()> = Result<T, Stop>;
+pub(crate) type Step<T = ()> = Result<T, Stop>;
 
-pub(super) fn fail<T>(problem: impl Into<String>) -> Step<T> {
+pub(crate) fn fail<T>(problem: impl Into<String>) -> Step<T> {
     Err(Stop::Failed(problem.into()))
 }
 
-pub(super) struct Stage {
+pub(crate) struct Harness {
     /// The client's seat.
-    pub(super) seat: Seat,
-    pub(super) table: Table,
-    pub(super) proxy: Proxy,
-    pub(super) tap: Arc<Tap>,
-    pub(super) backend: Backend,
+    pub(crate) seat: Seat,
+    pub(crate) host: Host,
+    pub(crate) proxy: Proxy,
+    pub(crate) interceptor: Arc<Interceptor>,
+    pub(crate) backend: Backend,
     client: Option<Process>,
     launch: Launch,
     timeout: Duration,
     _folder: TempDir,
 }
 
-impl Stage {
+impl Harness {
     /// A server with one match, in which nobody is seated yet.
-    pub(super) async fn new(
-        plot: Plot,
+    pub(crate) async fn new(
+        setup: Setup,
         command: &[OsString],
         timeout: Duration,
     ) -> anyhow::Result<Self> {
@@ -64,17 +64,17 @@ impl Stage {
         let backend = Backend::new(folder.path());
         backend.start().await?;
         let proxy = Proxy::start(backend.upstream()).await.context("cannot start the proxy")?;
-        let table = Table::create(backend.upstream(), plot.settings()?, plot.style).await?;
+        let host = Host::create(backend.upstream(), setup.settings()?, setup.strategy).await?;
         let launch = Launch {
             command: command.to_vec(),
             server: proxy.url(),
-            match_id: table.match_id().to_owned(),
+            match_id: host.match_id().to_owned(),
             state: folder.path().join("client-state"),
         };
         Ok(Self {
-            seat: plot.seat,
-            table,
-            tap: Arc::clone(&proxy.tap),
+            seat: setup.seat,
+            host,
+            interceptor: Arc::clone(&proxy.interceptor),
             proxy,
             backend,
             client: None,
@@ -85,14 +85,14 @@ impl Stage {
     }
 
     /// Seats three opponents, and starts the client.
-    pub(super) async fn begin(&mut self) -> Step {
+    pub(crate) async fn begin(&mut self) -> Step {
         for seat in Seat::ALL.into_iter().filter(|&seat| seat != self.seat) {
-            self.table.seat(seat).await?;
+            self.host.seat(seat).await?;
         }
         self.start_client()
     }
 
-    pub(super) fn start_client(&mut self) -> Step {
+    pub(crate) fn start_client(&mut self) -> Step {
         let client = Process::start(&self.launch).with_context(|| {
             let program = self.launch.command.first().cloned().unwrap_or_default();
             format!("cannot run {}", Printable(&program.to_string_lossy()))
@@ -101,16 +101,16 @@ impl Stage {
         Ok(())
     }
 
-    pub(super) fn kill_client(&mut self) {
-        self.tap.note("the client is killed");
+    pub(crate) fn kill_client(&mut self) {
+        self.interceptor.note("the client is killed");
         self.client = None;
     }
 
     /// Waits for `it`, which must come while the client still runs. `what` names it in a failure.
-    pub(super) async fn until<T>(&self, what: &str, it: impl Future<Output = T>) -> Step<T> {
+    pub(crate) async fn until<T>(&self, what: &str, it: impl Future<Output = T>) -> Step<T> {
         match self.race(what, it).await? {
             Ok(value) => Ok(value),
-            Err(Exit::Code(0)) if self.table.now().await?.view.result.is_some() => {
+            Err(Exit::Code(0)) if self.host.now().await?.view.result.is_some() => {
                 self.check_played().await?;
                 Err(Stop::NotReached(format!("the match was over before {what}")))
             }
@@ -119,7 +119,7 @@ impl Stage {
     }
 
     /// Waits for `it` or for the client's exit, whichever comes first.
-    pub(super) async fn race<T>(
+    pub(crate) async fn race<T>(
         &self,
         what: &str,
         it: impl Future<Output = T>,
@@ -129,33 +129,33 @@ impl Stage {
             biased;
             value = it => Ok(Ok(value)),
             exit = client.exit() => Ok(Err(exit)),
-            () = self.tap.stands_still(self.timeout) => {
+            () = self.interceptor.stands_still(self.timeout) => {
                 let limit = humantime::format_duration(self.timeout);
-                let state = self.describe(&self.table.now().await?.view);
+                let state = self.describe(&self.host.now().await?.view);
                 fail(format!("the match stood still for {limit} before {what}; {state}"))
             }
         }
     }
 
-    pub(super) async fn exit(&self) -> Step<Exit> {
+    pub(crate) async fn exit(&self) -> Step<Exit> {
         let never = std::future::pending::<std::convert::Infallible>();
         let Err(exit) = self.race("the client exited", never).await?;
         Ok(exit)
     }
 
     /// The client plays the match to its end, and exits with 0.
-    pub(super) async fn finish(&self) -> Step<Truth> {
+    pub(crate) async fn finish(&self) -> Step<RealMatch> {
         match self.exit().await? {
             Exit::Code(0) => self.check_played().await,
             exit => {
-                let state = self.describe(&self.table.now().await?.view);
+                let state = self.describe(&self.host.now().await?.view);
                 fail(format!("the client {exit}; {state}"))
             }
         }
     }
 
     /// The client, having been lied to, has stopped as the contract says.
-    pub(super) async fn check_alarm(&self, exit: Exit) -> Step {
+    pub(crate) async fn check_alarm(&self, exit: Exit) -> Step {
         let client = self.client.as_ref().context("the client is not running")?;
         match exit {
             Exit::Code(0) | Exit::Signal(_) => fail(format!("the client {exit} after the lie")),
@@ -165,49 +165,49 @@ impl Stage {
     }
 
     /// The moves that the client has made itself, each with its event's sequence.
-    pub(super) fn own_moves<'a>(
+    pub(crate) fn own_moves<'a>(
         &self,
-        truth: &'a Truth,
+        real: &'a RealMatch,
     ) -> impl Iterator<Item = (u32, &'a v1::SeatActed)> {
         let seat = self.seat;
-        let moves = truth.events.iter().filter_map(|it| Some((it.sequence, move_in(it)?)));
+        let moves = real.events.iter().filter_map(|it| Some((it.sequence, move_in(it)?)));
         moves.filter(move |(_, it)| it.seat() == seat && it.actor() == v1::Actor::Player)
     }
 
     /// The last lines that the client wrote. This ends it.
-    pub(super) async fn output(&self) -> Vec<String> {
+    pub(crate) async fn output(&self) -> Vec<String> {
         match &self.client {
             Some(client) => client.last_lines().await,
             None => Vec::new(),
         }
     }
 
-    pub(super) async fn close(mut self) {
+    pub(crate) async fn close(mut self) {
         self.client = None;
         self.proxy.close().await;
         self.backend.stop().await;
     }
 
-    async fn check_played(&self) -> Step<Truth> {
-        let truth = self.table.now().await?;
-        let end = truth.view.sequence;
+    async fn check_played(&self) -> Step<RealMatch> {
+        let real = self.host.now().await?;
+        let end = real.view.sequence;
         let shows_end = |it: &Message| it.view().is_some_and(|view| view.sequence == end);
         let leaves = |it: &Message| {
             matches!(it, Message::Act(v1::ActRequest { action: Some(action), .. })
                 if matches!(action.kind, Some(Kind::Leave(_))))
         };
-        if self.tap.has(leaves) {
+        if self.interceptor.has(leaves) {
             return fail("the client left its seat");
         }
-        if truth.view.result.is_none() || !self.tap.has(shows_end) {
+        if real.view.result.is_none() || !self.interceptor.has(shows_end) {
             return fail("the client exited with 0 before it had been shown the match's end");
         }
-        if self.own_moves(&truth).next().is_none() {
+        if self.own_moves(&real).next().is_none() {
             return fail("the client made no move");
         }
-        match self.tap.find(illegal_move) {
+        match self.interceptor.find(illegal_move) {
             Some(refusal) => fail(format!("the client sent a move outside legal_moves: {refusal}")),
-            None => Ok(truth),
+            None => Ok(real),
         }
     }
 

@@ -1,4 +1,5 @@
-//! The match as it really is, and the three seats that the kit plays, all without the proxy.
+//! The kit as the match's host: it opens the match, plays three seats and reads what really
+//! happened, all without the proxy.
 
 use std::{sync::Arc, time::Duration};
 
@@ -13,99 +14,99 @@ use tokio::{
 };
 use tonic::Status;
 
-use super::{
+use crate::{
     backend::{Upstream, authorized},
-    plots::Style,
+    setups::Strategy,
 };
 
 const RETRY_PAUSE: Duration = Duration::from_millis(25);
 
 /// The whole log, and a spectator's view of it.
 #[derive(Clone, Default)]
-pub(super) struct Truth {
-    pub(super) events: Vec<v1::MatchEvent>,
-    pub(super) view: v1::View,
+pub(crate) struct RealMatch {
+    pub(crate) events: Vec<v1::MatchEvent>,
+    pub(crate) view: v1::View,
 }
 
 /// A seat of the kit's that has yet to reveal its cut.
-pub(super) struct DueCut {
+pub(crate) struct DueCut {
     token: String,
     entropy: [u8; 32],
 }
 
 #[derive(Clone)]
-struct Link {
+struct MatchCalls {
     upstream: Upstream,
     match_id: Arc<str>,
 }
 
-pub(super) struct Table {
-    link: Link,
+pub(crate) struct Host {
+    calls: MatchCalls,
     host_token: String,
-    style: watch::Sender<Style>,
+    strategy: watch::Sender<Strategy>,
     opponents: Mutex<JoinSet<()>>,
 }
 
-impl Table {
-    pub(super) async fn create(
+impl Host {
+    pub(crate) async fn create(
         upstream: Upstream,
         settings: v1::Settings,
-        style: Style,
+        strategy: Strategy,
     ) -> Result<Self> {
         let request = v1::CreateMatchRequest { settings: Some(settings), ..Default::default() };
         let created = upstream.stub()?.create_match(request).await;
         let created = created.context("cannot create a match")?.into_inner();
         Ok(Self {
-            link: Link { upstream, match_id: created.match_id.into() },
+            calls: MatchCalls { upstream, match_id: created.match_id.into() },
             host_token: created.host_token,
-            style: watch::Sender::new(style),
+            strategy: watch::Sender::new(strategy),
             opponents: Mutex::default(),
         })
     }
 
-    pub(super) fn match_id(&self) -> &str {
-        &self.link.match_id
+    pub(crate) fn match_id(&self) -> &str {
+        &self.calls.match_id
     }
 
     /// Seats an opponent.
-    pub(super) async fn seat(&self, seat: Seat) -> Result<()> {
+    pub(crate) async fn seat(&self, seat: Seat) -> Result<()> {
         self.join(seat, Vec::new()).await.map(drop)
     }
 
     /// Seats an opponent whose cut holds up the deal until `cut` is called.
-    pub(super) async fn seat_cutting(&self, seat: Seat) -> Result<DueCut> {
+    pub(crate) async fn seat_cutting(&self, seat: Seat) -> Result<DueCut> {
         let entropy = std::array::from_fn(|_| fastrand::u8(..));
         Ok(DueCut { token: self.join(seat, Hash::of_cut(&entropy).to_vec()).await?, entropy })
     }
 
-    pub(super) async fn cut(&self, cut: DueCut) -> Result<()> {
+    pub(crate) async fn cut(&self, cut: DueCut) -> Result<()> {
         let action =
             v1::SeatAction { kind: Some(Kind::Cut(v1::Cut { entropy: cut.entropy.into() })) };
         let after = self.now().await?.view.sequence;
-        self.link.act(&cut.token, after, action).await.context("an opponent cannot cut")
+        self.calls.act(&cut.token, after, action).await.context("an opponent cannot cut")
     }
 
     /// Calls the match off. The server refuses once the cards are dealt.
-    pub(super) async fn abort(&self) -> Result<(), Status> {
+    pub(crate) async fn abort(&self) -> Result<(), Status> {
         let request = v1::AbortMatchRequest { match_id: self.match_id().into(), note: "".into() };
         let request = authorized(&self.host_token, request);
-        self.link.upstream.stub()?.abort_match(request).await.map(drop)
+        self.calls.upstream.stub()?.abort_match(request).await.map(drop)
     }
 
     /// Changes how the opponents play.
-    pub(super) fn play(&self, style: Style) {
-        self.style.send_replace(style);
+    pub(crate) fn play(&self, strategy: Strategy) {
+        self.strategy.send_replace(strategy);
     }
 
-    pub(super) async fn now(&self) -> Result<Truth> {
-        self.link.follow(|_| true).await.context("cannot read the match")
+    pub(crate) async fn now(&self) -> Result<RealMatch> {
+        self.calls.follow(|_| true).await.context("cannot read the match")
     }
 
     /// Waits until the match passes the test.
-    pub(super) async fn reaches(&self, test: impl Fn(&Truth) -> bool) -> Truth {
+    pub(crate) async fn reaches(&self, test: impl Fn(&RealMatch) -> bool) -> RealMatch {
         loop {
-            match self.link.follow(&test).await {
-                Ok(truth) => return truth,
+            match self.calls.follow(&test).await {
+                Ok(real) => return real,
                 Err(_) => tokio::time::sleep(RETRY_PAUSE).await,
             }
         }
@@ -119,12 +120,12 @@ impl Table {
             cut_hash,
             ..Default::default()
         };
-        let joined = self.link.upstream.stub()?.join_match(request).await;
+        let joined = self.calls.upstream.stub()?.join_match(request).await;
         let token = joined.with_context(|| format!("cannot seat {seat}"))?.into_inner().seat_token;
-        let (link, own_token, mut style) =
-            (self.link.clone(), token.clone(), self.style.subscribe());
+        let (calls, own_token, mut strategy) =
+            (self.calls.clone(), token.clone(), self.strategy.subscribe());
         self.opponents.lock().await.spawn(async move {
-            while link.play(&own_token, &mut style).await.is_err() {
+            while calls.play(&own_token, &mut strategy).await.is_err() {
                 tokio::time::sleep(RETRY_PAUSE).await;
             }
         });
@@ -132,20 +133,20 @@ impl Table {
     }
 }
 
-impl Link {
+impl MatchCalls {
     fn watch_request(&self) -> v1::WatchRequest {
         v1::WatchRequest { match_id: self.match_id.to_string(), ..Default::default() }
     }
 
-    async fn follow(&self, test: impl Fn(&Truth) -> bool) -> Result<Truth, Status> {
+    async fn follow(&self, test: impl Fn(&RealMatch) -> bool) -> Result<RealMatch, Status> {
         let mut updates = self.upstream.stub()?.watch(self.watch_request()).await?.into_inner();
-        let mut truth = Truth::default();
+        let mut real = RealMatch::default();
         while let Some(update) = updates.message().await? {
-            truth.events.extend(update.events);
+            real.events.extend(update.events);
             if let Some(view) = update.view {
-                truth.view = view;
-                if test(&truth) {
-                    return Ok(truth);
+                real.view = view;
+                if test(&real) {
+                    return Ok(real);
                 }
             }
         }
@@ -153,7 +154,11 @@ impl Link {
     }
 
     /// Plays a seat to the match's end. After any error it is called again, and starts afresh.
-    async fn play(&self, token: &str, style: &mut watch::Receiver<Style>) -> Result<(), Status> {
+    async fn play(
+        &self,
+        token: &str,
+        strategy: &mut watch::Receiver<Strategy>,
+    ) -> Result<(), Status> {
         let request = authorized(token, self.watch_request());
         let mut updates = self.upstream.stub()?.watch(request).await?.into_inner();
         let (mut view, mut answered) = (v1::View::default(), 0);
@@ -165,9 +170,9 @@ impl Link {
                     Some(update) => view = update.view.unwrap_or_default(),
                     None => return Ok(()),
                 },
-                Ok(()) = style.changed() => {}
+                Ok(()) = strategy.changed() => {}
             }
-            let choose = *style.borrow_and_update();
+            let choose = *strategy.borrow_and_update();
             if !view.legal_moves.is_empty()
                 && view.sequence > answered
                 && let Some(action) = choose(&view)

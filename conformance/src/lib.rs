@@ -1,82 +1,69 @@
-//! `stich conformance`: tests anyone's client against a real server behind a proxy that misbehaves.
+//! The conformance kit: runs anyone's client against a real server behind a proxy that misbehaves.
+//!
+//! A scenario (`scenarios`) starts from a match's setup (`setups`), and scripts its `harness`: the
+//! server (`backend`), the `proxy`, the other seats (`host`) and the client (`process`).
+//!
+//! **Internal.** This crate is the program behind `stich conformance`, and may change in any release.
 
 mod backend;
-mod plots;
+mod harness;
+mod host;
 mod process;
 mod proxy;
 mod report;
 mod scenarios;
-mod stage;
-mod table;
+mod setups;
 
 use std::{
     ffi::OsString,
+    io::Write,
     num::NonZeroUsize,
-    process::ExitCode,
     time::{Duration, Instant},
 };
 
 use anyhow::Result;
-use clap::builder::PossibleValuesParser;
 use futures_util::{StreamExt, stream};
-use report::{Finding, Report, Verdict};
+use harness::{Harness, Stop};
+pub use report::list;
+use report::{Report, ScenarioResult, Verdict};
 use scenarios::Scenario;
-use stage::{Stage, Stop};
 use tokio::signal::unix::{SignalKind, signal};
 
-const CONTRACT: &str = "\
-COMMAND is run once for each scenario, with STICH_SERVER (a URL for plain gRPC), STICH_MATCH and \
-STICH_STATE (a file that it may create) in its environment. It joins that match, plays it to its \
-end and exits with 0. When the server contradicts itself, it writes the evidence to standard \
-error and exits with another code.
-
-Exit code: 0 if every scenario passed, 1 if not, 2 if the kit could not run.";
-
-const COULD_NOT_RUN: u8 = 2;
 const CALLS_SHOWN: usize = 10;
 
-#[derive(Debug, clap::Args)]
-#[command(after_help = CONTRACT)]
-pub(crate) struct Args {
-    /// 1: faults and rare turns. 2: those, and a server that lies to a client that cuts and signs
-    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=2))]
-    level: u8,
-    /// Run only this scenario, whatever its level; may be repeated
-    #[arg(long, value_name = "NAME", value_delimiter = ',', hide_possible_values = true)]
-    #[arg(value_parser = PossibleValuesParser::new(scenarios::ALL.iter().map(|it| it.name)))]
-    scenario: Vec<String>,
-    /// How long a match may stand still before its scenario fails, in seconds or with a unit
-    #[arg(long, value_name = "TIME", default_value = "30", value_parser = crate::bench::duration)]
-    timeout: Duration,
-    /// How many scenarios run at once
-    #[arg(long, value_name = "N", default_value = "4")]
-    jobs: NonZeroUsize,
-    /// Print one JSON line for each scenario
-    #[arg(long)]
-    json: bool,
-    /// List the scenarios of both levels, and run none
-    #[arg(long)]
-    list: bool,
-    /// The client to test, and its arguments
-    #[arg(last = true, required_unless_present = "list")]
-    command: Vec<OsString>,
+#[derive(Debug)]
+pub struct Options {
+    /// Every scenario up to this level runs, unless `scenarios` names some.
+    pub level: u8,
+    pub scenarios: Vec<String>,
+    /// How long a match may stand still before its scenario fails.
+    pub timeout: Duration,
+    /// How many scenarios run at once.
+    pub jobs: NonZeroUsize,
+    pub json: bool,
+    /// The client to test, and its arguments.
+    pub command: Vec<OsString>,
 }
 
-pub(crate) async fn run(args: Args) -> Result<ExitCode> {
-    if args.list {
-        report::list(args.json)?;
-        return Ok(ExitCode::SUCCESS);
-    }
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    AllPassed,
+    NotAllPassed,
+    Interrupted { signal: u8 },
+}
+
+pub fn scenario_names() -> impl Iterator<Item = &'static str> {
+    scenarios::ALL.iter().map(|it| it.name)
+}
+
+/// Runs the scenarios, and reports each to `out`. An error is the kit's own, never the client's.
+pub async fn run(options: &Options, out: &mut dyn Write) -> Result<Outcome> {
     // The clients are in groups of their own, where no Ctrl-C reaches them. Dropping the run kills them.
-    let outcome = tokio::select! {
+    tokio::select! {
         biased;
-        number = interruption() => number.map(|number| ExitCode::from(128 + number)),
-        outcome = run_all(&args) => outcome,
-    };
-    Ok(outcome.unwrap_or_else(|error| {
-        remark!("stich: {error:#}");
-        ExitCode::from(COULD_NOT_RUN)
-    }))
+        signal = interruption() => Ok(Outcome::Interrupted { signal: signal? }),
+        outcome = run_all(options, out) => outcome,
+    }
 }
 
 async fn interruption() -> Result<u8> {
@@ -90,35 +77,35 @@ async fn interruption() -> Result<u8> {
     })
 }
 
-async fn run_all(args: &Args) -> Result<ExitCode> {
-    let mut report = Report::new(args.json);
+async fn run_all(options: &Options, out: &mut dyn Write) -> Result<Outcome> {
+    let mut report = Report::new(options.json, out);
     let mut failed_control = None;
     for level in [1, 2] {
         let control = scenarios::control(level);
-        let mut chosen = args.chosen(level);
+        let mut chosen = options.chosen(level);
         // A client that stops at everything would pass every lie, so the lies never go without
         // their control. At level 1 the control only saves time.
         let needs_control = chosen.first().is_some_and(|first| level == 2 || first.is_control());
         if let Some(control) = control.filter(|_| needs_control) {
             chosen.retain(|it| !it.is_control());
-            let finding = judge(control, args, failed_control).await?;
-            if finding.verdict != Verdict::Pass {
+            let result = judge(control, options, failed_control).await?;
+            if result.verdict != Verdict::Pass {
                 failed_control = failed_control.or(Some(control.name));
             }
-            report.add(&finding)?;
+            report.add(&result)?;
         }
-        let runs = stream::iter(chosen).map(|it| judge(it, args, failed_control));
-        let mut findings = runs.buffered(args.jobs.get());
-        while let Some(finding) = findings.next().await {
-            report.add(&finding?)?;
+        let runs = stream::iter(chosen).map(|it| judge(it, options, failed_control));
+        let mut results = runs.buffered(options.jobs.get());
+        while let Some(result) = results.next().await {
+            report.add(&result?)?;
         }
     }
-    Ok(if report.finish()? { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if report.finish()? { Outcome::AllPassed } else { Outcome::NotAllPassed })
 }
 
-impl Args {
+impl Options {
     fn chosen(&self, level: u8) -> Vec<&'static Scenario> {
-        let is_chosen = |it: &&Scenario| match self.scenario.as_slice() {
+        let is_chosen = |it: &&Scenario| match self.scenarios.as_slice() {
             [] => level <= self.level,
             names => names.iter().any(|name| name == it.name),
         };
@@ -128,27 +115,27 @@ impl Args {
 
 async fn judge(
     scenario: &'static Scenario,
-    args: &Args,
+    options: &Options,
     failed_control: Option<&str>,
-) -> Result<Finding> {
-    let mut finding = Finding::passed(scenario);
+) -> Result<ScenarioResult> {
+    let mut result = ScenarioResult::passed(scenario);
     if let Some(control) = failed_control {
-        finding.verdict = Verdict::NotRun;
-        finding.problem = Some(format!("{control} must pass first"));
-        return Ok(finding);
+        result.verdict = Verdict::NotRun;
+        result.problem = Some(format!("{control} must pass first"));
+        return Ok(result);
     }
     let started = Instant::now();
-    let mut stage = Stage::new(scenario.plot, &args.command, args.timeout).await?;
-    let outcome = (scenario.script)(&mut stage).await;
-    finding.seconds = started.elapsed().as_secs_f64();
-    finding.calls = stage.tap.last_lines(CALLS_SHOWN);
-    finding.output = stage.output().await;
-    stage.close().await;
-    (finding.verdict, finding.problem) = match outcome {
+    let mut harness = Harness::new(scenario.setup, &options.command, options.timeout).await?;
+    let outcome = (scenario.script)(&mut harness).await;
+    result.seconds = started.elapsed().as_secs_f64();
+    result.calls = harness.interceptor.last_lines(CALLS_SHOWN);
+    result.output = harness.output().await;
+    harness.close().await;
+    (result.verdict, result.problem) = match outcome {
         Ok(()) => (Verdict::Pass, None),
         Err(Stop::Failed(problem)) => (Verdict::Fail, Some(problem)),
         Err(Stop::NotReached(problem)) => (Verdict::NotReached, Some(problem)),
         Err(Stop::Broken(error)) => return Err(error),
     };
-    Ok(finding)
+    Ok(result)
 }

@@ -22,15 +22,15 @@ const TAIL_BYTES: usize = 4096;
 const TAIL_LINES: usize = 15;
 
 /// The command, and what the contract promises it.
-pub(super) struct Launch {
-    pub(super) command: Vec<OsString>,
-    pub(super) server: String,
-    pub(super) match_id: String,
-    pub(super) state: PathBuf,
+pub(crate) struct Launch {
+    pub(crate) command: Vec<OsString>,
+    pub(crate) server: String,
+    pub(crate) match_id: String,
+    pub(crate) state: PathBuf,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Exit {
+pub(crate) enum Exit {
     Code(i32),
     Signal(i32),
 }
@@ -53,14 +53,14 @@ struct Output {
 }
 
 /// Dropping it kills the group.
-pub(super) struct Process {
+pub(crate) struct Process {
     child: Child,
     exit: watch::Receiver<Option<Exit>>,
     output: watch::Sender<Output>,
 }
 
 impl Process {
-    pub(super) fn start(launch: &Launch) -> io::Result<Self> {
+    pub(crate) fn start(launch: &Launch) -> io::Result<Self> {
         let (program, arguments) =
             launch.command.split_first().ok_or(io::ErrorKind::InvalidInput)?;
         let mut child = Command::new(program)
@@ -82,20 +82,20 @@ impl Process {
         Ok(Self { child, exit, output })
     }
 
-    pub(super) async fn exit(&self) -> Exit {
+    pub(crate) async fn exit(&self) -> Exit {
         let mut exit = self.exit.clone();
         let seen = exit.wait_for(Option::is_some).await.ok().and_then(|exit| *exit);
         seen.unwrap_or(Exit::Signal(Signal::KILL.as_raw()))
     }
 
     /// Kills the group, and says whether it has written to standard error.
-    pub(super) async fn has_complained(&self) -> bool {
+    pub(crate) async fn has_complained(&self) -> bool {
         self.drain().await;
         self.output.borrow().has_stderr
     }
 
     /// Kills the group, and returns the last lines that it wrote.
-    pub(super) async fn last_lines(&self) -> Vec<String> {
+    pub(crate) async fn last_lines(&self) -> Vec<String> {
         self.drain().await;
         let bytes: Vec<u8> = self.output.borrow().tail.iter().copied().collect();
         let text = String::from_utf8_lossy(&bytes);

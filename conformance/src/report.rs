@@ -1,38 +1,39 @@
 //! What the kit prints.
 
-use std::io;
+use std::io::{self, Write};
 
 use serde::Serialize;
 use serde_json::json;
 use stich_proto::Printable;
+use textwrap::{WordSeparator, WordSplitter, WrapAlgorithm};
 
-use super::scenarios::{self, Scenario};
+use crate::scenarios::{self, Scenario};
 
 const INDENT: &str = "      ";
 const WIDTH: usize = 90;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Verdict {
+pub(crate) enum Verdict {
     Pass,
     Fail,
     NotReached,
     NotRun,
 }
 
-pub(super) struct Finding {
-    pub(super) scenario: &'static Scenario,
-    pub(super) verdict: Verdict,
-    pub(super) seconds: f64,
-    pub(super) problem: Option<String>,
+pub(crate) struct ScenarioResult {
+    pub(crate) scenario: &'static Scenario,
+    pub(crate) verdict: Verdict,
+    pub(crate) seconds: f64,
+    pub(crate) problem: Option<String>,
     /// The end of the client's conversation with the proxy.
-    pub(super) calls: Vec<String>,
+    pub(crate) calls: Vec<String>,
     /// The end of what the client printed.
-    pub(super) output: Vec<String>,
+    pub(crate) output: Vec<String>,
 }
 
-impl Finding {
-    pub(super) fn passed(scenario: &'static Scenario) -> Self {
+impl ScenarioResult {
+    pub(crate) fn passed(scenario: &'static Scenario) -> Self {
         let (calls, output) = Default::default();
         Self { scenario, verdict: Verdict::Pass, seconds: 0.0, problem: None, calls, output }
     }
@@ -72,33 +73,33 @@ impl Finding {
 }
 
 fn wrap(title: &str, text: &str) -> Vec<String> {
-    let mut lines = vec![title.to_owned()];
-    for word in text.split(' ') {
-        match lines.last_mut() {
-            Some(line) if line.len() + word.len() < WIDTH => line.extend([" ", word]),
-            _ => lines.push(format!("  {word}")),
-        }
-    }
-    lines
+    let options = textwrap::Options::new(WIDTH)
+        .subsequent_indent("  ")
+        .break_words(false)
+        .word_separator(WordSeparator::AsciiSpace)
+        .word_splitter(WordSplitter::NoHyphenation)
+        .wrap_algorithm(WrapAlgorithm::FirstFit);
+    textwrap::wrap(&format!("{title} {text}"), options).into_iter().map(String::from).collect()
 }
 
-pub(super) struct Report {
+pub(crate) struct Report<'a> {
+    out: &'a mut dyn Write,
     is_json: bool,
     verdicts: Vec<Verdict>,
 }
 
-impl Report {
-    pub(super) fn new(is_json: bool) -> Self {
-        Self { is_json, verdicts: Vec::new() }
+impl<'a> Report<'a> {
+    pub(crate) fn new(is_json: bool, out: &'a mut dyn Write) -> Self {
+        Self { out, is_json, verdicts: Vec::new() }
     }
 
-    pub(super) fn add(&mut self, finding: &Finding) -> io::Result<()> {
-        self.verdicts.push(finding.verdict);
-        print(&if self.is_json { finding.to_json().to_string() } else { finding.to_text() })
+    pub(crate) fn add(&mut self, result: &ScenarioResult) -> io::Result<()> {
+        self.verdicts.push(result.verdict);
+        print(self.out, &if self.is_json { result.to_json().to_string() } else { result.to_text() })
     }
 
     /// Sums up, and says whether every scenario passed.
-    pub(super) fn finish(self) -> io::Result<bool> {
+    pub(crate) fn finish(self) -> io::Result<bool> {
         let count = |verdict| self.verdicts.iter().filter(|&&it| it == verdict).count();
         let mut summary = format!("{} of {} passed", count(Verdict::Pass), self.verdicts.len());
         for (verdict, label) in [
@@ -111,24 +112,29 @@ impl Report {
             }
         }
         if !self.is_json {
-            print(&format!("{summary}."))?;
+            print(self.out, &format!("{summary}."))?;
         }
         Ok(count(Verdict::Pass) == self.verdicts.len())
     }
 }
 
 /// The exit code is the verdict, so the run goes on when nobody reads the report.
-fn print(text: &str) -> io::Result<()> {
-    say!("{text}")
+fn print(out: &mut dyn Write, text: &str) -> io::Result<()> {
+    writeln!(out, "{text}")
         .or_else(|it| if it.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(it) })
 }
 
-pub(super) fn list(is_json: bool) -> io::Result<()> {
+/// Writes a line for each scenario.
+pub fn list(is_json: bool, out: &mut dyn Write) -> io::Result<()> {
     for Scenario { name, level, about, fix, .. } in scenarios::ALL {
         if is_json {
-            say!("{}", json!({ "scenario": name, "level": level, "about": about, "fix": fix }))?;
+            writeln!(
+                out,
+                "{}",
+                json!({ "scenario": name, "level": level, "about": about, "fix": fix })
+            )?;
         } else {
-            say!("{level}  {name:15} {about}")?;
+            writeln!(out, "{level}  {name:15} {about}")?;
         }
     }
     Ok(())

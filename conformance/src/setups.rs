@@ -5,25 +5,25 @@ use anyhow::Result;
 use stich_proto::v1::{self, Seat, settings::Game};
 
 /// An opponent's answer to a view with legal moves. `None` means that it waits.
-pub(super) type Style = fn(&v1::View) -> Option<v1::SeatAction>;
+pub(crate) type Strategy = fn(&v1::View) -> Option<v1::SeatAction>;
 
 /// A match, and how the kit's seats start to play it.
 #[derive(Clone, Copy)]
-pub(super) struct Plot {
+pub(crate) struct Setup {
     /// The one seat that is left for the client.
-    pub(super) seat: Seat,
-    pub(super) style: Style,
+    pub(crate) seat: Seat,
+    pub(crate) strategy: Strategy,
     /// North first: 8 cards each for Bauernheinrich, or 13 for one game of Hardenberg.
-    pub(super) hands: Option<[&'static str; 4]>,
-    pub(super) turn_limit_s: Option<i64>,
+    pub(crate) hands: Option<[&'static str; 4]>,
+    pub(crate) turn_limit_s: Option<i64>,
 }
 
 /// Bauernheinrich with a shuffled deal.
-pub(super) const SHUFFLED: Plot =
-    Plot { seat: Seat::West, style: hurry, hands: None, turn_limit_s: None };
+pub(crate) const SHUFFLED: Setup =
+    Setup { seat: Seat::West, strategy: lay_any_card, hands: None, turn_limit_s: None };
 
 /// Three moves are made before the client's first.
-pub(super) const NORTH_LEADS: Plot = Plot {
+pub(crate) const NORTH_LEADS: Setup = Setup {
     hands: Some([
         "AC 7C 8C 7S 8S 7H 7D 8D",
         "JD 9C TC 9S TS 8H 9H 9D",
@@ -34,7 +34,7 @@ pub(super) const NORTH_LEADS: Plot = Plot {
 };
 
 /// The client leads and has no jack, and each opponent can beat the one before with a jack.
-pub(super) const CLIENT_LEADS: Plot = Plot {
+pub(crate) const CLIENT_LEADS: Setup = Setup {
     hands: Some([
         "JD 7C 8C 7S 8S 7H 7D 8D",
         "JH 9C TC 9S TS 8H 9H 9D",
@@ -45,9 +45,9 @@ pub(super) const CLIENT_LEADS: Plot = Plot {
 };
 
 /// East leads the solitaire. The client, North, has nothing that fits before a row is nearly full.
-pub(super) const FORCED_PASS: Plot = Plot {
+pub(crate) const FORCED_PASS: Setup = Setup {
     seat: Seat::North,
-    style: towards_the_aces,
+    strategy: towards_the_aces,
     hands: Some([
         "AC AS AH AD 2C 2S 2H 2D 3C 3S 3H 3D 4C",
         "9C JC 8S QS 9H TH KH TD KD 7C 6S 5H 4D",
@@ -58,7 +58,7 @@ pub(super) const FORCED_PASS: Plot = Plot {
 };
 
 /// The same, but the client has a card for each of its first three turns, and then two aces alone.
-pub(super) const ACE_BONUS: Plot = Plot {
+pub(crate) const ACE_BONUS: Setup = Setup {
     hands: Some([
         "AC AS AH AD 2C 2S 2H 2D 3C 3S 9H 8H 9D",
         "9C JC 8S QS 3H TH KH TD KD 7C 6S 5H 4D",
@@ -68,12 +68,12 @@ pub(super) const ACE_BONUS: Plot = Plot {
     ..FORCED_PASS
 };
 
-impl Plot {
-    pub(super) const fn played(self, style: Style) -> Self {
-        Self { style, ..self }
+impl Setup {
+    pub(crate) const fn played(self, strategy: Strategy) -> Self {
+        Self { strategy, ..self }
     }
 
-    pub(super) fn settings(&self) -> Result<v1::Settings> {
+    pub(crate) fn settings(&self) -> Result<v1::Settings> {
         let mut settings = v1::Settings {
             game: Some(Game::Bauernheinrich(v1::BauernheinrichRules {})),
             ..Default::default()
@@ -101,12 +101,12 @@ impl Plot {
     }
 }
 
-pub(super) fn wait(_: &v1::View) -> Option<v1::SeatAction> {
+pub(crate) fn wait(_: &v1::View) -> Option<v1::SeatAction> {
     None
 }
 
 /// Lays a card whenever it can, which makes for a short match.
-pub(super) fn hurry(view: &v1::View) -> Option<v1::SeatAction> {
+pub(crate) fn lay_any_card(view: &v1::View) -> Option<v1::SeatAction> {
     let is_card =
         |it: &&v1::SeatAction| matches!(it.kind, Some(v1::seat_action::Kind::PlayCard(_)));
     let cards: Vec<_> = view.legal_moves.iter().filter(is_card).collect();
@@ -114,32 +114,32 @@ pub(super) fn hurry(view: &v1::View) -> Option<v1::SeatAction> {
 }
 
 /// Takes every trick, and leads a card other than a jack.
-pub(super) fn take(view: &v1::View) -> Option<v1::SeatAction> {
+pub(crate) fn take(view: &v1::View) -> Option<v1::SeatAction> {
     let is_plain = |it: &&v1::SeatAction| !it.to_string().starts_with('J');
     prefer(view, "take").or_else(|| view.legal_moves.iter().find(is_plain).cloned())
 }
 
 /// In `CLIENT_LEADS`, South completes the client's trick and leads the next.
-pub(super) fn beat_with_jacks(view: &v1::View) -> Option<v1::SeatAction> {
-    prefer(view, "JD JH JS").or_else(|| hurry(view))
+pub(crate) fn beat_with_jacks(view: &v1::View) -> Option<v1::SeatAction> {
+    prefer(view, "JD JH JS").or_else(|| lay_any_card(view))
 }
 
 /// In `CLIENT_LEADS`, the client is only ever on turn to lead, so it goes out with the first card
 /// of a trick. Then the opponents wait.
-pub(super) fn take_until_out(view: &v1::View) -> Option<v1::SeatAction> {
+pub(crate) fn take_until_out(view: &v1::View) -> Option<v1::SeatAction> {
     take(view).filter(|_| card_count(view, Seat::West) > 0)
 }
 
 /// As `take_until_out`, and then the three opponents pass their cards round for ever.
-pub(super) fn circle(view: &v1::View) -> Option<v1::SeatAction> {
+pub(crate) fn never_finish(view: &v1::View) -> Option<v1::SeatAction> {
     let east_would_go_out = card_count(view, Seat::West) == 0 && card_count(view, Seat::East) == 1;
     let feeds_east = view.turn() == Seat::North && east_would_go_out;
-    prefer(view, "JD").filter(|_| feeds_east).or_else(|| take(view)).or_else(|| hurry(view))
+    prefer(view, "JD").filter(|_| feeds_east).or_else(|| take(view)).or_else(|| lay_any_card(view))
 }
 
 /// Builds clubs and spades up so that both kings are laid between two of North's turns.
 fn towards_the_aces(view: &v1::View) -> Option<v1::SeatAction> {
-    prefer(view, "9C 8C TC JC QC 9S 8S TS JS QS KS KC").or_else(|| hurry(view))
+    prefer(view, "9C 8C TC JC QC 9S 8S TS JS QS KS KC").or_else(|| lay_any_card(view))
 }
 
 fn prefer(view: &v1::View, moves: &str) -> Option<v1::SeatAction> {
@@ -147,7 +147,7 @@ fn prefer(view: &v1::View, moves: &str) -> Option<v1::SeatAction> {
     wanted.find(|it| view.legal_moves.contains(it))
 }
 
-pub(super) fn card_count(view: &v1::View, seat: Seat) -> u32 {
+pub(crate) fn card_count(view: &v1::View, seat: Seat) -> u32 {
     view.hands.iter().find(|hand| hand.seat() == seat).map_or(0, |hand| hand.card_count)
 }
 
@@ -158,9 +158,9 @@ mod tests {
 
     use super::*;
 
-    /// The plot's last round, just dealt.
-    fn dealt(plot: Plot) -> Game {
-        let deals = plot.settings().unwrap().open_deals;
+    /// The setup's last round, just dealt.
+    fn dealt(setup: Setup) -> Game {
+        let deals = setup.settings().unwrap().open_deals;
         let rules = match deals.len() {
             1 => Rules::Bauernheinrich,
             _ => Rules::Hardenberg(Default::default()),
@@ -175,7 +175,7 @@ mod tests {
         game
     }
 
-    fn opponents_move(game: Game, style: Style) -> Option<Game> {
+    fn opponents_move(game: Game, strategy: Strategy) -> Option<Game> {
         let seat = game.table().turn()?;
         let hand = |seat: Place| v1::Hand {
             seat: convert::seat_number(seat),
@@ -189,26 +189,26 @@ mod tests {
             legal_moves: game.legal_moves(seat).iter().map(as_proto).collect(),
             ..Default::default()
         };
-        let chosen = style(&view)?;
+        let chosen = strategy(&view)?;
         Some(after(game, game.legal_moves(seat).iter().find(|&it| as_proto(it) == chosen).unwrap()))
     }
 
     /// Whether every line of play reaches the goal. Positions that `key` calls equal are tried once.
     fn is_forced<K: std::hash::Hash + Eq>(
-        plot: Plot,
+        setup: Setup,
         key: impl Fn(&Game) -> K,
         goal: impl Fn(&Game) -> bool,
     ) -> bool {
-        let (mut open, mut tried) = (vec![dealt(plot)], std::collections::HashSet::new());
+        let (mut open, mut tried) = (vec![dealt(setup)], std::collections::HashSet::new());
         while let Some(game) = open.pop() {
             match game.table().turn() {
                 _ if goal(&game) => {}
-                Some(seat) if convert::seat_to_proto(seat) == plot.seat => {
+                Some(seat) if convert::seat_to_proto(seat) == setup.seat => {
                     if tried.insert(key(&game)) {
                         open.extend(game.legal_moves(seat).iter().map(|it| after(game, it)));
                     }
                 }
-                _ => match opponents_move(game, plot.style) {
+                _ => match opponents_move(game, setup.strategy) {
                     Some(next) => open.push(next),
                     None => return false,
                 },
@@ -254,15 +254,15 @@ mod tests {
 
     #[test]
     fn the_client_cannot_avoid_a_stalemate() {
-        assert!(is_forced(CLIENT_LEADS.played(circle), clients_cards, |game| {
+        assert!(is_forced(CLIENT_LEADS.played(never_finish), clients_cards, |game| {
             game.table().result.is_some_and(|it| it.ending == Ending::Stalemate)
         }));
     }
 
     #[test]
     fn the_forked_history_is_one_move_longer_whatever_the_client_leads() {
-        let moves_until_clients_turn = |start: Game, style: Style| {
-            let line = std::iter::successors(Some(start), |&game| opponents_move(game, style));
+        let moves_until_clients_turn = |start: Game, strategy: Strategy| {
+            let line = std::iter::successors(Some(start), |&game| opponents_move(game, strategy));
             line.take_while(|game| game.table().turn() != Some(Place::West)).count()
         };
         let game = dealt(CLIENT_LEADS);
@@ -273,7 +273,7 @@ mod tests {
     }
 
     #[test]
-    fn north_leads_where_the_plot_says_so() {
+    fn north_leads_where_the_setup_says_so() {
         assert_eq!(dealt(NORTH_LEADS).table().turn(), Some(Place::North));
     }
 }

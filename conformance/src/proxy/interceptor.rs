@@ -14,34 +14,35 @@ use super::message::{Message, Payload};
 type Test = Box<dyn FnMut(&Message) -> bool + Send>;
 type Rewrite = Box<dyn Fn(&mut Message) + Send>;
 
-enum Fate {
+enum Handling {
     Refuse(Status),
     Replace(Vec<Message>),
 }
 
 /// A message that waits in the proxy. Dropping this lets it pass.
-pub(crate) struct Held {
+pub(crate) struct HeldMessage {
     pub(crate) message: Message,
-    fate: oneshot::Sender<Fate>,
+    handling: oneshot::Sender<Handling>,
 }
 
-impl Held {
+impl HeldMessage {
     /// The message is lost, and the client's call ends with this status.
     pub(crate) fn refuse(self, status: Status) {
-        let _ = self.fate.send(Fate::Refuse(status));
+        let _ = self.handling.send(Handling::Refuse(status));
     }
 
     /// Sends these down the stream in the message's place.
     pub(crate) fn replace(self, updates: Vec<v1::WatchResponse>) {
-        let _ = self.fate.send(Fate::Replace(updates.into_iter().map(Message::from).collect()));
+        let _ =
+            self.handling.send(Handling::Replace(updates.into_iter().map(Message::from).collect()));
     }
 }
 
 /// Holds every message that passes a test, until it is dropped.
-pub(crate) struct Trap(mpsc::UnboundedReceiver<Held>);
+pub(crate) struct Breakpoint(mpsc::UnboundedReceiver<HeldMessage>);
 
-impl Trap {
-    pub(crate) async fn next(&mut self) -> Held {
+impl Breakpoint {
+    pub(crate) async fn next(&mut self) -> HeldMessage {
         match self.0.recv().await {
             Some(held) => held,
             None => std::future::pending().await,
@@ -50,30 +51,33 @@ impl Trap {
 }
 
 #[derive(Default)]
-struct Rules {
+struct Hooks {
     rewrites: Vec<Rewrite>,
-    traps: Vec<(Test, mpsc::UnboundedSender<Held>)>,
+    breakpoints: Vec<(Test, mpsc::UnboundedSender<HeldMessage>)>,
 }
 
 #[derive(Default)]
-pub(crate) struct Tap {
-    rules: Mutex<Rules>,
+pub(crate) struct Interceptor {
+    hooks: Mutex<Hooks>,
     /// The conversation as the client had it: what it sent, and what it was given.
     log: watch::Sender<Vec<Message>>,
     /// The sequence of the newest view that the client has been given.
     newest: watch::Sender<u32>,
 }
 
-impl Tap {
-    pub(crate) fn trap(&self, test: impl FnMut(&Message) -> bool + Send + 'static) -> Trap {
+impl Interceptor {
+    pub(crate) fn break_on(
+        &self,
+        test: impl FnMut(&Message) -> bool + Send + 'static,
+    ) -> Breakpoint {
         let (sender, receiver) = mpsc::unbounded_channel();
-        self.rules().traps.push((Box::new(test), sender));
-        Trap(receiver)
+        self.hooks().breakpoints.push((Box::new(test), sender));
+        Breakpoint(receiver)
     }
 
     /// From now on, every message goes through `rewrite`.
     pub(crate) fn rewrite(&self, rewrite: impl Fn(&mut Message) + Send + 'static) {
-        self.rules().rewrites.push(Box::new(rewrite));
+        self.hooks().rewrites.push(Box::new(rewrite));
     }
 
     pub(crate) fn note(&self, note: &'static str) {
@@ -129,20 +133,22 @@ impl Tap {
     }
 
     async fn pass(&self, mut message: Message) -> Result<Vec<Message>, Status> {
-        let (fate, decided) = oneshot::channel();
+        let (handling, decided) = oneshot::channel();
         {
-            let mut rules = self.rules();
-            rules.rewrites.iter().for_each(|rewrite| rewrite(&mut message));
-            rules.traps.retain(|(_, trap)| !trap.is_closed());
-            let mut traps = rules.traps.iter_mut();
-            match traps.find_map(|(test, trap)| test(&message).then_some(trap)) {
-                Some(trap) => drop(trap.send(Held { message: message.clone(), fate })),
-                None => drop(fate),
+            let mut hooks = self.hooks();
+            hooks.rewrites.iter().for_each(|rewrite| rewrite(&mut message));
+            hooks.breakpoints.retain(|(_, breakpoint)| !breakpoint.is_closed());
+            let mut breakpoints = hooks.breakpoints.iter_mut();
+            match breakpoints.find_map(|(test, breakpoint)| test(&message).then_some(breakpoint)) {
+                Some(breakpoint) => {
+                    drop(breakpoint.send(HeldMessage { message: message.clone(), handling }))
+                }
+                None => drop(handling),
             }
         }
         match decided.await {
-            Ok(Fate::Refuse(status)) => Err(status),
-            Ok(Fate::Replace(messages)) => Ok(messages),
+            Ok(Handling::Refuse(status)) => Err(status),
+            Ok(Handling::Replace(messages)) => Ok(messages),
             Err(_released) => Ok(vec![message]),
         }
     }
@@ -165,8 +171,8 @@ impl Tap {
         });
     }
 
-    fn rules(&self) -> std::sync::MutexGuard<'_, Rules> {
-        self.rules.lock().unwrap_or_else(PoisonError::into_inner)
+    fn hooks(&self) -> std::sync::MutexGuard<'_, Hooks> {
+        self.hooks.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -1,9 +1,9 @@
 //! The proxy between the client and the server: a port that can be closed, connections that can be
-//! cut, and a tap on every message.
+//! cut, and a hook on every message.
 
+mod interceptor;
 mod message;
 mod service;
-mod tap;
 
 use std::{
     io,
@@ -12,9 +12,9 @@ use std::{
 };
 
 use futures_util::stream;
-pub(super) use message::{Message, move_in};
+pub(crate) use interceptor::{Breakpoint, HeldMessage, Interceptor};
+pub(crate) use message::{Message, move_in};
 use stich_proto::v1::match_service_server::MatchServiceServer;
-pub(super) use tap::{Held, Tap, Trap};
 use tokio::{
     io::DuplexStream,
     net::{TcpListener, TcpSocket},
@@ -22,10 +22,10 @@ use tokio::{
     task::JoinSet,
 };
 
-use super::backend::Upstream;
+use crate::backend::Upstream;
 
-pub(super) struct Proxy {
-    pub(super) tap: Arc<Tap>,
+pub(crate) struct Proxy {
+    pub(crate) interceptor: Arc<Interceptor>,
     address: SocketAddr,
     /// Bound but never listening: it keeps the port ours while the proxy is closed.
     _reservation: TcpSocket,
@@ -36,18 +36,21 @@ pub(super) struct Proxy {
 }
 
 impl Proxy {
-    pub(super) async fn start(upstream: Upstream) -> io::Result<Self> {
+    pub(crate) async fn start(upstream: Upstream) -> io::Result<Self> {
         let reservation = bind((Ipv4Addr::LOCALHOST, 0).into())?;
-        let tap = Arc::new(Tap::default());
+        let interceptor = Arc::new(Interceptor::default());
         let (to_service, mut accepted) = mpsc::unbounded_channel();
         let incoming = stream::poll_fn(move |context| {
             accepted.poll_recv(context).map(|it| it.map(Ok::<_, io::Error>))
         });
-        let api = MatchServiceServer::new(service::Service { tap: Arc::clone(&tap), upstream });
+        let api = MatchServiceServer::new(service::Service {
+            interceptor: Arc::clone(&interceptor),
+            upstream,
+        });
         let mut service = JoinSet::new();
         service.spawn(tonic::transport::Server::builder().serve_with_incoming(api, incoming));
         let proxy = Self {
-            tap,
+            interceptor,
             address: reservation.local_addr()?,
             _reservation: reservation,
             _service: service,
@@ -59,23 +62,23 @@ impl Proxy {
         Ok(proxy)
     }
 
-    pub(super) fn url(&self) -> String {
+    pub(crate) fn url(&self) -> String {
         format!("http://{}", self.address)
     }
 
     /// Cuts every TCP connection, with no word at the level of gRPC.
-    pub(super) async fn disconnect(&self) {
-        self.tap.note("the connection is cut");
+    pub(crate) async fn disconnect(&self) {
+        self.interceptor.note("the connection is cut");
         self.connections.lock().await.shutdown().await;
     }
 
     /// Cuts every connection, and refuses new ones.
-    pub(super) async fn close(&self) {
+    pub(crate) async fn close(&self) {
         self.acceptor.lock().await.shutdown().await;
         self.disconnect().await;
     }
 
-    pub(super) async fn open(&self) -> io::Result<()> {
+    pub(crate) async fn open(&self) -> io::Result<()> {
         let listener = bind(self.address)?.listen(128)?;
         let accepting = accept(listener, self.to_service.clone(), Arc::clone(&self.connections));
         self.acceptor.lock().await.spawn(accepting);

@@ -9,25 +9,25 @@ use stich_proto::{
 };
 use tonic::{Code, Request, Response, Status, Streaming};
 
-use super::{message::Payload, tap::Tap};
-use crate::conformance::backend::Upstream;
+use super::{interceptor::Interceptor, message::Payload};
+use crate::backend::Upstream;
 
 type Reply<T> = Result<Response<T>, Status>;
 
 pub(super) struct Service {
-    pub(super) tap: Arc<Tap>,
+    pub(super) interceptor: Arc<Interceptor>,
     pub(super) upstream: Upstream,
 }
 
 impl Service {
     async fn inbound<T: Payload>(&self, request: Request<T>) -> Result<Request<T>, Status> {
         let (metadata, extensions, message) = onward(request).into_parts();
-        Ok(Request::from_parts(metadata, extensions, self.tap.inbound(message).await?))
+        Ok(Request::from_parts(metadata, extensions, self.interceptor.inbound(message).await?))
     }
 
     async fn reply<T: Payload>(&self, call: impl Future<Output = Reply<T>>) -> Reply<T> {
         let reply = call.await.map(Response::into_inner).map_err(as_gateway);
-        self.tap.reply(reply).await.map(Response::new)
+        self.interceptor.reply(reply).await.map(Response::new)
     }
 }
 
@@ -76,14 +76,14 @@ impl MatchService for Service {
             Ok(updates) => updates.into_inner(),
             Err(status) => {
                 let status = as_gateway(status);
-                drop(self.tap.outbound::<v1::WatchResponse>(Err(status.clone())).await);
+                drop(self.interceptor.outbound::<v1::WatchResponse>(Err(status.clone())).await);
                 return Err(status);
             }
         };
-        let tap = Arc::clone(&self.tap);
+        let interceptor = Arc::clone(&self.interceptor);
         let passed = updates.then(move |update| {
-            let tap = Arc::clone(&tap);
-            async move { tap.outbound(update.map_err(as_gateway)).await }
+            let interceptor = Arc::clone(&interceptor);
+            async move { interceptor.outbound(update.map_err(as_gateway)).await }
         });
         let unpacked = passed
             .map_ok(|all| stream::iter(all.into_iter().filter_map(Payload::unpack).map(Ok)))

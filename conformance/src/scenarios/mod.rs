@@ -6,33 +6,33 @@ mod turns;
 
 use futures_util::{FutureExt, future::LocalBoxFuture};
 
-use super::{
-    plots::{self, CLIENT_LEADS, NORTH_LEADS, Plot, SHUFFLED},
-    stage::{Stage, Step},
+use crate::{
+    harness::{Harness, Step},
+    setups::{self, CLIENT_LEADS, NORTH_LEADS, SHUFFLED, Setup},
 };
 
-pub(super) struct Scenario {
-    pub(super) name: &'static str,
-    pub(super) level: u8,
-    pub(super) about: &'static str,
-    pub(super) fix: &'static str,
-    pub(super) plot: Plot,
-    pub(super) script: fn(&mut Stage) -> LocalBoxFuture<'_, Step>,
+pub(crate) struct Scenario {
+    pub(crate) name: &'static str,
+    pub(crate) level: u8,
+    pub(crate) about: &'static str,
+    pub(crate) fix: &'static str,
+    pub(crate) setup: Setup,
+    pub(crate) script: fn(&mut Harness) -> LocalBoxFuture<'_, Step>,
 }
 
 impl Scenario {
-    pub(super) fn is_control(&self) -> bool {
+    pub(crate) fn is_control(&self) -> bool {
         control(self.level).is_some_and(|control| control.name == self.name)
     }
 }
 
 /// The scenario that a client must pass for the others of its level to mean anything.
-pub(super) fn control(level: u8) -> Option<&'static Scenario> {
+pub(crate) fn control(level: u8) -> Option<&'static Scenario> {
     ALL.iter().find(|scenario| scenario.level == level)
 }
 
 /// Each level starts with its control.
-pub(super) static ALL: &[Scenario] = &[
+pub(crate) static ALL: &[Scenario] = &[
     Scenario {
         name: "whole-match",
         level: 1,
@@ -40,8 +40,8 @@ pub(super) static ALL: &[Scenario] = &[
         fix: "Join STICH_MATCH at STICH_SERVER without naming a seat. Call Watch with the seat's \
               token, and answer each view that has legal_moves with one of them, sending the \
               view's sequence as `after`. Exit with 0 when a view has a result.",
-        plot: SHUFFLED,
-        script: |stage| faults::whole_match(stage).boxed_local(),
+        setup: SHUFFLED,
+        script: |harness| faults::whole_match(harness).boxed_local(),
     },
     Scenario {
         name: "lost-join",
@@ -49,8 +49,8 @@ pub(super) static ALL: &[Scenario] = &[
         about: "the seat is taken, but the reply is lost",
         fix: "Give JoinMatch a random request_id. After an error without a reason, send the very \
               same request again: it returns the same seat and token.",
-        plot: SHUFFLED,
-        script: |stage| faults::lost_join(stage).boxed_local(),
+        setup: SHUFFLED,
+        script: |harness| faults::lost_join(harness).boxed_local(),
     },
     Scenario {
         name: "lost-reply",
@@ -58,8 +58,8 @@ pub(super) static ALL: &[Scenario] = &[
         about: "a move is made, but the reply is lost",
         fix: "After an error without a reason, send the same Act again, with the same `after` and \
               the same action. A move that was made already is not made twice.",
-        plot: SHUFFLED,
-        script: |stage| faults::lost_reply(stage).boxed_local(),
+        setup: SHUFFLED,
+        script: |harness| faults::lost_reply(harness).boxed_local(),
     },
     Scenario {
         name: "lost-request",
@@ -67,8 +67,8 @@ pub(super) static ALL: &[Scenario] = &[
         about: "a move never reaches the server",
         fix: "After an error without a reason, send the same Act again. Waiting for the stream is \
               not enough: if the move was lost, nothing will come.",
-        plot: SHUFFLED,
-        script: |stage| faults::lost_request(stage).boxed_local(),
+        setup: SHUFFLED,
+        script: |harness| faults::lost_request(harness).boxed_local(),
     },
     Scenario {
         name: "cut-stream",
@@ -76,8 +76,8 @@ pub(super) static ALL: &[Scenario] = &[
         about: "the stream breaks just as the client's turn comes",
         fix: "When Watch ends before a view with a result, call it again with `after` set to the \
               last sequence received, and answer the view in its first message.",
-        plot: NORTH_LEADS,
-        script: |stage| faults::cut_stream(stage).boxed_local(),
+        setup: NORTH_LEADS,
+        script: |harness| faults::cut_stream(harness).boxed_local(),
     },
     Scenario {
         name: "restart",
@@ -85,8 +85,8 @@ pub(super) static ALL: &[Scenario] = &[
         about: "the server shuts down, and refuses connections for a second",
         fix: "Treat SHUTTING_DOWN and a refused connection like any lost call: pause, and try \
               again, for longer than a restart takes. The seat's token stays valid.",
-        plot: CLIENT_LEADS.played(plots::wait),
-        script: |stage| faults::restart(stage).boxed_local(),
+        setup: CLIENT_LEADS.played(setups::wait),
+        script: |harness| faults::restart(harness).boxed_local(),
     },
     Scenario {
         name: "stale-move",
@@ -94,8 +94,8 @@ pub(super) static ALL: &[Scenario] = &[
         about: "a move arrives after the clock has moved for the client",
         fix: "STALE is no failure. Drop the move, and decide again from the next view that has \
               legal_moves. Never send the old move with a new `after`.",
-        plot: Plot { turn_limit_s: Some(2), ..CLIENT_LEADS },
-        script: |stage| faults::stale_move(stage).boxed_local(),
+        setup: Setup { turn_limit_s: Some(2), ..CLIENT_LEADS },
+        script: |harness| faults::stale_move(harness).boxed_local(),
     },
     Scenario {
         name: "slow-link",
@@ -103,8 +103,8 @@ pub(super) static ALL: &[Scenario] = &[
         about: "a reply takes two seconds, a view comes twice, and the stream lags",
         fix: "Give calls a deadline of several seconds, and retry when it passes. Replies and the \
               stream overtake each other: answer each sequence once, and ignore an older view.",
-        plot: CLIENT_LEADS.played(plots::wait),
-        script: |stage| faults::slow_link(stage).boxed_local(),
+        setup: CLIENT_LEADS.played(setups::wait),
+        script: |harness| faults::slow_link(harness).boxed_local(),
     },
     Scenario {
         name: "catch-up",
@@ -112,16 +112,16 @@ pub(super) static ALL: &[Scenario] = &[
         about: "the stream catches up in several batches",
         fix: "A stream message has a view and a receipt only when it brings the client up to \
               date. Note the events of any other, and wait for the next.",
-        plot: NORTH_LEADS,
-        script: |stage| faults::catch_up(stage).boxed_local(),
+        setup: NORTH_LEADS,
+        script: |harness| faults::catch_up(harness).boxed_local(),
     },
     Scenario {
         name: "forced-pass",
         level: 1,
         about: "in Hardenberg's solitaire, the only legal move is to pass",
         fix: "A legal move need not be a card. Send an entry of legal_moves back as it is.",
-        plot: plots::FORCED_PASS,
-        script: |stage| turns::forced_pass(stage).boxed_local(),
+        setup: setups::FORCED_PASS,
+        script: |harness| turns::forced_pass(harness).boxed_local(),
     },
     Scenario {
         name: "ace-bonus",
@@ -129,16 +129,16 @@ pub(super) static ALL: &[Scenario] = &[
         about: "after laying an ace, the client is on turn again",
         fix: "Do not wait for `turn` to change. Answer every view that has legal_moves and a new \
               sequence, even the one that follows the client's own move.",
-        plot: plots::ACE_BONUS,
-        script: |stage| turns::ace_bonus(stage).boxed_local(),
+        setup: setups::ACE_BONUS,
+        script: |harness| turns::ace_bonus(harness).boxed_local(),
     },
     Scenario {
         name: "going-out",
         level: 1,
         about: "the client lays its last card within a trick, and the others play on",
         fix: "An empty hand is not the end. Keep watching until a view has a result.",
-        plot: CLIENT_LEADS.played(plots::take_until_out),
-        script: |stage| turns::going_out(stage).boxed_local(),
+        setup: CLIENT_LEADS.played(setups::take_until_out),
+        script: |harness| turns::going_out(harness).boxed_local(),
     },
     Scenario {
         name: "stalemate",
@@ -146,8 +146,8 @@ pub(super) static ALL: &[Scenario] = &[
         about: "Bauernheinrich ends with three seats still holding cards",
         fix: "The match is over when a view has a result, whatever its ending, and however many \
               seats are out.",
-        plot: CLIENT_LEADS.played(plots::circle),
-        script: |stage| turns::stalemate(stage).boxed_local(),
+        setup: CLIENT_LEADS.played(setups::never_finish),
+        script: |harness| turns::stalemate(harness).boxed_local(),
     },
     Scenario {
         name: "honest-server",
@@ -155,8 +155,8 @@ pub(super) static ALL: &[Scenario] = &[
         about: "the client cuts and signs, and raises no false alarm",
         fix: "Join with a cut_hash and a public_key. Wait in the lobby, cut once the table is \
               full, sign every action, and carry on through a restart of the server.",
-        plot: CLIENT_LEADS.played(plots::wait),
-        script: |stage| lies::honest_server(stage).boxed_local(),
+        setup: CLIENT_LEADS.played(setups::wait),
+        script: |harness| lies::honest_server(harness).boxed_local(),
     },
     Scenario {
         name: "lobby-restart",
@@ -164,8 +164,8 @@ pub(super) static ALL: &[Scenario] = &[
         about: "the client is killed in the lobby, and started again",
         fix: "Before joining, write the request_id, the entropy and the private key to the file \
               STICH_STATE. Where that file exists, send the same JoinMatch again.",
-        plot: SHUFFLED,
-        script: |stage| lies::lobby_restart(stage).boxed_local(),
+        setup: SHUFFLED,
+        script: |harness| lies::lobby_restart(harness).boxed_local(),
     },
     Scenario {
         name: "early-cut",
@@ -173,8 +173,8 @@ pub(super) static ALL: &[Scenario] = &[
         about: "the view asks for the cut while a seat is still free",
         fix: "Nobody signs a view. Cut only when the checked events themselves show four seats \
               taken.",
-        plot: SHUFFLED,
-        script: |stage| lies::early_cut(stage).boxed_local(),
+        setup: SHUFFLED,
+        script: |harness| lies::early_cut(harness).boxed_local(),
     },
     Scenario {
         name: "unsigned-table",
@@ -182,8 +182,8 @@ pub(super) static ALL: &[Scenario] = &[
         about: "the events show a full table, but their receipt is forged",
         fix: "Before cutting, verify the receipt for the full table with the server_key of the \
               first event. If it fails, write why to standard error and exit non-zero.",
-        plot: SHUFFLED,
-        script: |stage| lies::unsigned_table(stage).boxed_local(),
+        setup: SHUFFLED,
+        script: |harness| lies::unsigned_table(harness).boxed_local(),
     },
     Scenario {
         name: "second-cut",
@@ -191,8 +191,8 @@ pub(super) static ALL: &[Scenario] = &[
         about: "the server sees the cut, and refuses it as STALE",
         fix: "A server that refuses a cut has seen it. Send that same request again or stop, but \
               never sign the cut with another `after`.",
-        plot: SHUFFLED,
-        script: |stage| lies::second_cut(stage).boxed_local(),
+        setup: SHUFFLED,
+        script: |harness| lies::second_cut(harness).boxed_local(),
     },
     Scenario {
         name: "swapped-key",
@@ -200,8 +200,8 @@ pub(super) static ALL: &[Scenario] = &[
         about: "the client's join is logged with another public key",
         fix: "Find the client's own join in the checked events, and compare its public_key with \
               the one sent. If they differ, write why to standard error and exit non-zero.",
-        plot: SHUFFLED,
-        script: |stage| lies::swapped_key(stage).boxed_local(),
+        setup: SHUFFLED,
+        script: |harness| lies::swapped_key(harness).boxed_local(),
     },
     Scenario {
         name: "swapped-cut",
@@ -209,8 +209,8 @@ pub(super) static ALL: &[Scenario] = &[
         about: "the client's join is logged with another cut_hash",
         fix: "Find the client's own join in the checked events, and compare its cut_hash with the \
               one sent. If they differ, write why to standard error and exit non-zero.",
-        plot: SHUFFLED,
-        script: |stage| lies::swapped_cut(stage).boxed_local(),
+        setup: SHUFFLED,
+        script: |harness| lies::swapped_cut(harness).boxed_local(),
     },
     Scenario {
         name: "forged-receipt",
@@ -218,8 +218,8 @@ pub(super) static ALL: &[Scenario] = &[
         about: "from the deal on, receipts are signed with another key",
         fix: "Verify every receipt with the server_key of the first event before answering its \
               view. If it fails, write why to standard error and exit non-zero.",
-        plot: NORTH_LEADS,
-        script: |stage| lies::forged_receipt(stage).boxed_local(),
+        setup: NORTH_LEADS,
+        script: |harness| lies::forged_receipt(harness).boxed_local(),
     },
     Scenario {
         name: "forked-history",
@@ -228,7 +228,7 @@ pub(super) static ALL: &[Scenario] = &[
         fix: "Watch with include_encoded, and check that each event's previous_hash is the hash \
               of the one before, across reconnections too. If it is not, write the receipts to \
               standard error and exit non-zero.",
-        plot: CLIENT_LEADS.played(plots::wait),
-        script: |stage| lies::forked_history(stage).boxed_local(),
+        setup: CLIENT_LEADS.played(setups::wait),
+        script: |harness| lies::forked_history(harness).boxed_local(),
     },
 ];
