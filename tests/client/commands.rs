@@ -18,15 +18,15 @@ async fn stich_play_saves_the_evidence_and_its_command_convicts_the_server() {
     play.env("HOME", folder.path()).stdin(Stdio::piped()).stdout(Stdio::null());
     let mut child = play.stderr(Stdio::piped()).kill_on_drop(true).spawn().unwrap();
     let _stdin = child.stdin.take();
-    liar.table().on_act = Box::new(|_| Err(tonic::Status::unavailable("lost")));
-    liar.table().fill();
-    liar.until(|table| !table.acts.is_empty()).await;
+    liar.served().on_act = Box::new(|_| Err(tonic::Status::unavailable("lost")));
+    liar.served().fill();
+    liar.until(|served| !served.acts.is_empty()).await;
     {
-        let mut table = liar.table();
-        let joins: Vec<_> = table.log.iter().filter_map(|it| it.1.message.cause.clone()).collect();
-        table.rewind(1);
-        joins.into_iter().skip(1).rev().for_each(|join| table.push(join));
-        table.on_act = Box::new(|_| Err(Rejection::new(Reason::SignatureInvalid, "no").into()));
+        let mut served = liar.served();
+        let joins: Vec<_> = served.log.iter().filter_map(|it| it.1.message.cause.clone()).collect();
+        served.rewind(1);
+        joins.into_iter().skip(1).rev().for_each(|join| served.push(join));
+        served.on_act = Box::new(|_| Err(Rejection::new(Reason::SignatureInvalid, "no").into()));
     }
 
     let output = soon(child.wait_with_output()).await.unwrap();
@@ -54,5 +54,8 @@ async fn a_backup_names_each_match_that_is_damaged_or_false_and_copies_the_rest(
     assert_eq!(output.stdout, b"1 new, 0 updated, 0 unchanged, 3 failed\n");
     let saved = folder.path().join("saved");
     assert_eq!([folder.path(), &saved].map(|it| fs::read_dir(it).unwrap().count()), [1, 1]);
-    assert_eq!(fs::read(saved.join(MATCH).with_extension("stich")).unwrap(), liar.table().record());
+    assert_eq!(
+        fs::read(saved.join(MATCH).with_extension("stich")).unwrap(),
+        liar.served().record()
+    );
 }

@@ -28,12 +28,12 @@ async fn a_request_whose_outcome_is_unknown_is_sent_again_unchanged() {
     let store = Rejection::new(Reason::StoreUnavailable, "full");
     for status in [Status::internal("reset"), store.into(), limit.into()] {
         let liar = Liar::start();
-        liar.table().on_join_reply = failing(2, status.clone());
-        liar.table().on_act_reply = failing(2, status);
+        liar.served().on_join_reply = failing(2, status.clone());
+        liar.served().on_act_reply = failing(2, status);
         liar.on_turn().await;
-        let table = liar.table();
-        assert_eq!(table.joins, [(); 3].map(|()| table.joins[0].clone()));
-        assert_eq!(table.acts, [(); 3].map(|()| table.acts[0].clone()));
+        let served = liar.served();
+        assert_eq!(served.joins, [(); 3].map(|()| served.joins[0].clone()));
+        assert_eq!(served.acts, [(); 3].map(|()| served.acts[0].clone()));
     }
 }
 
@@ -51,7 +51,7 @@ async fn a_retry_that_is_refused_since_the_first_attempt_worked_is_a_success() {
 #[tokio::test]
 async fn a_refusal_is_returned_at_once_with_its_reason_and_as_plain_text() {
     let liar = Liar::start();
-    liar.table().on_join = failing(1, Rejection::malformed("name", "\x1b[2J"));
+    liar.served().on_join = failing(1, Rejection::malformed("name", "\x1b[2J"));
     let error = soon(liar.client().join(Join::new(MATCH, "Anna"))).await.unwrap_err();
     assert_eq!(error.to_string(), r"name: \u{1b}[2J (MALFORMED)");
     assert!(matches!(error, Error::Refused(it) if it.field.as_deref() == Some("name")));
@@ -60,41 +60,41 @@ async fn a_refusal_is_returned_at_once_with_its_reason_and_as_plain_text() {
 #[tokio::test]
 async fn patience_runs_out() {
     let liar = Liar::start();
-    liar.table().on_join = failing(u32::MAX, Status::unavailable("down"));
+    liar.served().on_join = failing(u32::MAX, Status::unavailable("down"));
     let client = liar.client().with_patience(Duration::from_millis(100));
     let error = soon(client.join(Join::new(MATCH, "Anna"))).await.unwrap_err();
     assert!(matches!(&error, Error::Unreachable { cause, .. } if cause == "down"), "{error}");
-    assert!(liar.table().joins.len() > 1);
+    assert!(liar.served().joins.len() > 1);
 }
 
 #[tokio::test]
 async fn cut_streams_and_small_batches_leave_no_gap_and_no_repeat() {
     let liar = Liar::start();
-    liar.table().batch_size = 2;
+    liar.served().batch_size = 2;
     let mut player = liar.seated().await;
-    liar.table().fill();
+    liar.served().fill();
     let mut sequences = Vec::new();
     while let Some(update) = soon(player.next()).await.unwrap() {
         sequences.extend(update.events.iter().map(|event| event.sequence));
-        if liar.table().watches < 4 {
-            let mut table = liar.table();
-            table.cut_before = table.watches;
-            table.on_message = failing(1, Status::unavailable("reset"));
+        if liar.served().watches < 4 {
+            let mut served = liar.served();
+            served.cut_before = served.watches;
+            served.on_message = failing(1, Status::unavailable("reset"));
         }
         if !update.view.legal_moves.is_empty() {
             soon(player.act(first_move(&update.view))).await.unwrap();
         }
     }
-    let table = liar.table();
-    assert_eq!(sequences, (1..=table.log.len() as u32).collect::<Vec<_>>());
-    assert!(table.state().is_over() && table.watches > 2);
+    let served = liar.served();
+    assert_eq!(sequences, (1..=served.log.len() as u32).collect::<Vec<_>>());
+    assert!(served.state().is_over() && served.watches > 2);
 }
 
 #[tokio::test]
 async fn a_stream_that_lags_behind_a_reply_is_replaced() {
     let liar = Liar::start();
     let mut player = liar.on_turn().await;
-    liar.table().mute_before = 1;
+    liar.served().mute_before = 1;
     let event = soon(player.act(first_move(player.view()))).await.unwrap();
     assert_eq!(soon(player.next()).await.unwrap().unwrap().events[0], event);
 }
@@ -104,25 +104,25 @@ async fn a_stream_that_lags_behind_a_reply_is_replaced() {
 async fn a_stream_without_a_sign_of_life_is_replaced() {
     let liar = Liar::start();
     let mut player = liar.seated().await;
-    liar.table().mute_before = 1;
-    liar.table().fill();
+    liar.served().mute_before = 1;
+    liar.served().fill();
     crate::until_on_turn(&mut player).await;
-    assert_eq!(liar.table().watches, 2);
+    assert_eq!(liar.served().watches, 2);
 }
 
 #[tokio::test]
 async fn a_stale_move_is_chosen_again() {
     let liar = Liar::start();
     let mut player = liar.on_turn().await;
-    liar.table().on_act = failing(1, Rejection::new(Reason::Stale, "moved on"));
+    liar.served().on_act = failing(1, Rejection::new(Reason::Stale, "moved on"));
     let mut choices = 0;
     let end = soon(player.play(|view| {
         choices += 1;
         first_move(view)
     }));
     assert!(end.await.unwrap().result.is_some());
-    let table = liar.table();
-    assert_eq!((table.acts.len(), table.acts[1].after), (choices + 1, table.acts[2].after));
+    let served = liar.served();
+    assert_eq!((served.acts.len(), served.acts[1].after), (choices + 1, served.acts[2].after));
 }
 
 #[tokio::test]
@@ -130,5 +130,5 @@ async fn a_program_cannot_send_a_cut_of_its_own() {
     let liar = Liar::start();
     let refusal = soon(liar.seated().await.act("cut 00".parse().unwrap())).await;
     assert!(matches!(refusal, Err(Error::Invalid(_))));
-    assert!(liar.table().acts.is_empty());
+    assert!(liar.served().acts.is_empty());
 }

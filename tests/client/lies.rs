@@ -39,8 +39,8 @@ async fn an_honest_server_gets_one_cut_and_a_record_that_is_valid() {
     let liar = Liar::start();
     let mut player = liar.on_turn().await;
     assert!(soon(player.play(first_move)).await.unwrap().result.is_some());
-    assert_eq!(liar.table().cuts().iter().map(|it| it.after).collect::<Vec<_>>(), [5]);
-    assert_eq!(player.record(), liar.table().record());
+    assert_eq!(liar.served().cuts().iter().map(|it| it.after).collect::<Vec<_>>(), [5]);
+    assert_eq!(player.record(), liar.served().record());
     let report =
         stich_replay::audit_bytes("", player.record().into(), &Default::default()).unwrap();
     assert_eq!(report.verdict(), stich_replay::Verdict::Valid, "{report}");
@@ -50,26 +50,26 @@ async fn an_honest_server_gets_one_cut_and_a_record_that_is_valid() {
 async fn a_view_that_asks_for_the_cut_early_gets_none() {
     let liar = Liar::start();
     let mut player = liar.seated().await;
-    liar.table().on_message = Box::new(|message| {
+    liar.served().on_message = Box::new(|message| {
         message.view.as_mut().unwrap().cuts_due = vec![Seat::North.into()];
         Ok(())
     });
-    liar.table().seat("Deniz");
+    liar.served().seat("Deniz");
     contradiction(soon(player.play(first_move)).await, "cuts due");
-    assert!(liar.table().acts.is_empty());
+    assert!(liar.served().acts.is_empty());
 }
 
 #[tokio::test]
 async fn a_full_table_without_a_receipt_gets_no_cut() {
     let liar = Liar::start();
     let mut player = liar.seated().await;
-    liar.table().on_message = Box::new(|message| {
+    liar.served().on_message = Box::new(|message| {
         message.receipt = None;
         Ok(())
     });
-    liar.table().fill();
+    liar.served().fill();
     contradiction(soon(player.play(first_move)).await, "without a receipt");
-    assert!(liar.table().acts.is_empty());
+    assert!(liar.served().acts.is_empty());
 }
 
 #[tokio::test]
@@ -77,11 +77,11 @@ async fn a_refused_cut_is_never_sent_again() {
     for reason in [Reason::Stale, Reason::ActionNotAvailable, Reason::MatchOver] {
         let liar = Liar::start();
         let mut player = liar.seated().await;
-        liar.table().on_act = Box::new(move |_| Err(Rejection::new(reason, "no").into()));
-        liar.table().fill();
+        liar.served().on_act = Box::new(move |_| Err(Rejection::new(reason, "no").into()));
+        liar.served().fill();
         let evidence = contradiction(soon(player.play(first_move)).await, "refused a cut");
         assert_eq!(evidence.receipts()[0].sequence, 5);
-        assert_eq!(liar.table().acts.len(), 1);
+        assert_eq!(liar.served().acts.len(), 1);
     }
 }
 
@@ -89,13 +89,13 @@ async fn a_refused_cut_is_never_sent_again() {
 async fn a_cut_that_is_refused_since_the_match_was_aborted_is_no_contradiction() {
     let liar = Liar::start();
     let mut player = liar.seated().await;
-    liar.table().on_act = Box::new(|_| Err(tonic::Status::unavailable("lost")));
-    liar.table().fill();
-    liar.until(|table| !table.acts.is_empty()).await;
+    liar.served().on_act = Box::new(|_| Err(tonic::Status::unavailable("lost")));
+    liar.served().fill();
+    liar.until(|served| !served.acts.is_empty()).await;
     {
-        let (mut table, cause) = (liar.table(), v1::match_aborted::Cause::Operator.into());
-        table.push(Cause::Aborted(v1::MatchAborted { cause, note: String::new() }));
-        table.on_act = Box::new(|_| Err(Rejection::new(Reason::MatchOver, "over").into()));
+        let (mut served, cause) = (liar.served(), v1::match_aborted::Cause::Operator.into());
+        served.push(Cause::Aborted(v1::MatchAborted { cause, note: String::new() }));
+        served.on_act = Box::new(|_| Err(Rejection::new(Reason::MatchOver, "over").into()));
     }
     let end = soon(player.play(first_move)).await.unwrap();
     assert_eq!(end.result.unwrap().ending(), v1::Ending::Aborted);
@@ -112,14 +112,14 @@ async fn a_join_event_with_another_key_cut_or_name_is_noticed() {
     ];
     for change in changes {
         let liar = Liar::start();
-        liar.table().fill();
-        liar.table().on_join = Box::new(move |request| {
+        liar.served().fill();
+        liar.served().on_join = Box::new(move |request| {
             change(request);
             Ok(())
         });
         let joined = soon(liar.client().join(Join::new(MATCH, "Anna"))).await;
         contradiction(joined, "this player's join");
-        assert!(liar.table().acts.is_empty());
+        assert!(liar.served().acts.is_empty());
     }
 }
 
@@ -133,10 +133,10 @@ async fn another_seat_than_the_one_asked_for_is_noticed() {
 async fn a_receipt_by_another_key_is_noticed() {
     let liar = Liar::start();
     let mut player = liar.seated().await;
-    liar.table().key = SigningKey::from_bytes(&[2; 32]);
-    liar.table().fill();
+    liar.served().key = SigningKey::from_bytes(&[2; 32]);
+    liar.served().fill();
     contradiction(soon(player.play(first_move)).await, "not signed with this match's key");
-    assert!(liar.table().acts.is_empty());
+    assert!(liar.served().acts.is_empty());
 }
 
 #[tokio::test]
@@ -144,7 +144,7 @@ async fn a_client_that_trusts_a_key_takes_no_other() {
     let liar = Liar::start();
     let client = liar.client().with_trusted_key([2; 32]);
     contradiction(soon(client.watch(MATCH)).await, "not a trusted one");
-    let key = liar.table().key.verifying_key().to_bytes();
+    let key = liar.served().key.verifying_key().to_bytes();
     soon(client.with_trusted_key(key).watch(MATCH)).await.unwrap();
 }
 
@@ -157,19 +157,19 @@ async fn a_fork_or_a_loss_leaves_receipts_that_convict_the_server() {
     ];
     for (names, expected) in cases {
         let liar = Liar::start();
-        liar.table().seat("Deniz");
+        liar.served().seat("Deniz");
         let mut player = liar.seated().await;
         {
-            let mut table = liar.table();
-            let anna = table.log[2].1.message.cause.clone().unwrap();
-            table.rewind(1);
-            table.push(anna);
-            names.iter().for_each(|name| table.seat(name));
+            let mut served = liar.served();
+            let anna = served.log[2].1.message.cause.clone().unwrap();
+            served.rewind(1);
+            served.push(anna);
+            names.iter().for_each(|name| served.seat(name));
         }
         let evidence = contradiction(soon(player.play(first_move)).await, expected);
-        assert_eq!(audit(&liar.table().record(), &evidence), ["RECEIPT_CONTRADICTED"]);
+        assert_eq!(audit(&liar.served().record(), &evidence), ["RECEIPT_CONTRADICTED"]);
         assert_eq!(evidence.record().unwrap(), player.record());
-        assert!(liar.table().acts.is_empty());
+        assert!(liar.served().acts.is_empty());
     }
 }
 
@@ -177,19 +177,19 @@ async fn a_fork_or_a_loss_leaves_receipts_that_convict_the_server() {
 async fn a_fork_after_a_seen_cut_gets_no_second_cut_from_a_restarted_client() {
     let (liar, folder) = (Liar::start(), tempfile::tempdir().unwrap());
     let join = Join::new(MATCH, "Anna").state_file(folder.path().join("seat"));
-    liar.table().on_act = Box::new(|_| Err(tonic::Status::unavailable("lost")));
+    liar.served().on_act = Box::new(|_| Err(tonic::Status::unavailable("lost")));
     let player = soon(liar.client().join(join.clone())).await.unwrap();
-    liar.table().fill();
-    liar.until(|table| !table.acts.is_empty()).await;
+    liar.served().fill();
+    liar.until(|served| !served.acts.is_empty()).await;
     drop(player);
 
-    liar.table().rewind(4);
+    liar.served().rewind(4);
     contradiction(soon(liar.client().join(join.clone())).await, "has shown event 5");
-    liar.table().seat("Mallory");
+    liar.served().seat("Mallory");
     let evidence = contradiction(soon(liar.client().join(join)).await, "does not fit the receipt");
     assert_eq!(audit(&evidence.record().unwrap(), &evidence), ["RECEIPT_CONTRADICTED"]);
-    let table = liar.table();
-    assert!(table.acts.iter().all(|it| *it == table.acts[0]));
+    let served = liar.served();
+    assert!(served.acts.iter().all(|it| *it == served.acts[0]));
 }
 
 #[tokio::test]
@@ -197,13 +197,13 @@ async fn a_deal_without_the_players_cut_is_noticed() {
     let liar = Liar::start();
     let mut player = liar.seated().await;
     {
-        let mut table = liar.table();
-        table.fill();
+        let mut served = liar.served();
+        served.fill();
         let kind = Some(v1::outcome::Kind::RoundStarted(Default::default()));
-        table.forge(v1::MatchEvent { outcomes: vec![v1::Outcome { kind }], ..Default::default() });
+        served.forge(v1::MatchEvent { outcomes: vec![v1::Outcome { kind }], ..Default::default() });
     }
     contradiction(soon(player.play(first_move)).await, "deals before all have joined and cut");
-    assert!(liar.table().acts.is_empty());
+    assert!(liar.served().acts.is_empty());
 }
 
 #[tokio::test]
@@ -216,13 +216,13 @@ async fn nobody_else_acts_in_the_players_name() {
     ] {
         let liar = Liar::start();
         let mut player = liar.on_turn().await;
-        let mut acted = v1::SeatActed { actor: actor.into(), ..liar.table().next_move() };
+        let mut acted = v1::SeatActed { actor: actor.into(), ..liar.served().next_move() };
         if is_replay {
             let signed = soon(player.act(first_move(player.view()))).await.unwrap();
             let Some(Cause::Acted(signed)) = signed.cause else { panic!() };
             acted = signed;
         }
-        liar.table()
+        liar.served()
             .forge(v1::MatchEvent { cause: Some(Cause::Acted(acted)), ..Default::default() });
         let failure = soon(async {
             loop {
@@ -250,11 +250,11 @@ async fn a_stream_message_has_to_fit_its_own_bytes() {
     for (change, expected) in changes {
         let liar = Liar::start();
         let mut player = liar.seated().await;
-        liar.table().on_message = Box::new(move |message| {
+        liar.served().on_message = Box::new(move |message| {
             change(message);
             Ok(())
         });
-        liar.table().seat("Deniz");
+        liar.served().seat("Deniz");
         contradiction(soon(player.play(first_move)).await, expected);
         contradiction(soon(player.next()).await, expected);
         contradiction(soon(player.leave()).await, expected);
@@ -275,7 +275,7 @@ async fn a_reply_to_an_action_has_to_fit_the_log() {
     for (change, expected) in changes {
         let liar = Liar::start();
         let player = liar.on_turn().await;
-        liar.table().on_act_reply = Box::new(move |reply| {
+        liar.served().on_act_reply = Box::new(move |reply| {
             change(reply);
             Ok(())
         });

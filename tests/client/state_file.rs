@@ -20,24 +20,24 @@ fn json(path: &Path) -> serde_json::Value {
 async fn the_secrets_are_saved_before_the_join_and_used_again_after_a_lost_reply() {
     let (liar, folder) = (Liar::start(), tempfile::tempdir().unwrap());
     let path = folder.path().join("seat");
-    liar.table().on_join = Box::new({
+    liar.served().on_join = Box::new({
         let path = path.clone();
         move |request| {
             assert_eq!(json(&path)["request"]["requestId"], request.request_id);
             Ok(())
         }
     });
-    liar.table().on_join_reply = Box::new(|_| Err(Status::unavailable("lost")));
+    liar.served().on_join_reply = Box::new(|_| Err(Status::unavailable("lost")));
     let impatient = liar.client().with_patience(Duration::ZERO);
     soon(impatient.join(Join::new(MATCH, "Anna").state_file(&path))).await.unwrap_err();
 
-    liar.table().on_join_reply = Box::new(|_| Ok(()));
+    liar.served().on_join_reply = Box::new(|_| Ok(()));
     let mut player =
         soon(liar.client().join(Join::new(MATCH, "B").state_file(&path))).await.unwrap();
-    liar.table().fill();
+    liar.served().fill();
     soon(player.play(first_move)).await.unwrap();
-    let table = liar.table();
-    assert_eq!(table.joins[0], table.joins[1]);
+    let served = liar.served();
+    assert_eq!(served.joins[0], served.joins[1]);
     assert_eq!(json(&path)["receipt"], stich_proto::to_json(player.receipt()).unwrap());
     assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o600);
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
@@ -47,25 +47,25 @@ async fn the_secrets_are_saved_before_the_join_and_used_again_after_a_lost_reply
 async fn a_cut_is_the_same_request_after_a_restart() {
     let (liar, folder) = (Liar::start(), tempfile::tempdir().unwrap());
     let join = Join::new(MATCH, "Anna").state_file(folder.path().join("seat"));
-    liar.table().on_act = Box::new(|_| Err(Status::unavailable("lost")));
-    liar.table().fill();
+    liar.served().on_act = Box::new(|_| Err(Status::unavailable("lost")));
+    liar.served().fill();
     let player = soon(liar.client().join(join.clone())).await.unwrap();
-    liar.until(|table| !table.acts.is_empty()).await;
+    liar.until(|served| !served.acts.is_empty()).await;
     drop(player);
 
     let mut player = soon(liar.client().join(join)).await.unwrap();
-    liar.table().on_act = Box::new(|_| Ok(()));
+    liar.served().on_act = Box::new(|_| Ok(()));
     until_on_turn(&mut player).await;
-    let table = liar.table();
-    assert!(table.acts.len() > 1 && table.acts.iter().all(|it| *it == table.acts[0]));
-    assert_eq!(table.joins.len(), 1);
+    let served = liar.served();
+    assert!(served.acts.len() > 1 && served.acts.iter().all(|it| *it == served.acts[0]));
+    assert_eq!(served.joins.len(), 1);
 }
 
 #[tokio::test]
 async fn a_refused_join_does_not_stand_in_the_way_of_the_next() {
     let (liar, folder) = (Liar::start(), tempfile::tempdir().unwrap());
     let join = |name| Join::new(MATCH, name).state_file(folder.path().join("seat"));
-    liar.table().on_join = Box::new(|request| match request.name.as_str() {
+    liar.served().on_join = Box::new(|request| match request.name.as_str() {
         "Anna" => Err(Rejection::new(Reason::AlreadySeated, "taken").into()),
         _ => Ok(()),
     });
@@ -101,7 +101,7 @@ async fn a_file_that_is_not_this_seats_is_refused_and_left_alone() {
         let joined = soon(liar.client().join(Join::new(MATCH, "A").state_file(path))).await;
         assert!(matches!(joined, Err(Error::StateFile { .. })));
     }
-    assert_eq!(liar.table().joins.len(), 1);
+    assert_eq!(liar.served().joins.len(), 1);
 }
 
 /// Pins version 1 of the format: every later client has to read this.
@@ -111,10 +111,10 @@ async fn a_file_of_the_first_version_is_read() {
     let path = folder.path().join("seat");
     fs::write(&path, include_str!("seat-v1.json")).unwrap();
     let request = stich_proto::from_json(&json(&path)["request"].to_string()).unwrap();
-    liar.table().join(request).unwrap();
+    liar.served().join(request).unwrap();
     let mut player =
         soon(liar.client().join(Join::new(MATCH, "B").state_file(&path))).await.unwrap();
-    liar.table().fill();
+    liar.served().fill();
     until_on_turn(&mut player).await;
-    assert_eq!(liar.table().joins.len(), 1);
+    assert_eq!(liar.served().joins.len(), 1);
 }

@@ -2,7 +2,7 @@
 //!
 //! Left alone it is honest: the client sits North, and the other seats make their first legal move.
 
-mod table;
+mod served_match;
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
@@ -19,7 +19,7 @@ use stich_proto::v1::{
 use tokio::sync::watch;
 use tonic::{Request, Response, Status, transport::server::TcpIncoming};
 
-pub(crate) use self::table::{Hook, Table};
+pub(crate) use self::served_match::{Hook, ServedMatch};
 use crate::{soon, until_on_turn};
 
 pub(crate) const MATCH: &str = "aaaaaaaaaaaaaaaaaaaaaaaaaa";
@@ -31,7 +31,7 @@ pub(crate) const SWAPPED: &str = "cccccccccccccccccccccccccc";
 #[derive(Clone)]
 pub(crate) struct Liar {
     pub(crate) address: String,
-    table: Arc<Mutex<Table>>,
+    served: Arc<Mutex<ServedMatch>>,
     changed: watch::Sender<()>,
 }
 
@@ -40,24 +40,27 @@ impl Liar {
         let incoming =
             TcpIncoming::bind(([127, 0, 0, 1], 0).into()).unwrap().with_nodelay(Some(true));
         let address = incoming.local_addr().unwrap().to_string();
-        let liar =
-            Self { address, table: Arc::new(Table::new().into()), changed: watch::Sender::new(()) };
+        let liar = Self {
+            address,
+            served: Arc::new(ServedMatch::new().into()),
+            changed: watch::Sender::new(()),
+        };
         let service = MatchServiceServer::new(liar.clone());
         tokio::spawn(tonic::transport::Server::builder().serve_with_incoming(service, incoming));
         liar
     }
 
-    /// Streams see what is done to the table once the guard is dropped.
-    pub(crate) fn table(&self) -> MutexGuard<'_, Table> {
-        let table = self.table.lock().unwrap();
+    /// Streams see what is done to the match once the guard is dropped.
+    pub(crate) fn served(&self) -> MutexGuard<'_, ServedMatch> {
+        let served = self.served.lock().unwrap();
         self.changed.send_replace(());
-        table
+        served
     }
 
     /// Waits until the client has done something.
-    pub(crate) async fn until(&self, is_so: impl Fn(&Table) -> bool) {
+    pub(crate) async fn until(&self, is_so: impl Fn(&ServedMatch) -> bool) {
         let mut changed = self.changed.subscribe();
-        while !is_so(&self.table.lock().unwrap()) {
+        while !is_so(&self.served.lock().unwrap()) {
             soon(changed.changed()).await.unwrap();
         }
     }
@@ -72,7 +75,7 @@ impl Liar {
 
     pub(crate) async fn on_turn(&self) -> Player {
         let mut player = self.seated().await;
-        self.table().fill();
+        self.served().fill();
         until_on_turn(&mut player).await;
         player
     }
@@ -94,17 +97,17 @@ impl MatchService for Liar {
     }
 
     async fn join_match(&self, it: Request<v1::JoinMatchRequest>) -> Reply<v1::JoinMatchResponse> {
-        self.table().join(it.into_inner()).map(Response::new)
+        self.served().join(it.into_inner()).map(Response::new)
     }
 
     /// The reply that says yes is always lost.
     async fn add_bot(&self, it: Request<v1::AddBotRequest>) -> Reply<v1::AddBotResponse> {
-        let (mut table, v1::BotSeat { seat, bot }) = (self.table(), it.into_inner().bot.unwrap());
-        if table.view().unwrap().players.iter().any(|it| it.seat == seat) {
+        let (mut served, v1::BotSeat { seat, bot }) = (self.served(), it.into_inner().bot.unwrap());
+        if served.view().unwrap().players.iter().any(|it| it.seat == seat) {
             return Err(Rejection::new(Reason::SeatTaken, "taken").into());
         }
         let player = Some(v1::Player { seat, bot, name: "Bot".into(), ..Default::default() });
-        table.push(Cause::Joined(v1::PlayerJoined { player, ..Default::default() }));
+        served.push(Cause::Joined(v1::PlayerJoined { player, ..Default::default() }));
         Err(Status::unavailable("lost"))
     }
 
@@ -113,16 +116,16 @@ impl MatchService for Liar {
         &self,
         _: Request<v1::AbortMatchRequest>,
     ) -> Reply<v1::AbortMatchResponse> {
-        let (mut table, cause) = (self.table(), v1::match_aborted::Cause::Operator.into());
-        if table.state().is_over() {
+        let (mut served, cause) = (self.served(), v1::match_aborted::Cause::Operator.into());
+        if served.state().is_over() {
             return Err(Rejection::new(Reason::MatchOver, "over").into());
         }
-        table.push(Cause::Aborted(v1::MatchAborted { cause, note: String::new() }));
+        served.push(Cause::Aborted(v1::MatchAborted { cause, note: String::new() }));
         Err(Status::unavailable("lost"))
     }
 
     async fn act(&self, it: Request<v1::ActRequest>) -> Reply<v1::ActResponse> {
-        self.table().act(it.into_inner()).map(Response::new)
+        self.served().act(it.into_inner()).map(Response::new)
     }
 
     async fn watch(&self, it: Request<v1::WatchRequest>) -> Reply<Self::WatchStream> {
@@ -130,7 +133,7 @@ impl MatchService for Liar {
     }
 
     async fn get_view(&self, _: Request<v1::GetViewRequest>) -> Reply<v1::GetViewResponse> {
-        Ok(Response::new(v1::GetViewResponse { view: self.table().view() }))
+        Ok(Response::new(v1::GetViewResponse { view: self.served().view() }))
     }
 
     async fn list_matches(
@@ -149,7 +152,7 @@ impl MatchService for Liar {
         if it.into_inner().match_id == DAMAGED {
             return Err(Rejection::new(Reason::LogDamaged, "the log fails its check").into());
         }
-        let chunk = v1::ExportRecordResponse { chunk: self.table().record() };
+        let chunk = v1::ExportRecordResponse { chunk: self.served().record() };
         Ok(Response::new(stream::iter([Ok(chunk)]).boxed()))
     }
 
@@ -164,20 +167,20 @@ impl MatchService for Liar {
 impl Liar {
     fn messages(&self, after: usize) -> Messages<v1::WatchResponse> {
         let number = {
-            let mut table = self.table();
-            table.watches += 1;
-            table.watches - 1
+            let mut served = self.served();
+            served.watches += 1;
+            served.watches - 1
         };
         let next = move |(liar, mut after, is_first): (Self, usize, bool)| async move {
             let mut changed = liar.changed.subscribe();
             loop {
                 {
-                    let mut table = liar.table.lock().unwrap();
-                    if number < table.cut_before {
+                    let mut served = liar.served.lock().unwrap();
+                    if number < served.cut_before {
                         return None;
                     }
-                    if number >= table.mute_before && (is_first || after < table.log.len()) {
-                        return Some((table.message(&mut after), (liar.clone(), after, false)));
+                    if number >= served.mute_before && (is_first || after < served.log.len()) {
+                        return Some((served.message(&mut after), (liar.clone(), after, false)));
                     }
                 }
                 changed.changed().await.ok()?;

@@ -17,7 +17,7 @@ use super::MATCH;
 /// Changes a message, or fails the call.
 pub(crate) type Hook<T> = Box<dyn FnMut(&mut T) -> Result<(), Status> + Send>;
 
-pub(crate) struct Table {
+pub(crate) struct ServedMatch {
     pub(crate) key: SigningKey,
     pub(crate) log: Vec<(MatchState, Event)>,
     pub(crate) joins: Vec<v1::JoinMatchRequest>,
@@ -39,7 +39,7 @@ fn secrets() -> SecretChain {
     SecretChain::new([9; 32], 1)
 }
 
-impl Table {
+impl ServedMatch {
     pub(super) fn new() -> Self {
         let key = SigningKey::from_bytes(&[1; 32]);
         let created = Created {

@@ -15,7 +15,7 @@ use crate::api::{
     MatchStatus, bauernheinrich, create_request, hardenberg, join_request, millis, v1,
 };
 
-struct Player<'a> {
+struct SeatedCaller<'a> {
     world: &'a World,
     id: &'a str,
     seat: v1::Seat,
@@ -68,13 +68,13 @@ async fn play(world: &World, id: &str, number: usize, mut rng: Rng) {
         joined
     };
     let (joined, _) = tokio::join!(join(rng.fork()), join(rng.fork()));
-    Player { world, id, seat: joined.seat(), token: joined.seat_token, key, entropy }
+    SeatedCaller { world, id, seat: joined.seat(), token: joined.seat_token, key, entropy }
         .play(&mut rng)
         .await;
     join(rng.fork()).await;
 }
 
-impl Player<'_> {
+impl SeatedCaller<'_> {
     async fn play(&self, rng: &mut Rng) {
         let mut sent = Vec::new();
         loop {
