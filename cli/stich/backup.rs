@@ -12,12 +12,12 @@ use futures_util::{StreamExt, stream};
 use stich_client::{Client, Error, Printable, v1};
 use stich_eventlog::MatchId;
 use stich_proto::Hash;
+use stich_story::prose::count;
 use tokio::task::spawn_blocking;
 
 use crate::{
     files::{self, History, Relation},
     remote::Remote,
-    text::count,
 };
 
 const PARALLEL_MATCHES: usize = 8;

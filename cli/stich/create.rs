@@ -8,7 +8,7 @@ use crate::{
     output::bold,
     remote::Remote,
     settings::{Game, Settings},
-    shell::{program, quote},
+    shell::quote,
 };
 
 #[derive(Debug, clap::Args)]
@@ -40,7 +40,7 @@ pub(crate) async fn run(args: Args) -> anyhow::Result<ExitCode> {
     say!("Match       {}", bold(id))?;
     say!("Host token  {}", Printable(&created.host_token))?;
     invite(&created, None, &flags)?;
-    say!("\nTo watch:\n  {} watch {id}{flags}", program("stich"))?;
+    say!("\nTo watch:\n  stich watch {id}{flags}")?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -52,7 +52,7 @@ pub(crate) fn invite(
 ) -> io::Result<()> {
     let players = created.view.iter().flat_map(|view| &view.players);
     let taken: Vec<v1::Seat> = players.map(v1::Player::seat).chain(own).collect();
-    let join = format!("{} play --match {}{flags}", program("stich"), Printable(&created.match_id));
+    let join = format!("stich play --match {}{flags}", Printable(&created.match_id));
     if created.invitations.is_empty() && taken.len() < v1::Seat::ALL.len() {
         say!("\nTo join:\n  {join}")?;
     }

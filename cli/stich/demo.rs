@@ -9,19 +9,22 @@ use std::{
 use anyhow::{Context, ensure};
 use futures_util::future::try_join_all;
 use prost::Message;
+use stich_audit::{Evidence, Verdict, audit_bytes};
 use stich_client::{
     Client, Join, Player,
     v1::{self, Honorific, Seat, match_event::Cause, seat_action::Kind},
 };
-use stich_replay::{Evidence, Verdict, audit_bytes, audit_file};
+use stich_eventlog::convert;
+use stich_replay::{audit::Text, source::audit_file};
 use stich_server::{Config, Server};
+use stich_story::News;
 
 use crate::{
     files,
-    output::{bold, dim, green, red},
+    live::LiveMatch,
+    output::{bold, dim, green, red, with_red_cards},
     settings::{Game, Settings},
-    shell::{program, quote},
-    text::{Story, card},
+    shell::quote,
 };
 
 const PLAYERS: [(&str, Honorific); 4] = [
@@ -94,12 +97,11 @@ async fn play(address: &str, game: Game, folder: &Path) -> anyhow::Result<Played
     });
     let players: Vec<Player> = try_join_all(seats).await?;
 
-    let events = host.watch(&id).await?.next().await?.map(|it| it.events).unwrap_or_default();
-    let mut story = Story::default();
-    for event in &events {
-        story.tell(event);
-    }
-    say!("{}", story.sheet.lines().join("\n"))?;
+    let (mut watcher, mut live) = (host.watch(&id).await?, LiveMatch::default());
+    let events = watcher.next().await?.map(|it| it.events).unwrap_or_default();
+    let mut last = live.catch_up(watcher.encoded_events())?.pop().context("nothing happened")?;
+    last.news.retain(|it| matches!(it, News::Won(_) | News::HasTitle(..)));
+    say!("  {}\n\n  {}", live.score_sheet().join("\n  "), last.words().paragraph(&last.news))?;
 
     let record = folder.join(game.name().to_lowercase()).with_extension("stich");
     let receipt = record.with_extension("receipt.json");
@@ -119,7 +121,7 @@ fn choose(view: &v1::View) -> v1::SeatAction {
 fn audit(played: &Played) -> anyhow::Result<()> {
     let receipts = vec![stich_proto::from_json(&fs::read_to_string(&played.receipt)?)?];
     let report = audit_file(&played.record, &Evidence { receipts, ..Default::default() })?;
-    ensure!(report.verdict() == Verdict::Valid, "the audit has failed:\n{report}");
+    ensure!(report.verdict() == Verdict::Valid, "the audit has failed:\n{}", Text(&report));
     let tallies = report.seal.iter().flat_map(|seal| seal.actions.0);
     let signed: u32 = tallies.map(|tally| tally.signed).sum();
     let name = played.record.file_name().unwrap_or_default().to_string_lossy();
@@ -135,13 +137,14 @@ fn forge(played: &Played) -> anyhow::Result<()> {
             let mut event = event.clone();
             let Some(Cause::Acted(acted)) = &mut event.cause else { return None };
             let Some(Kind::PlayCard(it)) = &mut acted.action.as_mut()?.kind else { return None };
-            let real = card(it);
+            let real = convert::card(it, "card").ok()?;
             it.suit = it.suit % 4 + 1;
-            let change = format!("{real} changed to {} in event {}", card(it), event.sequence);
+            let forged = convert::card(it, "card").ok()?;
+            let change = format!("{real} changed to {forged} in event {}", event.sequence);
             *bytes = event.encode_to_vec().into();
             Some(change)
         });
-    let change = forgeries.next().context("no card was played")?;
+    let change = with_red_cards(&forgeries.next().context("no card was played")?);
     let report = audit_bytes("the copy", record.encode_to_vec().into(), &Evidence::default())?;
     let finding = report.findings.first().context("the audit has missed a forgery")?;
     let verdict = red(format_args!("✗ {}", report.verdict()));
@@ -150,16 +153,16 @@ fn forge(played: &Played) -> anyhow::Result<()> {
 }
 
 fn suggest(hardenberg: &Played, bauernheinrich: &Played) -> anyhow::Result<()> {
-    let (stich, replay) = (program("stich"), program("stich-replay"));
     let (record, receipt) = (quote(&hardenberg.record), quote(&hardenberg.receipt));
     let page = quote(hardenberg.record.with_extension("html"));
-    say!("\n{}", bold("Try next"))?;
+    let install = "· in a checkout, `cargo install --locked --path .` installs these programs";
+    say!("\n{} {}", bold("Try next"), dim(install))?;
     for (purpose, command) in [
-        ("Play against three bots", format!("{stich} play bauernheinrich")),
-        ("Step through the tournament", format!("{replay} step {record}")),
-        ("Read the other match", format!("{replay} show {}", quote(&bauernheinrich.record))),
-        ("Make a page for a browser", format!("{replay} html {record} --output {page}")),
-        ("Audit, with Anna's receipt", format!("{replay} audit {record} --receipt {receipt}")),
+        ("Play against three bots", "stich play bauernheinrich".to_owned()),
+        ("Step through the tournament", format!("stich-replay step {record}")),
+        ("Read the other match", format!("stich-replay show {}", quote(&bauernheinrich.record))),
+        ("Make a page for a browser", format!("stich-replay html {record} --output {page}")),
+        ("Audit, with Anna's receipt", format!("stich-replay audit {record} --receipt {receipt}")),
     ] {
         say!("  {}\n  {command}", dim(format_args!("# {purpose}")))?;
     }

@@ -11,7 +11,7 @@ use anyhow::{bail, ensure};
 use crate::{
     files::{self, History},
     remote::{Remote, Which},
-    shell::{program, quote},
+    shell::quote,
 };
 
 #[derive(Debug, clap::Args)]
@@ -55,7 +55,7 @@ pub(crate) async fn run(args: Args) -> anyhow::Result<ExitCode> {
     if !is_stdout {
         let extent = if history.is_over() { "" } else { " so far" };
         remark!("Saved {} events{extent}. To audit them:", history.last.sequence);
-        remark!("  {} audit {}", program("stich-replay"), quote(&path));
+        remark!("  stich-replay audit {}", quote(&path));
     }
     Ok(ExitCode::SUCCESS)
 }

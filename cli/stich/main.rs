@@ -13,12 +13,13 @@ mod export;
 mod files;
 mod host;
 mod list;
+mod live;
+mod outage;
 mod play;
 mod remote;
 mod settings;
 mod shell;
 mod table;
-mod text;
 mod watch;
 
 use std::process::ExitCode;

@@ -41,6 +41,14 @@ pub(crate) fn red(text: impl Display) -> String {
     styled(AnsiColor::Red.on_default(), text)
 }
 
+pub(crate) fn with_red_cards(text: &str) -> String {
+    let word = |word: &str| match word.find(['♥', '♦']) {
+        Some(at) => format!("{}{}", &word[..at], red(&word[at..])),
+        None => word.to_owned(),
+    };
+    text.split(' ').map(word).collect::<Vec<_>>().join(" ")
+}
+
 pub(crate) fn green(text: impl Display) -> String {
     styled(AnsiColor::Green.on_default(), text)
 }

@@ -3,8 +3,9 @@
 use std::process::ExitCode;
 
 use crate::{
+    live::LiveMatch,
+    outage::Outage,
     remote::{LONG_PATIENCE, Remote, Trust, Which},
-    text::{Outage, Story},
 };
 
 #[derive(Debug, clap::Args)]
@@ -26,7 +27,7 @@ pub(crate) struct Args {
 pub(crate) async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let client = args.trust.apply(args.remote.connect().await?).with_patience(LONG_PATIENCE);
     let mut watcher = client.watch(args.which.id()).await?;
-    let (mut story, mut outage) = (Story::default(), Outage::new());
+    let (mut live, mut outage) = (LiveMatch::default(), Outage::new());
     loop {
         let update = tokio::select! {
             update = watcher.next() => update?,
@@ -36,16 +37,14 @@ pub(crate) async fn run(args: Args) -> anyhow::Result<ExitCode> {
             }
         };
         let Some(update) = update else { return Ok(ExitCode::SUCCESS) };
-        for event in &update.events {
-            let lines = story.tell(event);
-            if event.sequence <= args.after {
-                continue;
-            }
-            if args.json {
+        if args.json {
+            for event in update.events.iter().filter(|it| it.sequence > args.after) {
                 say!("{}", stich_proto::to_json(event)?)?;
-            } else {
-                lines.iter().try_for_each(|line| say!("{line}"))?;
             }
+        } else {
+            let scenes = live.catch_up(watcher.encoded_events())?;
+            let wanted = scenes.iter().filter(|it| it.sequence > args.after);
+            wanted.flat_map(|it| live.lines(it)).try_for_each(|line| say!("{line}"))?;
         }
     }
 }

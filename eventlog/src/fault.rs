@@ -38,20 +38,6 @@ pub struct EventFault {
 }
 
 impl Fault {
-    /// As `audit --json` names it.
-    pub fn reason(&self) -> &'static str {
-        match self {
-            Self::Refused(rejection) => rejection.reason.name(),
-            Self::Forged { reason, .. } => match reason {
-                FaultReason::ChainBroken => "CHAIN_BROKEN",
-                FaultReason::ReceiptInvalid => "RECEIPT_INVALID",
-                FaultReason::SecretInvalid => "SECRET_INVALID",
-                FaultReason::OutcomeWrong => "OUTCOME_WRONG",
-                FaultReason::ClockMoveWrong => "CLOCK_MOVE_WRONG",
-            },
-        }
-    }
-
     /// The match was created under a newer `rules_version`, so it can be neither judged nor served.
     pub fn is_version_unknown(&self) -> bool {
         matches!(self, Self::Refused(it) if it.reason == Reason::VersionUnknown)
@@ -67,6 +53,17 @@ impl Fault {
 }
 
 impl FaultReason {
+    /// As `audit --json` names it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ChainBroken => "CHAIN_BROKEN",
+            Self::ReceiptInvalid => "RECEIPT_INVALID",
+            Self::SecretInvalid => "SECRET_INVALID",
+            Self::OutcomeWrong => "OUTCOME_WRONG",
+            Self::ClockMoveWrong => "CLOCK_MOVE_WRONG",
+        }
+    }
+
     pub(crate) fn because(self, message: impl Into<String>) -> Fault {
         Fault::Forged { reason: self, message: message.into() }
     }

@@ -26,7 +26,7 @@ pub use cause::{AbortCause, Aborted, Acted, Actor, Cause, Created, Joined, Previ
 pub use event::{Event, check_chain, check_receipt, signed_events};
 pub use fault::{EventFault, Fault, FaultReason};
 pub use follower::Follower;
-pub use ids::{MatchId, Sequence};
+pub use ids::{BadMatchId, MatchId, Sequence};
 pub use player::{Name, Participant, TitleHolder, title};
 pub use replay::{Signatures, Step, Stop, replay, resume};
 pub use roster::{Occupant, Roster};

@@ -2,12 +2,13 @@
 
 use ed25519_dalek::SigningKey;
 use prost::Message;
+use stich_audit::{Content, Evidence, Match, Verdict, audit_bytes};
 use stich_eventlog::record;
 use stich_proto::{
     Hash, RECORD_FORMAT, sign_receipt,
     v1::{self, match_event::Cause},
 };
-use stich_replay::{Evidence, Match, Verdict, audit_bytes, source::Content};
+use stich_replay::audit::{Text, json};
 
 /// Any bytes after those that mark a record.
 pub fn record(input: &[u8]) {
@@ -45,12 +46,12 @@ pub fn transcript(input: &[u8]) {
 fn check(file: Vec<u8>) {
     let Ok(content) = Content::from_bytes(file.clone().into()) else { return };
     let Ok(report) = audit_bytes("input", file.into(), &Evidence::default()) else { return };
-    let text = report.to_string();
+    let text = Text(&report).to_string();
     assert!(!text.contains(|c: char| c.is_control() && c != '\n'), "{text:?}");
     let Ok(loaded) = Match::load("input", content) else {
         return assert_eq!(report.verdict(), Verdict::Invalid);
     };
-    assert_eq!(loaded.report.to_json(), report.to_json());
+    assert_eq!(json(&loaded.report), json(&report));
     assert_eq!(loaded.moments.len(), report.followed as usize);
     if report.verdict() != Verdict::Invalid {
         let transcript = loaded.to_transcript();

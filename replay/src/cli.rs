@@ -4,10 +4,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::{audit, convert, explain, list, output};
-
-/// The exit code where a command could not do its work.
-pub(crate) const COULD_NOT_JUDGE: u8 = 2;
+use crate::{audit, convert, explain, html, list, output, review, show, step};
 
 /// Audits and replays Stich matches. It needs no server.
 ///
@@ -23,7 +20,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Check everything in a match that can be computed, and give the verdict
-    Audit(audit::command::Args),
+    Audit(audit::Args),
     /// Say in plain words what happened at one moment, how a deal came about, or how a score did
     Explain(explain::Args),
     /// Write a match as a transcript, as JSON, or as a record
@@ -31,33 +28,33 @@ enum Command {
     /// Show which matches there are, the oldest first
     List(list::Args),
     /// Print a whole match as text, or the table at one moment
-    Show(crate::show::Args),
+    Show(show::Args),
     /// Step through a match in the terminal
-    Step(crate::step::Args),
+    Step(step::Args),
     /// Write a match as one web page that loads nothing
-    Html(crate::html::Args),
+    Html(html::Args),
     /// List each player's costliest moves, judged by the search bot
-    Review(crate::review::command::Args),
+    Review(review::Args),
 }
 
 /// Runs the command that the program's arguments name.
 pub fn main() -> ExitCode {
     run(Cli::parse().command).unwrap_or_else(|error| {
         output::complain(format_args!("{error:#}"));
-        ExitCode::from(COULD_NOT_JUDGE)
+        ExitCode::from(output::COULD_NOT_JUDGE)
     })
 }
 
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
-        Command::Audit(args) => return audit::command::run(&args),
+        Command::Audit(args) => return audit::run(&args),
         Command::Explain(args) => explain::run(&args)?,
         Command::Convert(args) => return convert::run(&args),
         Command::List(args) => return list::run(&args),
-        Command::Show(args) => crate::show::run(&args)?,
-        Command::Step(args) => crate::step::run(&args)?,
-        Command::Html(args) => crate::html::run(&args)?,
-        Command::Review(args) => crate::review::command::run(&args)?,
+        Command::Show(args) => show::run(&args)?,
+        Command::Step(args) => step::run(&args)?,
+        Command::Html(args) => html::run(&args)?,
+        Command::Review(args) => review::run(&args)?,
     }
     Ok(ExitCode::SUCCESS)
 }

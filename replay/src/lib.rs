@@ -1,7 +1,5 @@
-//! Audits and replays Stich matches from their events, without a server.
-//!
-//! [`audit_file`] gives the verdict on a record or a transcript. [`Match::open`] gives every moment
-//! of one as well.
+//! `stich-replay`: finds matches in files and folders, and prints what `stich-audit` makes of them.
+//! [`screen`] is the one table that a terminal draws.
 //!
 //! **Internal.** This crate serves Stich's own programs, and may change in any release.
 
@@ -11,16 +9,11 @@ mod convert;
 mod explain;
 mod html;
 mod list;
-pub mod model;
 mod output;
 pub mod review;
 pub mod screen;
 mod show;
 pub mod source;
-mod stats;
 pub mod step;
-mod transcript;
+mod viewpoint;
 mod words;
-
-pub use audit::{Evidence, Report, Verdict, audit_bytes, audit_file};
-pub use model::Match;

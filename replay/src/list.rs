@@ -3,10 +3,14 @@
 use std::{path::PathBuf, process::ExitCode, time::SystemTime};
 
 use serde_json::json;
+use stich_audit::Report;
 use stich_eventlog::Time;
 use stich_proto::Printable;
 
-use crate::{Report, audit, cli::COULD_NOT_JUDGE, output, source};
+use crate::{
+    output::{self, COULD_NOT_JUDGE},
+    source,
+};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -23,7 +27,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let (mut reports, mut code) = (Vec::new(), ExitCode::SUCCESS);
-    for result in source::find(&args.sources, args.id.as_deref())?.each(audit::skim) {
+    for result in source::find(&args.sources, args.id.as_deref())?.each(stich_audit::skim) {
         match result {
             Ok(report) => reports.push(report),
             Err(error) => {

@@ -9,6 +9,9 @@ use std::{
 use anyhow::{Context, bail};
 use stich_proto::Printable;
 
+/// The exit code where a command could not do its work.
+pub(crate) const COULD_NOT_JUDGE: u8 = 2;
+
 /// Writes to standard output. A reader that has gone, as `head` does, is no error.
 pub(crate) fn print(text: impl AsRef<[u8]>) -> anyhow::Result<()> {
     let mut out = io::stdout().lock();

@@ -1,15 +1,16 @@
 //! `stich-replay show`: a whole match as text, or the table at one moment.
 
-use stich_engine::{Action, Move, Outcome, PerSeat, Rules, Seat};
+use stich_audit::Playback;
+use stich_engine::{Action, Move, PerSeat, Seat};
+use stich_story::{Eyes, Happening, Label, Narrator, News, notation::signed};
 
 use crate::{
-    model::Deed,
+    audit::meaning,
     output::Destination,
-    screen::{
-        Eyes, Film, Picture, Viewpoint, text,
-        words::{self, ordinal},
-    },
+    screen::{Screen, text},
     source::Selection,
+    viewpoint::Viewpoint,
+    words::title,
 };
 
 /// The width of a picture, whatever the terminal's, so that a file always gives the same bytes.
@@ -28,24 +29,26 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
-    let (film, eyes) = (Film::new(args.selection.load()?), args.viewpoint.eyes());
+    let (playback, eyes) = (Playback::new(args.selection.load()?), args.viewpoint.eyes());
     args.destination.write(match args.viewpoint.at {
-        Some(number) => table(&film, film.loaded().at(number)?.number, eyes),
+        Some(number) => table(&playback, playback.loaded().at(number)?.number, eyes),
         None => {
-            Sheet { film: &film, eyes, text: String::new(), moves: vec![], marks: vec![] }.write()
+            Sheet { playback: &playback, eyes, text: String::new(), moves: vec![], marks: vec![] }
+                .write()
         }
     })
 }
 
 /// The one or two pictures of a moment.
-fn table(film: &Film, number: u32, eyes: Eyes) -> String {
-    let screens = film.frames_of(number).map(|frame| film.screen(frame, eyes, &[]));
+fn table(playback: &Playback, number: u32, eyes: Eyes) -> String {
+    let screens =
+        playback.frames_of(number).map(|frame| Screen::of_frame(playback, frame, eyes, &[]));
     screens.map(|it| it.to_text(WIDTH, it.full_height(WIDTH))).collect::<Vec<_>>().join("\n")
 }
 
 /// The whole match, with a line for each trick.
 struct Sheet<'a> {
-    film: &'a Film,
+    playback: &'a Playback,
     eyes: Eyes,
     text: String,
     /// Those that are not written yet, each with its moment's number.
@@ -56,19 +59,20 @@ struct Sheet<'a> {
 
 impl Sheet<'_> {
     fn write(mut self) -> String {
-        let film = self.film;
-        self.paragraph("", &film.title());
-        for (seat, _) in film.loaded().players().iter().filter(|(_, it)| it.name.is_some()) {
-            self.paragraph("  ", &film.loaded().report.who(seat));
+        let playback = self.playback;
+        self.paragraph("", &title(playback.loaded()));
+        for (seat, _) in playback.loaded().players().iter().filter(|(_, it)| it.name.is_some()) {
+            self.paragraph("  ", &playback.loaded().report.who(seat));
         }
-        let lines = format!("Each line starts with the number of its first {}.", film.unit());
+        let lines =
+            format!("Each line starts with the number of its first {}.", playback.loaded().unit());
         self.paragraph("", &lines);
         self.text.push('\n');
-        let mut marks = film.marks.iter().peekable();
-        for frame in 0..=film.last() {
+        let mut marks = playback.marks.iter().peekable();
+        for frame in 0..=playback.last() {
             self.frame(frame);
             while let Some(mark) = marks.next_if(|it| it.frame == frame) {
-                let number = film.moment(frame).number;
+                let number = playback.moment(frame).number;
                 self.marks.extend(mark.text_for(self.eyes).map(|text| (number, text)));
             }
             if self.moves.is_empty() {
@@ -76,58 +80,56 @@ impl Sheet<'_> {
             }
         }
         self.flush("");
-        self.ending(&film.picture(film.last(), self.eyes));
+        self.ending();
         self.text
     }
 
-    fn frame(&mut self, frame: usize) {
-        let (film, number) = (self.film, self.film.moment(frame).number);
-        match film.deed(frame) {
-            Some(&Deed::Acted { seat, action: Action::Move(it), .. }) => {
+    fn frame(&mut self, index: usize) {
+        let (frame, number) = (self.playback.frame(index), self.playback.moment(index).number);
+        let words = Narrator::for_terminal(self.playback.names(index));
+        match frame.happening {
+            Some(&Happening::Acted { seat, action: Action::Move(it), .. }) => {
                 self.moves.push((number, seat, it));
             }
-            Some(Deed::Dealt) | None => {}
+            Some(Happening::Dealt) | None => {}
             Some(_) => {
                 self.flush("");
-                self.entry(Some(number), &film.deed_in_words(frame).unwrap_or_default());
+                self.entry(Some(number), &words.paragraph(&frame.news_of_happening()));
             }
         }
-        for outcome in film.outcomes(frame) {
-            match outcome {
-                Outcome::TrickWon(it) | Outcome::TrickTaken(it) | Outcome::TrickCleared(it) => {
-                    self.flush(&film.picture(frame, self.eyes).fate(&(*it).into()));
-                }
-                Outcome::RoundStarted { .. } => self.deal(frame),
-                Outcome::MatchEnded(_) => {}
+        for news in frame.news_of_outcomes() {
+            match news {
+                News::Trick(trick, fate) => self.flush(&words.label(Label::Fate(trick, fate))),
+                News::Dealt { .. } => self.deal(index, &words),
+                // The hands' badges tell the first, and the sheet's last lines the others.
+                News::Trumps(_) | News::MatchEnded(_) | News::Won(_) | News::HasTitle(..) => {}
                 _ => {
                     self.flush("");
-                    film.tell(frame, outcome).into_iter().for_each(|it| self.entry(None, &it));
-                    if let Outcome::RoundEnded { scores: Some(it), .. } = outcome {
-                        self.entry(None, &format!("Totals: {}.", words::scores(&it.totals)));
-                    }
+                    self.entry(None, &words.sentence(&news));
                 }
             }
         }
-        if film.tricks.binary_search(&frame).is_ok() {
+        if self.playback.tricks.binary_search(&index).is_ok() {
             self.flush("");
         }
     }
 
-    fn deal(&mut self, frame: usize) {
-        let picture = self.film.picture(frame, self.eyes);
+    fn deal(&mut self, frame: usize, words: &Narrator<'_>) {
+        let picture = self.playback.picture(frame, self.eyes);
         if !self.text.ends_with("\n\n") {
             self.text.push('\n');
         }
-        self.paragraph("", &format!("{}. {}", picture.heading(), picture.aim()));
+        let aim = words.aim(picture.table.rules, picture.contract());
+        self.paragraph("", &format!("{}. {aim}", words.heading(&picture)));
         for seat in Seat::ALL {
             let mut hand: Vec<_> = picture.hand(seat).iter().map(|it| format!("{it:<3}")).collect();
-            match picture.seats[seat].hidden() {
+            match picture.hidden(seat) {
                 0 => {}
                 hidden => hand.push(format!("{hidden} face down")),
             }
-            let number = (seat == Seat::North).then(|| self.film.moment(frame).number);
-            let badges = picture.badges(seat).join(", ");
-            self.entry(number, &format!("{seat:<5}  {}  {badges}", hand.join(" ")));
+            let number = (seat == Seat::North).then(|| self.playback.moment(frame).number);
+            let badges: Vec<_> = picture.badges(seat).map(|it| words.label(it)).collect();
+            self.entry(number, &format!("{seat:<5}  {}  {}", hand.join(" "), badges.join(", ")));
         }
     }
 
@@ -144,11 +146,14 @@ impl Sheet<'_> {
         }
     }
 
-    fn ending(&mut self, last: &Picture) {
-        let report = &self.film.loaded().report;
+    fn ending(&mut self) {
+        let (loaded, index) = (self.playback.loaded(), self.playback.last());
+        let (report, words) = (&loaded.report, Narrator::for_terminal(self.playback.names(index)));
         self.text.push('\n');
-        match (last.result, last.turn) {
-            (Some(it), _) => self.paragraph("", &words::result(&it, |seat| report.who(seat))),
+        let news = self.playback.frame(index).news_of_outcomes();
+        let end = news.iter().position(|it| matches!(it, News::MatchEnded(_)));
+        match (end, self.playback.game(index).table().turn()) {
+            (Some(end), _) => self.paragraph("", &words.paragraph(&news[end..])),
             (None, Some(seat)) => self.paragraph("", &format!("It stops here, at {seat}'s turn.")),
             (None, None) => self.paragraph("", "It stops here, before the next deal."),
         }
@@ -156,15 +161,14 @@ impl Sheet<'_> {
             let mut standings: Vec<_> = Seat::ALL.into_iter().zip(standings).collect();
             standings.sort_by_key(|(_, it)| it.place);
             for (seat, it) in standings {
-                let points = match last.rules {
-                    Rules::Hardenberg(_) => format!("{:>6}  ", words::signed(it.points)),
-                    Rules::Bauernheinrich => String::new(),
-                };
-                let line = format!("{:<6}  {points}{}", ordinal(it.place), report.who(seat));
-                self.paragraph("  ", &line);
+                let points =
+                    loaded.rules.has_points().then(|| format!("{:>6}  ", signed(it.points)));
+                let (place, points) =
+                    (words.label(Label::Place(it.place)), points.unwrap_or_default());
+                self.paragraph("  ", &format!("{place:<6}  {points}{}", report.who(seat)));
             }
         }
-        self.paragraph("", &format!("Audit: {}. {}", report.verdict(), report.meaning()));
+        self.paragraph("", &format!("Audit: {}. {}", report.verdict(), meaning(report)));
     }
 
     fn entry(&mut self, number: Option<u32>, text: &str) {

@@ -22,7 +22,7 @@ fn a_converted_transcript_says_the_same() {
     let sound = expected.as_object().unwrap().iter().filter(|(_, it)| it["verdict"] != "invalid");
     for (name, _) in sound.filter(|(name, _)| name.ends_with(".txt")) {
         let [before, after] = [case(name), on_cases(&format!("convert {name}")).out].map(audit);
-        let gist = |it: &stich_replay::Report| {
+        let gist = |it: &stich_audit::Report| {
             (it.verdict(), it.rules, it.followed, it.round, it.standings)
         };
         assert_eq!(gist(&before), gist(&after), "{name}");

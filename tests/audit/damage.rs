@@ -2,14 +2,11 @@
 
 use std::process::Stdio;
 
+use stich_audit::{Content, Match, TRANSCRIPT_LIMIT, Verdict};
 use stich_engine::Seat;
 use stich_eventlog::{
     AbortCause, SeatAction,
     record::{EVENT_LIMIT, EVENT_SIZE_LIMIT, SIZE_LIMIT},
-};
-use stich_replay::{
-    Match, Verdict,
-    source::{Content, TRANSCRIPT_LIMIT},
 };
 
 use crate::{

@@ -7,10 +7,10 @@ use std::{collections::BTreeSet, time::Duration};
 
 use prost::Message;
 use prost_reflect::DynamicMessage;
+use stich_audit::{Report, Verdict, check_rematches};
 use stich_engine::{Action, Move, Seat};
 use stich_eventlog::{AbortCause, SeatAction, Settings};
 use stich_proto::v1::{self, match_event::Cause, outcome::Kind};
-use stich_replay::{Report, Verdict, audit::check_rematches};
 
 use crate::{
     mutation::{UNKNOWN, all_paths, changes, event_descriptor, forge},
@@ -102,7 +102,9 @@ fn is_as_promised(path: &str, event: &v1::MatchEvent, report: &Report) -> bool {
     } else if let Some((_, reasons)) = FOUND_LATER.iter().find(|(field, _)| *field == path) {
         found.is_some_and(|(_, reason)| reasons.contains(&reason))
     } else if path == "created.previous_match_id" {
-        report.to_string().contains("Unconfirmed: it takes a record of that match")
+        stich_replay::audit::Text(report)
+            .to_string()
+            .contains("Unconfirmed: it takes a record of that match")
     } else if is_by_bot && path == "acted.seat" && found.is_none() {
         // Which of the bots challenges is their choice.
         format!("{event:?}").contains("Challenge(")

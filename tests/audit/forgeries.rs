@@ -1,13 +1,13 @@
 //! The tricks that an operator who holds the key would try.
 
 use prost::Message;
+use stich_audit::Verdict;
 use stich_engine::{Action, Move, Seat};
 use stich_eventlog::{AbortCause, SeatAction, convert};
 use stich_proto::{
     Hash,
     v1::{self, match_aborted, match_event::Cause, outcome::Kind},
 };
-use stich_replay::Verdict;
 
 use crate::{
     mutation::{forge, sign},
@@ -37,7 +37,7 @@ fn changed(table: &Table, sequence: u32, change: impl FnOnce(&mut v1::MatchEvent
 fn is_found(table: &Table, sequence: u32, reason: &str, change: impl FnOnce(&mut v1::MatchEvent)) {
     assert_eq!(audit(table.file()).findings, []);
     let report = audit(changed(table, sequence, change));
-    assert_eq!(first_finding(&report), Some((sequence, reason)), "{report}");
+    assert_eq!(first_finding(&report), Some((sequence, reason)), "{report:?}");
 }
 
 fn acted(event: &mut v1::MatchEvent) -> &mut v1::SeatActed {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde_json::Value;
-use stich_replay::{Evidence, Report, audit_bytes};
+use stich_audit::{Evidence, Report, audit_bytes};
 use tempfile::TempDir;
 
 pub(crate) const PROGRAM: &str = env!("CARGO_BIN_EXE_stich-replay");
@@ -94,7 +94,7 @@ pub(crate) fn on_cases(arguments: &str) -> Run {
 }
 
 pub(crate) fn try_audit(file: impl Into<Vec<u8>>) -> anyhow::Result<Report> {
-    audit_bytes("file", file.into().into(), &Evidence::default())
+    Ok(audit_bytes("file", file.into().into(), &Evidence::default())?)
 }
 
 pub(crate) fn audit(file: impl Into<Vec<u8>>) -> Report {
@@ -103,5 +103,5 @@ pub(crate) fn audit(file: impl Into<Vec<u8>>) -> Report {
 
 /// The first finding's event or line, and its reason.
 pub(crate) fn first_finding(report: &Report) -> Option<(u32, &'static str)> {
-    report.findings.first().map(|it| (it.at.line.unwrap_or(it.at.number), it.reason))
+    report.findings.first().map(|it| (it.at.line.unwrap_or(it.at.number), it.reason.name()))
 }

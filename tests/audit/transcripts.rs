@@ -1,6 +1,6 @@
 //! Transcripts as people type and save them.
 
-use stich_replay::Verdict;
+use stich_audit::Verdict;
 
 use crate::program::{Desk, audit, case, first_finding};
 
@@ -152,8 +152,8 @@ fn a_mistake_gets_its_line_its_word_and_the_reason() {
     ] {
         assert!(clean().contains(right), "{right}");
         let report = audit(clean().replacen(right, wrong, 1));
-        assert_eq!(first_finding(&report), Some((line, reason)), "{wrong}: {report}");
-        assert!(report.findings[0].message.contains(message), "{wrong}: {report}");
+        assert_eq!(first_finding(&report), Some((line, reason)), "{wrong}: {report:?}");
+        assert!(report.findings[0].message.contains(message), "{wrong}: {report:?}");
     }
 }
 
@@ -172,7 +172,8 @@ fn a_dealer_line_decides_who_leads() {
 #[test]
 fn every_wrong_score_is_found_and_the_play_goes_on() {
     let report = audit(clean().replace("N -60", "N 60").replace("E 200", "E 100"));
-    let lines: Vec<_> = report.findings.iter().map(|it| (it.at.line.unwrap(), it.reason)).collect();
+    let lines: Vec<_> =
+        report.findings.iter().map(|it| (it.at.line.unwrap(), it.reason.name())).collect();
     assert_eq!(lines, [(26, "SCORE_WRONG"), (96, "SCORE_WRONG")]);
     assert_eq!((report.verdict(), report.standings), (Verdict::Invalid, audit(clean()).standings));
 }

@@ -4,21 +4,16 @@ use crate::user::{User, assert_has, suggestion};
 
 #[test]
 fn the_demo_can_be_run_twice_and_its_suggestions_work_as_printed() {
-    let mut user = User::new();
+    let user = User::new();
     let first = user.ok("stich demo");
     assert_has(&first, &["Solitaire", "Total", "Place", " is now M", "✗ invalid"]);
     assert_eq!(first.matches("✓ valid").count(), 2);
     assert!(!first.contains('\x1b'));
 
-    let package = env!("CARGO_MANIFEST_DIR");
-    user.env = vec![("CARGO_PKG_NAME", "stich".into()), ("CARGO_MANIFEST_DIR", package.into())];
-    let under_cargo = user.ok("stich demo --output mine");
-    assert_has(suggestion(&under_cargo, "cargo run"), &[package, "--bin stich -- play"]);
-    assert_has(&under_cargo, &["--bin stich-replay -- audit"]);
+    assert_has(&user.ok("stich demo --output mine"), &["cargo install", "mine/"]);
     let folder = fs::read_dir(user.home.join("mine")).unwrap().next().unwrap().unwrap();
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 4, "two records and two receipts");
 
-    user.env.clear();
     assert_has(&user.ok(suggestion(&first, "stich play")), &["You are North"]);
     let step = suggestion(&first, "stich-replay step");
     user.fails(step, "needs a terminal");

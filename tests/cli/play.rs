@@ -79,8 +79,8 @@ fn the_end_can_be_requested_and_leaving_needs_a_yes() {
     let typed = r"1\nrequest end\nrequest-end\nleave\nno\n1\nleave\nyes\n";
     let output =
         user.ok(&format!("printf '{typed}' | stich play hardenberg --max-games 3 --seat W"));
-    assert_has(&output, &["West  asks for the end", "requested already", "West  leaves"]);
-    assert_eq!(output.matches("West  plays").count(), 2);
+    assert_has(&output, &["West asks for the end", "requested already", "West leaves"]);
+    assert_eq!(output.matches("West plays").chain(output.matches("West leads")).count(), 2);
     assert_ne!(verdict(&user, &output)["verdict"], "invalid");
     user.fails("stich play", "name a game");
 }

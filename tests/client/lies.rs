@@ -41,9 +41,8 @@ async fn an_honest_server_gets_one_cut_and_a_record_that_is_valid() {
     assert!(soon(player.play(first_move)).await.unwrap().result.is_some());
     assert_eq!(liar.served().cuts().iter().map(|it| it.after).collect::<Vec<_>>(), [5]);
     assert_eq!(player.record(), liar.served().record());
-    let report =
-        stich_replay::audit_bytes("", player.record().into(), &Default::default()).unwrap();
-    assert_eq!(report.verdict(), stich_replay::Verdict::Valid, "{report}");
+    let report = stich_audit::audit_bytes("", player.record().into(), &Default::default()).unwrap();
+    assert_eq!(report.verdict(), stich_audit::Verdict::Valid, "{report:?}");
 }
 
 #[tokio::test]

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
+use stich_audit::{Evidence, Verdict, audit_bytes};
 use stich_client::{
     Client, Join,
     v1::{self, Reason, Seat, settings::Game},
 };
-use stich_replay::{Evidence, Verdict, audit_bytes};
 
 use crate::{first_move, soon, support::TestServer, until_on_turn};
 
@@ -52,7 +52,7 @@ async fn four_players_and_a_spectator_outlast_a_killed_server() {
     let receipts = players.iter().map(|it| it.receipt().clone()).collect();
     let report =
         audit_bytes("", record.into(), &Evidence { receipts, ..Default::default() }).unwrap();
-    assert_eq!(report.verdict(), Verdict::Valid, "{report}");
+    assert_eq!(report.verdict(), Verdict::Valid, "{report:?}");
     assert!(report.seal.unwrap().actions.0.iter().all(|it| it.signed > 52 && it.unsigned == 0));
 }
 

@@ -2,7 +2,7 @@
 
 use std::{fs, process::Stdio};
 
-use crate::{case, complaint, film, replay, stepper, support};
+use crate::{case, complaint, playback, replay, stepper, support};
 
 #[test]
 fn show_prints_a_whole_match() {
@@ -16,7 +16,7 @@ fn show_prints_a_whole_match() {
 #[test]
 fn show_at_prints_the_table_that_step_draws() {
     let printed = replay(&["show", &case("hardenberg.stich"), "--at", "22", "--as", "W"]);
-    let drawn = stepper(&film("hardenberg.stich"), "g22\nw").screen().to_text(80, 24);
+    let drawn = stepper(&playback("hardenberg.stich"), "g22\nw").screen().to_text(80, 24);
     let (printed, drawn): (Vec<_>, Vec<_>) = (printed.lines().collect(), drawn.lines().collect());
     assert_eq!(printed[..17], drawn[..17]);
     assert_eq!(printed[17..], drawn[20..22]);
@@ -57,7 +57,7 @@ fn bad_arguments_are_named() {
 fn a_damaged_record_is_shown_up_to_the_damage() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let mut bytes = fs::read(case("bauernheinrich.stich")).unwrap();
-    let hash = film("bauernheinrich.stich").loaded().log.as_ref().unwrap().events[39].hash.0;
+    let hash = playback("bauernheinrich.stich").loaded().log.as_ref().unwrap().events[39].hash.0;
     let link = bytes.windows(32).position(|it| it == hash).unwrap();
     bytes[link] ^= 1;
     fs::write(&file, bytes).unwrap();

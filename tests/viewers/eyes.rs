@@ -2,15 +2,16 @@
 
 use std::{collections::BTreeSet, fs};
 
+use stich_audit::{Mark, Playback};
 use stich_engine::{Action, Card, CardSet, Layout, Move, Outcome, Seat};
-use stich_eventlog::{Reader, RevealedSecrets, Signatures, replay};
+use stich_eventlog::{Follower, Reader, RevealedSecrets, Signatures, replay};
 use stich_replay::{
-    model::Deed,
     review::marks_of_round,
-    screen::{Eyes, Film, Picture, Tone},
+    screen::{Screen, Tone},
 };
+use stich_story::{Eyes, Happening, Moment, Picture, names_of};
 
-use crate::{case, film, stepper};
+use crate::{case, playback, stepper};
 
 /// Every card that a text names, as `♥10` or as a transcript's `TH`.
 fn cards_in(text: &str) -> CardSet {
@@ -25,13 +26,13 @@ fn cards_in(text: &str) -> CardSet {
 }
 
 /// For each frame, the cards that the seat has been dealt, or has seen laid, in that round. It is
-/// worked out from the deeds, not from what the viewers use.
-fn knowledge(film: &Film, seat: Seat) -> Vec<CardSet> {
+/// worked out from the actions, not from what the viewers use.
+fn knowledge(playback: &Playback, seat: Seat) -> Vec<CardSet> {
     let mut known = CardSet::EMPTY;
     let frame = |frame: usize| {
-        let (moment, game) = (film.moment(frame), film.game(frame));
-        let is_last = film.frames_of(moment.number).end == frame + 1;
-        if let Deed::Acted { action: Action::Move(Move::Play(card)), .. } = moment.deed {
+        let (moment, game) = (playback.moment(frame), playback.game(frame));
+        let is_last = playback.frames_of(moment.number).end == frame + 1;
+        if let Happening::Acted { action: Action::Move(Move::Play(card)), .. } = moment.happening {
             known = known.with(card);
         }
         if is_last && matches!(moment.outcomes.last(), Some(Outcome::RoundStarted { .. })) {
@@ -40,29 +41,26 @@ fn knowledge(film: &Film, seat: Seat) -> Vec<CardSet> {
                 known = known.with(Card::ACE_OF_CLUBS);
             }
         }
-        let open_deals = film.loaded().report.seal.as_ref().map_or(0, |it| it.open_deals);
+        let open_deals = playback.loaded().report.seal.as_ref().map_or(0, |it| it.open_deals);
         let is_open = game.table().round <= open_deals || game.table().turn().is_none();
         if is_open { CardSet::ALL } else { known }
     };
-    (0..=film.last()).map(frame).collect()
+    (0..=playback.last()).map(frame).collect()
 }
 
 /// The cards of the picture, and of every sentence, legal move and mark that goes with it.
-fn cards_shown(
-    film: &Film,
-    frame: usize,
-    eyes: Eyes,
-    advice: &[stich_replay::screen::Mark],
-) -> CardSet {
-    let screen = film.screen(frame, eyes, advice);
-    let Picture { seats, legal, rows, trick, last_trick, .. } = &screen.picture;
-    let plays = trick.iter().chain(last_trick.iter().flat_map(|it| &it.plays));
-    let hands = seats.0.iter().flat_map(|it| it.shown.iter());
+fn cards_shown(playback: &Playback, frame: usize, eyes: Eyes, advice: &[Mark]) -> CardSet {
+    let screen = Screen::of_frame(playback, frame, eyes, advice);
+    let Picture { table, shown, legal, .. } = &screen.picture;
+    let rows = screen.picture.solitaire().map(|it| it.laid()).unwrap_or_default();
+    let trick = table.layout.iter().flat_map(|it| it.trick().plays());
+    let plays = trick.chain(table.last_trick.iter().flat_map(|it| it.trick.plays()));
+    let hands = shown.0.iter().flat_map(|it| it.iter());
     let words: Vec<_> = screen.remarks.iter().map(|it| it.text.as_str()).collect();
     let words = words.join("\n");
     plays.map(|it| it.card).chain(hands).collect::<CardSet>()
         | legal.cards
-        | *rows
+        | rows
         | cards_in(&words)
 }
 
@@ -72,23 +70,25 @@ fn no_seat_is_shown_a_card_that_it_could_not_know() {
     let names = names.map(|it| it.into_string().unwrap());
     let mut tones = BTreeSet::new();
     for name in names.filter(|it| it.ends_with(".stich") || it.ends_with(".txt")) {
-        let film = film(&name);
+        let playback = playback(&name);
         let is_reviewed = name == "hardenberg.stich" || name == "bauernheinrich.stich";
-        let advice = if is_reviewed { marks_of_round(&film, 1) } else { Vec::new() };
+        let advice = if is_reviewed { marks_of_round(&playback, 1) } else { Vec::new() };
         for seat in Seat::ALL {
-            for (frame, known) in knowledge(&film, seat).into_iter().enumerate() {
+            for (frame, known) in knowledge(&playback, seat).into_iter().enumerate() {
                 // A refusal names the card that would have fitted the row, wherever that is.
-                let is_refused =
-                    frame == film.last() && film.loaded().refused.is_some_and(|it| it.0 == seat);
-                let fitting = match film.game(frame).table().layout {
+                let is_refused = frame == playback.last()
+                    && playback.loaded().refused.is_some_and(|it| it.0 == seat);
+                let fitting = match playback.game(frame).table().layout {
                     Some(Layout::Solitaire(it)) if is_refused => it.fitting(),
                     _ => CardSet::EMPTY,
                 };
-                let leaked = cards_shown(&film, frame, Eyes::Seat(seat), &advice) - known - fitting;
+                let leaked =
+                    cards_shown(&playback, frame, Eyes::Seat(seat), &advice) - known - fitting;
                 assert!(leaked.is_empty(), "{name}, frame {frame}: {seat} is shown {leaked}");
                 // With all hands, each kind of remark does give cards away, or this proves nothing.
                 if seat == Seat::North {
-                    let remarks = film.screen(frame, Eyes::All, &advice).remarks.into_iter();
+                    let remarks =
+                        Screen::of_frame(&playback, frame, Eyes::All, &advice).remarks.into_iter();
                     let telling = remarks.filter(|it| !(cards_in(&it.text) - known).is_empty());
                     tones.extend(telling.map(|it| format!("{:?}", it.tone)));
                 }
@@ -102,11 +102,12 @@ fn no_seat_is_shown_a_card_that_it_could_not_know() {
 
 #[test]
 fn a_false_pass_is_not_even_marked_for_the_other_seats() {
-    let film = film("hardenberg-false-pass-stands.txt");
-    let offenders: Vec<_> = film.loaded().report.false_passes.iter().map(|it| it.seat).collect();
+    let playback = playback("hardenberg-false-pass-stands.txt");
+    let offenders: Vec<_> =
+        playback.loaded().report.false_passes.iter().map(|it| it.seat).collect();
     assert!(Seat::ALL.iter().any(|seat| !offenders.contains(seat)) && !offenders.is_empty());
     for seat in Seat::ALL {
-        let timeline = stepper(&film, &seat.letter().to_string()).screen().timeline.unwrap();
+        let timeline = stepper(&playback, &seat.letter().to_string()).screen().timeline.unwrap();
         assert_eq!(timeline.marks.iter().any(|it| it.1 == Tone::Note), offenders.contains(&seat));
     }
 }
@@ -120,30 +121,37 @@ fn the_whole_match_as_a_seat_deals_the_others_face_down() {
 #[test]
 fn a_view_gives_the_picture_that_the_replay_gives() {
     for name in ["hardenberg.stich", "bauernheinrich.stich", "hardenberg-aborted.stich"] {
-        let film = film(name);
-        let events = &film.loaded().log.as_ref().unwrap().events;
+        let playback = playback(name);
+        let events = &playback.loaded().log.as_ref().unwrap().events;
         for seat in Seat::ALL {
             let (reader, eyes) =
                 (Reader { seat: Some(seat), ..Reader::default() }, Eyes::Seat(seat));
-            let mut before: Option<Picture> = None;
+            let mut follower = Follower::default();
             let secrets = RevealedSecrets::in_log(events);
             let replayed = replay(events, &secrets, Signatures::Trust, |step| {
-                let live = Picture::of_view(&step.after.view(reader)).unwrap();
-                let frames = film.frames_of(step.after.sequence().0);
-                let mut expected = film.picture(frames.end - 1, eyes);
-                if name.starts_with("bauernheinrich") && expected.turn.is_some() {
+                let (names, mut round_end) = (names_of(step.after.roster()), None);
+                let followed = follower.follow(step.event.clone(), |step| {
+                    let (moment, before) =
+                        (Moment::of_event(step), step.before.unwrap_or(step.after));
+                    let (first, second) = moment.frames(before.game());
+                    round_end =
+                        second.map(|_| Picture::of_game(first.game, names.clone(), eyes, false));
+                });
+                followed.unwrap();
+                let table = follower.state().unwrap().game().table();
+                let live = Picture::of_view(table, names, &step.after.view(reader)).unwrap();
+                let frames = playback.frames_of(step.after.sequence().0);
+                let mut expected = playback.picture(frames.end - 1, eyes);
+                if name.starts_with("bauernheinrich") && expected.table.turn().is_some() {
                     // A player has to remember the cards that the others have taken up.
                     seat.clockwise()[1..]
                         .iter()
-                        .for_each(|&it| expected.seats[it].shown = CardSet::EMPTY);
+                        .for_each(|&it| expected.shown[it] = CardSet::EMPTY);
                 }
                 assert_eq!(live, expected, "{name}, event {}", step.after.sequence());
                 if frames.len() == 2 {
-                    let news = std::slice::from_ref(&step.event.message);
-                    let end = before.as_ref().unwrap().at_round_end(news).unwrap();
-                    assert_eq!(end, Some(film.picture(frames.start, eyes)));
+                    assert_eq!(round_end, Some(playback.picture(frames.start, eyes)));
                 }
-                before = Some(live);
             });
             replayed.unwrap();
         }

@@ -18,23 +18,21 @@ mod support;
 
 use std::{path::Path, sync::Arc};
 
-use stich_replay::{
-    Match,
-    screen::{Eyes, Film, KeyCode},
-    step::Stepper,
-};
+use stich_audit::Playback;
+use stich_replay::{screen::KeyCode, source, step::Stepper};
+use stich_story::Eyes;
 
 fn case(name: &str) -> String {
     format!("{}/tests/cases/{name}", env!("CARGO_MANIFEST_DIR"))
 }
 
-fn film(name: &str) -> Arc<Film> {
-    Arc::new(Film::new(Match::open(Path::new(&case(name))).unwrap()))
+fn playback(name: &str) -> Arc<Playback> {
+    Arc::new(Playback::new(source::open(Path::new(&case(name))).unwrap()))
 }
 
 /// A viewer with all hands, after these keys; `\n` is Enter, `<` and `>` are the arrows.
-fn stepper(film: &Arc<Film>, keys: &str) -> Stepper {
-    let mut stepper = Stepper::new(film.clone(), film.first_deal(), Eyes::All, false);
+fn stepper(playback: &Arc<Playback>, keys: &str) -> Stepper {
+    let mut stepper = Stepper::new(playback.clone(), playback.first_deal(), Eyes::All, false);
     press(&mut stepper, keys);
     stepper
 }

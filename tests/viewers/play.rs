@@ -2,7 +2,8 @@
 
 use std::{fs, path::Path};
 
-use stich_replay::{Evidence, Verdict, audit_file};
+use stich_audit::{Evidence, Verdict};
+use stich_replay::source::audit_file;
 
 use crate::{
     case,
@@ -119,7 +120,7 @@ fn a_host_waits_in_sight_of_the_invitation_and_sits_out_a_lost_server() {
     let (mut server, homes) = (TestServer::start(), [(); 2].map(|()| tempfile::tempdir().unwrap()));
     let url = server.url();
     let mut host = play(homes[0].path(), &["hardenberg", "--bots", "2", "--server", &url]);
-    let invitation = host.sees("Waiting for 1 more player");
+    let invitation = host.sees("Waiting for one more player");
     let id = invitation.split_whitespace().skip_while(|&it| it != "--match").nth(1).unwrap();
     let mut guest = play(homes[1].path(), &["--match", id, "--name", "Bo", "--server", &url]);
     guest.sees("Your turn.");

@@ -4,7 +4,7 @@ use ratatui::{buffer::Buffer, layout::Rect, style::Color};
 use stich_engine::{CardSet, Seat};
 use stich_replay::screen::{Overlay, Palette};
 
-use crate::{film, stepper};
+use crate::{playback, stepper};
 
 #[test]
 fn snapshots() {
@@ -22,17 +22,18 @@ fn snapshots() {
     ] {
         insta::assert_snapshot!(
             snapshot,
-            stepper(&film(case), keys).screen().to_text(width, height)
+            stepper(&playback(case), keys).screen().to_text(width, height)
         );
     }
 }
 
 #[test]
 fn no_size_of_terminal_is_a_panic() {
-    let (hardenberg, bauernheinrich) = (film("hardenberg.stich"), film("bauernheinrich.stich"));
+    let (hardenberg, bauernheinrich) =
+        (playback("hardenberg.stich"), playback("bauernheinrich.stich"));
     let mut screens =
         [(&hardenberg, "g246\n"), (&hardenberg, "g22\n?"), (&bauernheinrich, "g95\n")]
-            .map(|(film, keys)| stepper(film, keys).screen());
+            .map(|(playback, keys)| stepper(playback, keys).screen());
     screens[2].overlay = Some(Overlay::Text { title: "Long", lines: vec!["line".into(); 50] });
     for screen in screens {
         for width in [0, 1, 2, 3, 5, 20, 75, 76, 77, 111, 300] {
@@ -48,12 +49,13 @@ fn no_size_of_terminal_is_a_panic() {
 
 #[test]
 fn a_hand_of_any_size_is_drawn_whole_at_every_seat() {
-    let mut screen = stepper(&film("bauernheinrich.stich"), "").screen();
+    let mut screen = stepper(&playback("bauernheinrich.stich"), "").screen();
     screen.remarks.clear();
     for (seat, count) in Seat::ALL.into_iter().flat_map(|seat| (1..=31).map(move |it| (seat, it))) {
-        screen.picture.seats.0.iter_mut().for_each(|it| (it.shown, it.count) = (CardSet::EMPTY, 0));
-        let hand: CardSet = screen.picture.rules.deck().iter().take(count).collect();
-        (screen.picture.seats[seat].shown, screen.picture.seats[seat].count) = (hand, hand.len());
+        let picture = &mut screen.picture;
+        (picture.shown, picture.table.seen.counts) = Default::default();
+        let hand: CardSet = picture.table.rules.deck().iter().take(count).collect();
+        (picture.shown[seat], picture.table.seen.counts[seat]) = (hand, hand.len() as u8);
         for width in [40, 76, 80] {
             let text = screen.to_text(width, 24);
             assert!(hand.iter().all(|card| text.contains(&card.to_string())), "{text}");
@@ -63,7 +65,7 @@ fn a_hand_of_any_size_is_drawn_whole_at_every_seat() {
 
 #[test]
 fn only_the_colour_palette_has_colours() {
-    let screen = stepper(&film("hardenberg-jack-must-be-followed.txt"), "f").screen();
+    let screen = stepper(&playback("hardenberg-jack-must-be-followed.txt"), "f").screen();
     for (palette, is_coloured) in [(Palette::Colour, true), (Palette::Plain, false)] {
         let mut buffer = Buffer::empty(Rect::new(0, 0, 80, 24));
         screen.render(buffer.area, &mut buffer, palette);

@@ -9,8 +9,10 @@ use std::{
 
 use stich_client::{
     Error, Player, Printable, Update,
-    v1::{self, Reason, outcome, seat_action::Kind},
+    v1::{self, Reason, seat_action::Kind},
 };
+use stich_eventlog::convert::seat_to_proto;
+use stich_story::{Narrator, News};
 use tokio::time::timeout;
 
 use super::{
@@ -18,21 +20,22 @@ use super::{
     prompt,
 };
 use crate::{
+    live::{LiveMatch, Scene},
+    outage::Outage,
     output::{dim, yellow},
-    text::{Outage, Story},
 };
 
 const SLOW_ANSWER: Duration = Duration::from_secs(3);
 
 struct Lines<'a> {
     player: &'a mut Player,
-    story: Story,
+    live: LiveMatch,
     /// An action that waits for a yes.
     doubtful: Option<v1::SeatAction>,
 }
 
 pub(super) async fn run(player: &mut Player) -> anyhow::Result<()> {
-    let mut ui = Lines { player, story: Story::default(), doubtful: None };
+    let mut ui = Lines { player, live: LiveMatch::default(), doubtful: None };
     if ui.follow().await?.is_break() {
         return Ok(());
     }
@@ -66,22 +69,22 @@ pub(super) async fn run(player: &mut Player) -> anyhow::Result<()> {
 impl Lines<'_> {
     async fn follow(&mut self) -> anyhow::Result<ControlFlow<()>> {
         let update = self.player.next().await?;
-        Ok(self.show(update)?)
+        self.show(update)
     }
 
-    fn show(&mut self, update: Option<Update>) -> io::Result<ControlFlow<()>> {
-        let Some(Update { events, view, .. }) = update else { return Ok(Break(())) };
-        let is_first = events.first().is_some_and(|it| it.sequence == 1);
+    fn show(&mut self, update: Option<Update>) -> anyhow::Result<ControlFlow<()>> {
+        let Some(Update { view, .. }) = update else { return Ok(Break(())) };
+        let scenes = self.live.catch_up(self.player.encoded_events())?;
+        let is_first = scenes.first().is_some_and(|it| it.sequence == 1);
         // Someone who comes back hears who is there, and then this round alone.
-        let mut rounds = events.iter().filter(|it| starts_round(it)).map(|it| it.sequence);
+        let mut rounds = scenes.iter().filter(|it| it.starts_round()).map(|it| it.sequence);
         let skipped = rounds.next().zip(rounds.next_back()).filter(|_| is_first);
         // Whoever has left is spared what the bots do next.
         let seat = self.player.seat();
-        let own_leave = events.iter().rposition(|it| self.player.has_left() && leaves(it, seat));
-        for event in events.iter().take(own_leave.map_or(usize::MAX, |index| index + 1)) {
-            let lines = self.story.tell(event);
-            if skipped.is_none_or(|(first, last)| !(first..last).contains(&event.sequence)) {
-                lines.iter().try_for_each(|line| say!("{line}"))?;
+        let own_leave = scenes.iter().rposition(|it| self.player.has_left() && leaves(it, seat));
+        for scene in scenes.iter().take(own_leave.map_or(usize::MAX, |index| index + 1)) {
+            if skipped.is_none_or(|(first, last)| !(first..last).contains(&scene.sequence)) {
+                self.live.lines(scene).iter().try_for_each(|line| say!("{line}"))?;
             }
         }
         if view.result.is_some() || self.player.has_left() {
@@ -90,7 +93,7 @@ impl Lines<'_> {
         if is_first {
             say!("You are {}. {}", self.player.seat(), dim("`help` lists what you can type."))?;
         }
-        if !events.is_empty() {
+        if !scenes.is_empty() {
             // The yes to a pass is for the turn on which it was asked.
             self.doubtful.take_if(|it| matches!(it.kind, Some(Kind::PassTurn(_))));
             if !view.legal_moves.is_empty() || view.players.len() < v1::Seat::ALL.len() {
@@ -100,8 +103,9 @@ impl Lines<'_> {
         Ok(Continue(()))
     }
 
-    fn show_table(&self) -> io::Result<()> {
-        prompt::lines(self.player.view()).iter().try_for_each(|line| say!("{line}"))
+    fn show_table(&self) -> anyhow::Result<()> {
+        let (view, picture) = (self.player.view(), self.live.picture(self.player.view())?);
+        Ok(prompt::lines(&picture, view).iter().try_for_each(|line| say!("{line}"))?)
     }
 
     async fn obey(&mut self, input: Input) -> anyhow::Result<ControlFlow<()>> {
@@ -122,8 +126,7 @@ impl Lines<'_> {
                 None if moves.is_empty() => say!("It is not your turn.")?,
                 None => say!("There is no move {number}: the last is {}.", moves.len())?,
             },
-            (Input::Score, _) if self.story.sheet.is_empty() => say!("There is no score yet.")?,
-            (Input::Score, _) => say!("{}", self.story.sheet.lines().join("\n"))?,
+            (Input::Score, _) => say!("  {}", self.live.score_sheet().join("\n  "))?,
             (Input::Help, _) => say!("  {HELP}")?,
             (Input::Unclear(error), _) => say!("{error}. `help` lists what you can type.")?,
         }
@@ -133,9 +136,10 @@ impl Lines<'_> {
     fn warning(&self, action: &v1::SeatAction) -> Option<String> {
         match action.kind.as_ref()? {
             Kind::Leave(_) => Some("Leaving is for good; `quit` keeps your seat.".into()),
-            Kind::PassTurn(_) => prompt::false_pass(self.player.view()).map(|fitting| {
-                format!("You can lay {fitting}. A false pass costs 200 if it is caught.")
-            }),
+            Kind::PassTurn(_) => {
+                let picture = self.live.picture(self.player.view()).ok()?;
+                Some(Narrator::for_terminal(&picture.names).prompt(&picture.false_pass()?))
+            }
             _ => None,
         }
     }
@@ -163,12 +167,6 @@ impl Lines<'_> {
     }
 }
 
-fn starts_round(event: &v1::MatchEvent) -> bool {
-    event.outcomes.iter().any(|it| matches!(it.kind, Some(outcome::Kind::RoundStarted(_))))
-}
-
-fn leaves(event: &v1::MatchEvent, seat: v1::Seat) -> bool {
-    let Some(v1::match_event::Cause::Acted(acted)) = &event.cause else { return false };
-    acted.seat() == seat
-        && matches!(acted.action, Some(v1::SeatAction { kind: Some(Kind::Leave(_)) }))
+fn leaves(scene: &Scene, own: v1::Seat) -> bool {
+    scene.news.iter().any(|it| matches!(*it, News::Left { seat, .. } if seat_to_proto(seat) == own))
 }

@@ -1,11 +1,11 @@
 //! `stich play`: gets a seat, hands it to a user interface, and keeps what is left afterwards.
 
-mod home;
 mod input;
+mod keep;
 mod lines;
-mod parting;
 mod prompt;
 mod setup;
+mod state_folder;
 
 use std::{
     io::{self, IsTerminal},
@@ -17,7 +17,7 @@ use clap::ValueEnum;
 use stich_client::{Player, v1};
 use stich_eventlog::MatchId;
 
-use self::{home::Home, setup::Venue};
+use self::{setup::Connection, state_folder::StateFolder};
 use crate::{
     remote::{Remote, Trust},
     settings::{Game, Settings},
@@ -72,27 +72,27 @@ enum Honorific {
 }
 
 pub(crate) async fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let home = Home::open(args.state_dir.as_deref())?;
-    let venue = Venue::open(&args, &home).await?;
+    let folder = StateFolder::open(args.state_dir.as_deref())?;
+    let connection = Connection::open(&args, &folder).await?;
     let outcome = async {
-        let mut sitting = venue.sit_down(&args, &home).await?;
+        let mut seated = connection.sit_down(&args, &folder).await?;
         loop {
             let played = tokio::select! {
                 // Ctrl-C is caught before anything is shown.
                 biased;
                 Ok(()) = tokio::signal::ctrl_c() => Ok(Next::Stop),
-                played = interact(&mut sitting.player, args.plain) => played,
+                played = interact(&mut seated.player, args.plain) => played,
             };
-            let (next, last) = (played.as_ref().ok().copied(), sitting.player.view().clone());
-            parting::part(sitting, played.map(drop), &home).await?;
+            let (next, last) = (played.as_ref().ok().copied(), seated.player.view().clone());
+            keep::seat_or_record(seated, played.map(drop), &folder).await?;
             if next != Some(Next::Rematch) {
                 return Ok(());
             }
-            sitting = venue.rematch(&args, &home, &last).await?;
+            seated = connection.rematch(&args, &folder, &last).await?;
         }
     };
-    let outcome = outcome.await.map_err(|error| parting::keep_evidence(error, &home));
-    venue.close().await;
+    let outcome = outcome.await.map_err(|error| keep::evidence(error, &folder));
+    connection.close().await;
     outcome.map(|()| ExitCode::SUCCESS)
 }
 

@@ -10,12 +10,12 @@ use stich_client::{
 use stich_eventlog::{MatchId, Name};
 use stich_server::{Config, Server};
 
-use super::{Args, Honorific, home::Home, is_at_terminal};
+use super::{Args, Honorific, is_at_terminal, state_folder::StateFolder};
 use crate::{
     create,
     remote::LONG_PATIENCE,
     settings::{Game, Settings},
-    shell::{program, quote},
+    shell::quote,
 };
 
 /// Lets a person see each card fall.
@@ -24,12 +24,12 @@ const BOT_DELAY: Duration = Duration::from_millis(600);
 const OWN_IDLE_LIMIT: Duration = Duration::from_secs(3650 * 24 * 3600);
 
 /// The server that the match is on.
-pub(super) struct Venue {
+pub(super) struct Connection {
     client: Client,
     own_server: Option<Server>,
 }
 
-pub(super) struct Sitting {
+pub(super) struct Seated {
     pub(super) player: Player,
     pub(super) match_id: MatchId,
     pub(super) seat_file: PathBuf,
@@ -37,8 +37,8 @@ pub(super) struct Sitting {
     pub(super) resume: String,
 }
 
-impl Venue {
-    pub(super) async fn open(args: &Args, home: &Home) -> anyhow::Result<Self> {
+impl Connection {
+    pub(super) async fn open(args: &Args, folder: &StateFolder) -> anyhow::Result<Self> {
         Name::new(&name(args), "--name")?;
         ensure!(
             args.game.is_some() || args.settings == Settings::default(),
@@ -46,16 +46,16 @@ impl Venue {
         );
         let is_own = match args.match_id {
             _ if args.remote.server.is_some() => false,
-            Some(id) => home.own_seat(id.as_str())?.exists(),
+            Some(id) => folder.own_seat(id.as_str())?.exists(),
             None => true,
         };
         if !is_own {
             return Ok(Self { client: args.remote.connect().await?, own_server: None });
         }
-        if args.game.is_none() && !home.server().exists() {
+        if args.game.is_none() && !folder.server().exists() {
             return Err(no_game());
         }
-        let mut config = Config::local(home.server());
+        let mut config = Config::local(folder.server());
         config.limits.idle_limit = OWN_IDLE_LIMIT;
         let server = Server::start(config)
             .await
@@ -70,10 +70,14 @@ impl Venue {
         }
     }
 
-    pub(super) async fn sit_down(&self, args: &Args, home: &Home) -> anyhow::Result<Sitting> {
+    pub(super) async fn sit_down(
+        &self,
+        args: &Args,
+        folder: &StateFolder,
+    ) -> anyhow::Result<Seated> {
         let mut client = self.client.clone();
         let mut seat = args.seat;
-        let match_id = match (args.match_id, self.unfinished(args, home).await?, args.game) {
+        let match_id = match (args.match_id, self.unfinished(args, folder).await?, args.game) {
             (Some(id), ..) | (None, Some(id), _) => id,
             (None, None, Some(game)) => {
                 let (created, own_seat) = self.create(args, game).await?;
@@ -86,7 +90,7 @@ impl Venue {
         if let Some(invitation) = &args.invitation {
             client = client.with_token(invitation)?;
         }
-        self.take_seat(args, home, client, match_id, seat).await
+        self.take_seat(args, folder, client, match_id, seat).await
     }
 
     /// A new match like the one that ended with `last`: the same settings, bots and seat. A
@@ -94,11 +98,12 @@ impl Venue {
     pub(super) async fn rematch(
         &self,
         args: &Args,
-        home: &Home,
+        folder: &StateFolder,
         last: &v1::View,
-    ) -> anyhow::Result<Sitting> {
+    ) -> anyhow::Result<Seated> {
         let bots = last.players.iter().filter(|it| it.bot() != v1::Bot::Unspecified);
-        let has_title = Game::of(last.settings.as_ref()) == Some(Game::Hardenberg);
+        let has_title =
+            stich_eventlog::Settings::from_proto(last.settings.as_ref())?.rules.has_title();
         let request = v1::CreateMatchRequest {
             settings: last.settings.clone(),
             bots: bots.map(|it| v1::BotSeat { seat: it.seat, bot: it.bot }).collect(),
@@ -108,24 +113,24 @@ impl Venue {
         let created = self.client.create_match(request).await?;
         create::invite(&created, Some(last.viewer()), &args.remote.flags())?;
         let client = self.client.clone().with_token(&created.host_token)?;
-        self.take_seat(args, home, client, created.match_id.parse()?, Some(last.viewer())).await
+        self.take_seat(args, folder, client, created.match_id.parse()?, Some(last.viewer())).await
     }
 
     async fn take_seat(
         &self,
         args: &Args,
-        home: &Home,
+        folder: &StateFolder,
         client: Client,
         match_id: MatchId,
         seat: Option<v1::Seat>,
-    ) -> anyhow::Result<Sitting> {
+    ) -> anyhow::Result<Seated> {
         let (id, name) = (match_id.as_str(), name(args));
-        let mut resume = format!("{} play --match {id}{}", program("stich"), home.flag);
+        let mut resume = format!("stich play --match {id}{}", folder.flag);
         let seat_file = if self.own_server.is_some() {
-            home.own_seat(id)?
+            folder.own_seat(id)?
         } else {
             resume += &format!(" --name={}{}", quote(&name), args.remote.flags());
-            home.guest_seat(id, &name)?
+            folder.guest_seat(id, &name)?
         };
         let honorific = args.honorific.map_or(v1::Honorific::Unspecified, |it| match it {
             Honorific::Mr => v1::Honorific::Mr,
@@ -134,11 +139,15 @@ impl Venue {
         let join = Join::new(id, name).seat(seat.unwrap_or_default()).honorific(honorific);
         let client = args.trust.apply(client).with_patience(LONG_PATIENCE);
         let player = client.join(join.state_file(&seat_file)).await?;
-        Ok(Sitting { player, match_id, seat_file, resume })
+        Ok(Seated { player, match_id, seat_file, resume })
     }
 
     /// The latest match on the user's own server that these arguments can mean to carry on with.
-    async fn unfinished(&self, args: &Args, home: &Home) -> anyhow::Result<Option<MatchId>> {
+    async fn unfinished(
+        &self,
+        args: &Args,
+        folder: &StateFolder,
+    ) -> anyhow::Result<Option<MatchId>> {
         let wants_another = args.new
             || args.match_id.is_some()
             || args.seat.is_some()
@@ -150,7 +159,7 @@ impl Venue {
         for it in self.client.list_matches(request).await?.matches {
             if it.status() != MatchStatus::Over
                 && args.game.is_none_or(|game| Game::of(it.settings.as_ref()) == Some(game))
-                && home.own_seat(&it.match_id)?.exists()
+                && folder.own_seat(&it.match_id)?.exists()
             {
                 remark!("Carrying on with your unfinished match. With --new, you start another.");
                 return Ok(Some(it.match_id.parse()?));

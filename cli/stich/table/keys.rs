@@ -1,12 +1,11 @@
 //! What each key does at the table.
 
 use stich_client::v1::{self, seat_action::Kind};
-use stich_engine::{Action, Card, Move, Rules, Seat};
+use stich_engine::{Action, Card, Move, Seat};
 use stich_eventlog::convert::action_to_proto;
 use stich_replay::screen::{Key, KeyCode, Overlay};
 
-use super::chair::Chair;
-use crate::text::{and, join};
+use super::state::{PlayState, Question};
 
 const HELP: &[Key] = &[
     ("← →", "choose a card"),
@@ -24,24 +23,15 @@ const HELP: &[Key] = &[
 
 /// What a key asks of the world outside the table.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) enum Wish {
+pub(super) enum Command {
     Act(v1::SeatAction),
     Replay,
     Rematch,
     Quit,
 }
 
-/// What the next key answers.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Question {
-    FalsePass,
-    Challenge,
-    RequestEnd,
-    Leave,
-}
-
-impl Chair {
-    pub(super) fn press(&mut self, key: KeyCode) -> Option<Wish> {
+impl PlayState {
+    pub(super) fn press(&mut self, key: KeyCode) -> Option<Command> {
         use KeyCode::{BackTab, Char, Down, Enter, Left, Right, Tab, Up};
         self.objection = None;
         if self.overlay.take().is_some() {
@@ -50,16 +40,16 @@ impl Chair {
         if let Some(question) = self.question.take() {
             return self.answer(question, key);
         }
-        let (legal, is_over) = (self.picture.legal.cards, self.picture.result.is_some());
+        let (legal, is_over) = (self.picture.legal.cards, self.picture.table.result.is_some());
         match key {
-            Char('q') => return Some(Wish::Quit),
+            Char('q') => return Some(Command::Quit),
             Char('?' | 'h') => self.overlay = Some(Overlay::Keys(HELP)),
             Char('s') => {
-                let lines = self.commentary.score_sheet();
+                let lines = self.live.score_sheet();
                 self.overlay = Some(Overlay::Text { title: "Score sheet", lines });
             }
-            Char('r') if is_over => return Some(Wish::Rematch),
-            Char('v') if is_over => return Some(Wish::Replay),
+            Char('r') if is_over => return Some(Command::Rematch),
+            Char('v') if is_over => return Some(Command::Replay),
             _ if is_over || self.round_end.take().is_some() => {}
             Right => self.choose(true, |_| true),
             Left => self.choose(false, |_| true),
@@ -67,7 +57,9 @@ impl Chair {
             Up | BackTab => self.choose(false, |card| legal.contains(card)),
             Enter | Char(' ') => return self.make(Move::Play(self.cursor?)),
             Char('t') => return self.make(Move::Take),
-            Char('p') if self.would_pass_falsely() => self.question = Some(Question::FalsePass),
+            Char('p') if self.picture.false_pass().is_some() => {
+                self.question = Some(Question::FalsePass)
+            }
             Char('p') => return self.make(Move::Pass),
             Char('c') if self.suspects().is_empty() => {
                 let why = "There is nobody to challenge. You have one challenge in each solitaire, \
@@ -90,58 +82,7 @@ impl Chair {
         None
     }
 
-    /// The keys that are of use now, the most useful first.
-    pub(super) fn keys(&self) -> Vec<Key> {
-        let is_bauernheinrich = self.picture.rules == Rules::Bauernheinrich;
-        match self.question {
-            Some(Question::Challenge) => {
-                vec![("n e s w", "that seat"), ("any other key", "nobody")]
-            }
-            Some(_) => vec![("y", "yes"), ("any other key", "no")],
-            None if self.picture.result.is_some() => {
-                vec![
-                    ("r", "rematch"),
-                    ("v", "view the replay"),
-                    ("q", "quit"),
-                    ("s", "score sheet"),
-                ]
-            }
-            None if self.round_end.is_some() => vec![("Enter", "next round"), ("s", "score sheet")],
-            None => [
-                Some(("?", "help")),
-                Some(("←→", "choose")),
-                Some(("Enter", "play")),
-                self.picture.is_solitaire().then_some(("p", "pass")),
-                is_bauernheinrich.then_some(("t", "take")),
-                (!self.suspects().is_empty()).then_some(("c", "challenge")),
-                Some(("q", "quit")),
-                (!is_bauernheinrich).then_some(("s", "scores")),
-                self.offers(Action::RequestEnd).then_some(("e", "ask for the end")),
-            ]
-            .into_iter()
-            .flatten()
-            .collect(),
-        }
-    }
-
-    pub(super) fn wording(&self, question: Question) -> String {
-        match question {
-            Question::FalsePass => format!(
-                "You can lay {}. A false pass costs 200 if it is caught. Pass anyway?",
-                and(self.picture.legal.cards.iter().map(|card| card.to_string()))
-            ),
-            Question::Challenge => format!(
-                "You have one challenge in this solitaire. Who has passed falsely: {}?",
-                join(self.suspects().iter().map(Seat::to_string), " or ")
-            ),
-            Question::RequestEnd => {
-                "End the tournament after this game and, at most, one more?".to_owned()
-            }
-            Question::Leave => "Leave for good? With q you would keep your seat.".to_owned(),
-        }
-    }
-
-    fn answer(&mut self, question: Question, key: KeyCode) -> Option<Wish> {
+    fn answer(&mut self, question: Question, key: KeyCode) -> Option<Command> {
         let letter = key.as_char()?.to_ascii_uppercase();
         let action = match (question, letter) {
             (Question::Challenge, _) => {
@@ -167,7 +108,7 @@ impl Chair {
     }
 
     /// A move that is not legal is sent all the same: the refusal says why, and changes nothing.
-    fn make(&mut self, it: Move) -> Option<Wish> {
+    fn make(&mut self, it: Move) -> Option<Command> {
         if !self.is_on_turn() {
             self.objection = Some("It is not your turn.".to_owned());
             return None;
@@ -175,23 +116,7 @@ impl Chair {
         self.send(action_to_proto(Action::Move(it)))
     }
 
-    fn send(&mut self, action: v1::SeatAction) -> Option<Wish> {
-        (!std::mem::replace(&mut self.is_sending, true)).then_some(Wish::Act(action))
-    }
-
-    /// The one action that is not among the legal moves, and that the server lets through.
-    fn would_pass_falsely(&self) -> bool {
-        let is_refused =
-            matches!(self.picture.rules, Rules::Hardenberg(it) if it.refuse_false_pass);
-        let must_lay = self.is_on_turn() && !self.picture.legal.contains(Move::Pass);
-        self.picture.is_solitaire() && must_lay && !is_refused
-    }
-
-    fn offers(&self, action: Action) -> bool {
-        self.view.side_actions.contains(&action_to_proto(action))
-    }
-
-    fn suspects(&self) -> Vec<Seat> {
-        Seat::ALL.into_iter().filter(|&seat| self.offers(Action::Challenge(seat))).collect()
+    fn send(&mut self, action: v1::SeatAction) -> Option<Command> {
+        (!std::mem::replace(&mut self.is_sending, true)).then_some(Command::Act(action))
     }
 }

@@ -1,9 +1,9 @@
-//! `stich play` on a full screen. It knows no rule: the view says what is legal, and the server
-//! says why anything else is not.
+//! `stich play` on a full screen. The view says what is legal, and the server says why anything
+//! else is not.
 
-mod chair;
-mod commentary;
 mod keys;
+mod screen;
+mod state;
 #[cfg(test)]
 mod tests;
 
@@ -13,18 +13,17 @@ use std::{
 };
 
 use futures_util::{FutureExt, future::Fuse};
+use stich_audit::{Content, Match, Playback};
 use stich_client::{Error, Player, Printable, v1};
 use stich_engine::Seat;
 use stich_replay::{
-    Match,
-    screen::{Eyes, Film, Input, Terminal},
-    source::Content,
+    screen::{Input, Terminal},
     step::Stepper,
 };
+use stich_story::{Eyes, Names, Narrator, Prompt};
 use tokio::time::MissedTickBehavior;
 
-use self::{chair::Chair, keys::Wish};
-use crate::text::count;
+use self::{keys::Command, state::PlayState};
 
 /// How often the keyboard is looked at.
 const TICK: Duration = Duration::from_millis(20);
@@ -42,7 +41,7 @@ pub(crate) fn is_available() -> bool {
 
 /// Plays until the user quits or leaves. The player's first update must still be to come.
 pub(crate) async fn run(player: &mut Player) -> anyhow::Result<Next> {
-    let Some(mut chair) = wait_for_the_deal(player).await? else { return Ok(Next::Stop) };
+    let Some(mut state) = wait_for_the_deal(player).await? else { return Ok(Next::Stop) };
     let mut terminal = Terminal::open()?;
     let mut ticks = tokio::time::interval(TICK);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
@@ -53,22 +52,22 @@ pub(crate) async fn run(player: &mut Player) -> anyhow::Result<Next> {
         tokio::select! {
             biased;
             update = player.next(), if has_news => match update? {
-                Some(update) => chair.follow(&update.events, update.view, SystemTime::now())?,
+                Some(update) => state.follow(player.encoded_events(), update.view, SystemTime::now())?,
                 None => has_news = false,
             },
-            answer = &mut sending => chair.answered(objection(answer)?),
+            answer = &mut sending => state.answered(objection(answer)?),
             _ = ticks.tick() => while let Some(input) = terminal.input(Duration::ZERO)? {
-                let wish = match input {
-                    Input::Key(key) => chair.press(key),
-                    Input::Interrupt => Some(Wish::Quit),
+                let command = match input {
+                    Input::Key(key) => state.press(key),
+                    Input::Interrupt => Some(Command::Quit),
                     Input::Redraw => None,
                 };
                 drawn = None;
-                match wish {
-                    Some(Wish::Act(action)) => sending.set(player.act(action).fuse()),
-                    Some(Wish::Replay) => replay(player, &mut terminal)?,
-                    Some(Wish::Rematch) => return Ok(Next::Rematch),
-                    Some(Wish::Quit) => return Ok(Next::Stop),
+                match command {
+                    Some(Command::Act(action)) => sending.set(player.act(action).fuse()),
+                    Some(Command::Replay) => replay(player, &mut terminal)?,
+                    Some(Command::Rematch) => return Ok(Next::Rematch),
+                    Some(Command::Quit) => return Ok(Next::Stop),
                     None => {}
                 }
             },
@@ -76,8 +75,8 @@ pub(crate) async fn run(player: &mut Player) -> anyhow::Result<Next> {
         if player.has_left() {
             return Ok(Next::Stop);
         }
-        chair.tick(SystemTime::now(), player.is_connected() || !has_news);
-        let screen = Some(chair.screen());
+        state.tick(SystemTime::now(), player.is_connected() || !has_news);
+        let screen = Some(state.screen());
         if screen != drawn {
             screen.iter().try_for_each(|it| terminal.draw(it))?;
             drawn = screen;
@@ -86,15 +85,20 @@ pub(crate) async fn run(player: &mut Player) -> anyhow::Result<Next> {
 }
 
 /// The full screen would hide the invitations, which are needed until the table is full.
-async fn wait_for_the_deal(player: &mut Player) -> anyhow::Result<Option<Chair>> {
-    let (mut events, mut announced) = (Vec::new(), 0);
+async fn wait_for_the_deal(player: &mut Player) -> anyhow::Result<Option<PlayState>> {
+    let mut announced = 0;
     while let Some(update) = player.next().await? {
-        events.extend(update.events);
         let free = Seat::ALL.len().saturating_sub(update.view.players.len());
         if update.view.status() != v1::MatchStatus::Waiting {
-            return Ok(Some(Chair::new(&events, update.view, SystemTime::now())?));
+            return Ok(Some(PlayState::new(
+                player.encoded_events(),
+                update.view,
+                SystemTime::now(),
+            )?));
         } else if free > 0 && free != announced {
-            say!("You are {}. Waiting for {}.", player.seat(), count(free, "more player"))?;
+            let waiting =
+                Narrator::for_terminal(&Names::default()).prompt(&Prompt::Players(free as u8));
+            say!("You are {}. {waiting}", player.seat())?;
         }
         announced = free;
     }
@@ -117,8 +121,8 @@ fn objection(answer: Result<v1::MatchEvent, Error>) -> Result<Option<String>, Er
 fn replay(player: &Player, terminal: &mut Terminal) -> anyhow::Result<()> {
     tokio::task::block_in_place(|| {
         let loaded = Match::load("this match", Content::from_bytes(player.record().into())?)?;
-        let film = Arc::new(Film::new(loaded));
-        let start = film.first_deal();
-        Ok(Stepper::new(film, start, Eyes::All, true).run(terminal)?)
+        let playback = Arc::new(Playback::new(loaded));
+        let start = playback.first_deal();
+        Ok(Stepper::new(playback, start, Eyes::All, true).run(terminal)?)
     })
 }

@@ -5,14 +5,15 @@ use std::{path::Path, time::Duration};
 use stich_client::v1;
 use stich_engine::Seat;
 use stich_eventlog::{Reader, RevealedSecrets, Signatures, replay};
-use stich_replay::{Match, screen::KeyCode};
+use stich_replay::{screen::KeyCode, source};
 
-use super::{SystemTime, chair::Chair, keys::Wish};
+use super::{SystemTime, keys::Command, state::PlayState};
 
 /// A player at the sample match, who has seen it up to some event.
 struct Sitting {
-    chair: Chair,
+    state: PlayState,
     events: Vec<v1::MatchEvent>,
+    log: Vec<bytes::Bytes>,
     views: Vec<v1::View>,
     seen: usize,
 }
@@ -20,14 +21,15 @@ struct Sitting {
 impl Sitting {
     fn at(game: &str, seat: Seat, seen: usize) -> Self {
         let path = format!("{}/tests/cases/{game}.stich", env!("CARGO_MANIFEST_DIR"));
-        let log = Match::open(Path::new(&path)).unwrap().log.unwrap().events;
+        let log = source::open(Path::new(&path)).unwrap().log.unwrap().events;
         let (mut views, reader) = (Vec::new(), Reader { seat: Some(seat), ..Reader::default() });
         let secrets = RevealedSecrets::in_log(&log);
         replay(&log, &secrets, Signatures::Trust, |it| views.push(it.after.view(reader))).unwrap();
-        let events: Vec<_> = log.into_iter().map(|it| it.message).collect();
+        let (events, log): (Vec<_>, Vec<_>) =
+            log.into_iter().map(|it| (it.message, it.bytes)).unzip();
         let now = events[seen - 1].time.unwrap().try_into().unwrap();
-        let chair = Chair::new(&events[..seen], views[seen - 1].clone(), now).unwrap();
-        Self { chair, events, views, seen }
+        let state = PlayState::new(&log[..seen], views[seen - 1].clone(), now).unwrap();
+        Self { state, events, log, views, seen }
     }
 
     fn now(&self) -> SystemTime {
@@ -35,10 +37,10 @@ impl Sitting {
     }
 
     fn go_on_to(&mut self, sequence: usize) {
-        let news = std::mem::replace(&mut self.seen, sequence)..sequence;
+        self.seen = sequence;
         let (view, now) = (self.views[sequence - 1].clone(), self.now());
-        self.chair.follow(&self.events[news], view, now).unwrap();
-        self.chair.tick(now, true);
+        self.state.follow(&self.log[..sequence], view, now).unwrap();
+        self.state.tick(now, true);
     }
 
     /// What these keys send; `\n` is Enter, and `<`, `>` and `\t` move the cursor.
@@ -50,17 +52,17 @@ impl Sitting {
             '>' => KeyCode::Right,
             other => KeyCode::Char(other),
         };
-        let wishes: Vec<_> = keys.chars().filter_map(|it| self.chair.press(key(it))).collect();
-        self.chair.is_sending = false;
-        let text = |wish| match wish {
-            Wish::Act(action) => action.to_string(),
+        let commands: Vec<_> = keys.chars().filter_map(|it| self.state.press(key(it))).collect();
+        self.state.is_sending = false;
+        let text = |command| match command {
+            Command::Act(action) => action.to_string(),
             other => format!("{other:?}"),
         };
-        wishes.into_iter().map(text).collect()
+        commands.into_iter().map(text).collect()
     }
 
     fn screen(&self) -> String {
-        self.chair.screen().to_text(80, 24)
+        self.state.screen().to_text(80, 24)
     }
 }
 
@@ -136,7 +138,7 @@ fn the_end_of_a_round_stays_until_a_key_which_plays_no_card() {
 fn the_end_of_a_round_makes_way_for_a_running_clock() {
     let mut south = Sitting::at("hardenberg", Seat::South, 59);
     south.go_on_to(61);
-    south.chair.tick(south.now() + Duration::from_secs(4), true);
+    south.state.tick(south.now() + Duration::from_secs(4), true);
     assert!(south.screen().contains("round 2: no clubs") && south.screen().contains("26s left"));
 }
 

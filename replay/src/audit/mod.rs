@@ -1,84 +1,127 @@
-//! The verdict on a match.
+//! `stich-replay audit`.
 
-pub(crate) mod command;
 mod json;
-mod receipts;
-mod record;
-mod rematch;
-mod report;
-mod signer;
+mod stats;
 mod summary;
 mod text;
-mod transcript;
-mod witness;
 
-use std::path::Path;
+use std::{
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use anyhow::Context;
-use bytes::Bytes;
-use stich_engine::{Action, Seat};
-use stich_eventlog::Signatures;
+use rayon::prelude::*;
+use serde_json::Value;
+use stich_audit::{Evidence, Report, Verdict, check_rematches, receipts, stats::Stats};
 use stich_proto::v1;
 
-pub use self::rematch::check_rematches;
-pub use self::report::{
-    FalsePass, Finding, Note, NoteKind, Position, Rematch, Report, Seal, Tally, Verdict,
-};
+pub(crate) use self::text::{for_whom_deals_are_proved, meaning};
+pub use self::{json::json, text::Text};
 use crate::{
-    model::{Log, Moment},
-    source::Content,
+    output::{self, COULD_NOT_JUDGE},
+    source::{self, Found},
 };
 
-/// What an auditor has from elsewhere than the record.
-#[derive(Debug, Clone, Default)]
-pub struct Evidence {
-    /// The server's keys. Where there is any, a record must be signed by one of them.
-    pub trusted_keys: Vec<[u8; 32]>,
-    /// Each is held against the match that it names.
-    pub receipts: Vec<v1::Receipt>,
+const LINES_PER_WRITE: usize = 1024;
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Exits with 0 where nothing is wrong, with 1 where something is, \
+                        and else with 2 where something could not be judged.")]
+pub(crate) struct Args {
+    /// Records, transcripts, folders of those, or a stopped server's data folder
+    #[arg(required = true, value_name = "SOURCE")]
+    sources: Vec<PathBuf>,
+    /// Audit only this match: its id, or any unique start of it
+    #[arg(long = "match", value_name = "ID")]
+    id: Option<String>,
+    /// Print one line of JSON for each match
+    #[arg(long)]
+    json: bool,
+    /// Hold the match against a receipt that a player has kept; may be repeated
+    #[arg(long = "receipt", value_name = "FILE")]
+    receipts: Vec<PathBuf>,
+    /// Require this server key, in hex; repeat it to allow several
+    #[arg(long = "trust", value_name = "HEXKEY", value_parser = server_key)]
+    trusted_keys: Vec<[u8; 32]>,
+    /// Also test the deals against chance, and count the matches aborted around the cuts
+    #[arg(long)]
+    stats: bool,
 }
 
-/// Audits a record or a transcript. An error means that it could not be judged.
-pub fn audit_file(path: &Path, evidence: &Evidence) -> anyhow::Result<Report> {
-    audit(&path.display().to_string(), Content::read(path)?, evidence)
-}
-
-/// As `audit_file`, for a file's contents. `source` names it in the report.
-pub fn audit_bytes(source: &str, file: Bytes, evidence: &Evidence) -> anyhow::Result<Report> {
-    audit(source, Content::from_bytes(file).with_context(|| source.to_owned())?, evidence)
-}
-
-pub(crate) fn audit(source: &str, content: Content, evidence: &Evidence) -> anyhow::Result<Report> {
-    Ok(judge(source, content, evidence, Signatures::Verify, None)?.report)
-}
-
-/// Says what a match is, in a fraction of the time: the players' signatures go unchecked.
-pub(crate) fn skim(source: &str, content: Content) -> anyhow::Result<Report> {
-    Ok(judge(source, content, &Evidence::default(), Signatures::Trust, None)?.report)
-}
-
-pub(crate) struct Audited {
-    pub report: Report,
-    /// The action at which the match could be followed no further.
-    pub refused: Option<(Seat, Action)>,
-    pub log: Option<Log>,
-}
-
-/// Builds the list of `moments` only where one is given, since a plain audit has no use for it.
-pub(crate) fn judge(
-    source: &str,
-    content: Content,
-    evidence: &Evidence,
-    signatures: Signatures,
-    moments: Option<&mut Vec<Moment>>,
-) -> anyhow::Result<Audited> {
-    let audited = match content {
-        Content::Record(it) => record::judge(it, evidence, signatures, moments),
-        Content::Damaged(why) => Ok(record::damaged(why)),
-        Content::Transcript(text) => transcript::judge(&text, evidence, moments),
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let evidence = Evidence {
+        trusted_keys: args.trusted_keys.clone(),
+        receipts: args.receipts.iter().map(|it| read_receipt(it)).collect::<Result<_, _>>()?,
     };
-    let mut audited = audited.with_context(|| source.to_owned())?;
-    source.clone_into(&mut audited.report.source);
-    audited.report.notes.sort_by_key(|it| it.at);
-    Ok(audited)
+    let found = source::find(&args.sources, args.id.as_deref())?;
+    let (mut reports, mut errors) = (Vec::new(), Vec::new());
+    for result in found.each(|name, content| stich_audit::audit(name, content, &evidence)) {
+        match result {
+            Ok(report) => reports.push(report),
+            Err(error) => errors.push(format!("{error:#}")),
+        }
+    }
+    let unjudged = errors.len();
+    check_rematches(&mut reports);
+    for (path, receipt) in args.receipts.iter().zip(&evidence.receipts) {
+        let is_whole_store = args.id.is_none() && found.has_data_folder;
+        if let Err(problem) = receipts::account_for(receipt, &mut reports, is_whole_store) {
+            errors.push(format!("{}: {problem}", path.display()));
+        }
+    }
+    let stats = args.stats.then(|| Stats::of(&reports));
+    errors.iter().for_each(output::complain);
+    if args.json {
+        print_json(&reports, stats.as_ref())?;
+    } else {
+        print_text(&reports, stats.as_ref(), &found, unjudged)?;
+    }
+    let is_wrong = reports.iter().any(|it| it.verdict() == Verdict::Invalid)
+        || stats.is_some_and(|it| it.is_suspicious());
+    Ok(match (is_wrong, errors.is_empty()) {
+        (true, _) => ExitCode::FAILURE,
+        (false, true) => ExitCode::SUCCESS,
+        (false, false) => COULD_NOT_JUDGE.into(),
+    })
+}
+
+fn print_json(reports: &[Report], stats: Option<&Stats>) -> anyhow::Result<()> {
+    let line = |value: Value| output::harmless_json(&value.to_string());
+    for some in reports.chunks(LINES_PER_WRITE) {
+        output::print(some.par_iter().map(json).map(line).collect::<String>())?;
+    }
+    output::print(stats.map(stats::json).map(line).unwrap_or_default())
+}
+
+/// A match that is named gets the whole report; one of a folder's, a line and its findings.
+fn print_text(
+    reports: &[Report],
+    stats: Option<&Stats>,
+    found: &Found,
+    unjudged: usize,
+) -> anyhow::Result<()> {
+    let mut parts: Vec<String> = match found.has_folder && reports.len() > 1 {
+        true => vec![reports.iter().map(summary::brief).collect()],
+        false => reports.iter().map(|it| Text(it).to_string()).collect(),
+    };
+    if reports.len() + unjudged > 1 || found.has_folder && reports.len() + unjudged == 0 {
+        parts.push(summary::of(reports, unjudged, found.passed_over));
+    }
+    if let Some(stats) = stats {
+        let mut text = String::new();
+        stats::write(stats, &mut text)?;
+        parts.push(text);
+    }
+    output::print(parts.join("\n"))
+}
+
+fn read_receipt(path: &Path) -> anyhow::Result<v1::Receipt> {
+    let receipt = receipts::read(source::read_bytes(path)?);
+    receipt.with_context(|| format!("{}: not a receipt", path.display()))
+}
+
+fn server_key(hex: &str) -> Result<[u8; 32], String> {
+    let bytes = data_encoding::HEXLOWER_PERMISSIVE.decode(hex.trim().as_bytes());
+    bytes.ok().and_then(|it| it.try_into().ok()).ok_or_else(|| "a key is 64 hex digits".to_owned())
 }

@@ -2,8 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::{NoteKind, Report, Verdict};
-use crate::words::{self, count};
+use stich_audit::{NoteKind, Report, Verdict};
+use stich_story::prose::count;
+
+use super::text::headline;
+use crate::words;
 
 /// The verdict on a line, with what is worth a closer look, and a line for each finding.
 pub(super) fn brief(report: &Report) -> String {
@@ -17,7 +20,7 @@ pub(super) fn brief(report: &Report) -> String {
         counted(report.false_passes.len(), "false pass"),
         counted(notes(NoteKind::ClockMove), "clock move"),
     ];
-    let mut text = report.headline();
+    let mut text = headline(report);
     text.extend(remarks.into_iter().flatten().map(|remark| format!("; {remark}")));
     text.extend(report.findings.iter().map(|finding| format!("\n  {finding}")));
     text + "\n"

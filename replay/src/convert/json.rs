@@ -1,18 +1,16 @@
 //! A match in protobuf's JSON form.
 
 use serde_json::{Value, json};
+use stich_audit::Match;
 use stich_engine::{Outcome, Rules};
 use stich_eventlog::{Settings, convert};
 use stich_proto::{
     JsonError, to_json,
     v1::{self, match_event::Cause},
 };
+use stich_story::{Happening, Moment};
 
-use crate::{
-    Match,
-    model::{Deed, Moment},
-    output,
-};
+use crate::output;
 
 const FORMAT: &str = "stich.v1 json";
 
@@ -38,12 +36,12 @@ pub(super) fn write(loaded: &Match) -> anyhow::Result<String> {
 
 /// A transcript's moment, with those fields of an event that it can fill.
 fn as_event(moment: &Moment, rules: Rules) -> v1::MatchEvent {
-    let cause = match moment.deed {
-        Deed::Created => Some(Cause::Created(v1::MatchCreated {
+    let cause = match moment.happening {
+        Happening::Created(_) => Some(Cause::Created(v1::MatchCreated {
             settings: Some(Settings::new(rules).to_proto()),
             ..Default::default()
         })),
-        Deed::Acted { seat, action, .. } => Some(Cause::Acted(v1::SeatActed {
+        Happening::Acted { seat, action, .. } => Some(Cause::Acted(v1::SeatActed {
             seat: convert::seat_number(seat),
             action: Some(convert::action_to_proto(action)),
             ..Default::default()

@@ -1,17 +1,16 @@
 //! `stich-replay convert`.
 
 mod json;
-mod transcript;
 
 use std::process::ExitCode;
 
-use anyhow::bail;
+use anyhow::{Context, bail};
 use prost::Message;
+use stich_audit::{Content, Match};
 
 use crate::{
-    Match,
     output::{self, Destination},
-    source::{Content, Selection},
+    source::Selection,
 };
 
 #[derive(Debug, clap::Args)]
@@ -56,7 +55,7 @@ impl Args {
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let entry = args.selection.entry()?;
     let (source, content) = (entry.name(), entry.read()?);
-    let loaded = Match::load(&source, content.clone())?;
+    let loaded = Match::load(&source, content.clone()).context(source.clone())?;
     args.destination.write(match (args.form(), content) {
         (Form::Transcript, _) => loaded.to_transcript().into_bytes(),
         (Form::Json, _) => json::write(&loaded)?.into_bytes(),

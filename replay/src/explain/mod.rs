@@ -1,23 +1,20 @@
 //! `stich-replay explain`: one moment, deal or score in plain words.
 
-mod attempt;
 mod deal;
 mod moment;
-mod outcome;
+mod page;
 mod score;
 
-use std::fmt::Display;
-
-use anyhow::bail;
-use stich_engine::{Action, Outcome, Rules, Seat, hardenberg::Contract};
-
-use crate::{
-    Match, Verdict,
-    model::Moment,
-    output::Destination,
-    source::Selection,
+use anyhow::anyhow;
+use stich_audit::{
+    Verdict,
+    explain::{self, Question, Unanswered},
     transcript::{read_attempt, read_seat},
 };
+use stich_engine::{Action, Seat};
+
+use self::page::Page;
+use crate::{output::Destination, source::Selection};
 
 #[derive(Debug, clap::Args)]
 #[group(skip)]
@@ -46,13 +43,15 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let loaded = args.selection.load()?;
-    let mut page = Page::default();
+    let names = loaded.report.names();
+    let mut page = Page::new(&loaded, &names);
     if let Some(number) = args.at {
-        moment::explain(&mut page, &loaded, number, args.eyes, args.attempt)?;
+        let question = Question { number, viewer: args.eyes, attempt: args.attempt };
+        page.moment(&explain::moment(&loaded, question).map_err(in_flags)?);
     } else if let Some(round) = args.deal {
-        deal::explain(&mut page, &loaded, &rounds(&loaded, round)?);
+        page.deals(&explain::deals(&loaded, round)?);
     } else {
-        score::explain(&mut page, &loaded, &rounds(&loaded, args.score.flatten())?);
+        page.scores(&explain::scores(&loaded, args.score.flatten())?);
     }
     if loaded.report.verdict() == Verdict::Invalid {
         page.heading("The audit finds this match invalid.");
@@ -61,75 +60,17 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
             page.line(finding);
         }
     }
-    args.destination.write(page.0)
+    args.destination.write(page.text)
 }
 
-/// Headings, each with labelled lines below it.
-#[derive(Default)]
-struct Page(String);
-
-impl Page {
-    fn heading(&mut self, text: impl Display) {
-        let gap = if self.0.is_empty() { "" } else { "\n" };
-        self.0 += &format!("{gap}{text}\n");
-    }
-
-    fn line(&mut self, text: impl Display) {
-        self.0 += &format!("  {text}\n");
-    }
-
-    /// An empty label carries the line before on.
-    fn item(&mut self, label: impl Display, text: impl Display) {
-        self.line(format_args!("{:<10} {text}", label.to_string()));
-    }
-}
-
-/// One round's moments.
-struct Round<'a> {
-    number: u32,
-    dealt: &'a Moment,
-    /// Those after the deal, up to the one that ends the round.
-    played: &'a [Moment],
-}
-
-/// That round, or all.
-fn rounds(loaded: &Match, only: Option<u32>) -> anyhow::Result<Vec<Round<'_>>> {
-    let ends_round =
-        |it: &Moment| it.outcomes.iter().any(|it| matches!(it, Outcome::RoundEnded { .. }));
-    let mut rounds = Vec::new();
-    for dealt in &loaded.moments {
-        if let Some(&Outcome::RoundStarted { round, .. }) = dealt.outcomes.last() {
-            let later = loaded.moments.get(dealt.number as usize..).unwrap_or_default();
-            let played = later.split_inclusive(ends_round).next().unwrap_or_default();
-            rounds.push(Round { number: round, dealt, played });
+fn in_flags(why: Unanswered) -> anyhow::Error {
+    match why {
+        Unanswered::NobodyOnTurn => {
+            anyhow!("nobody is on turn there: name the seat too, as in --try \"N 7H\"")
         }
-    }
-    let Some((first, last)) = rounds.first().zip(rounds.last()).map(|(a, b)| (a.number, b.number))
-    else {
-        match loaded.report.findings.first() {
-            Some(finding) => bail!("the match cannot be followed as far as a deal: {finding}"),
-            None => bail!("no cards were dealt in this match"),
+        Unanswered::HandHidden(seat) => {
+            anyhow!("--as hides the hand of {seat}, which --try would need")
         }
-    };
-    rounds.retain(|it| only.is_none_or(|only| it.number == only));
-    if let (Some(only), true) = (only, rounds.is_empty()) {
-        bail!("there is no round {only}: the rounds that can be followed are {first} to {last}");
-    }
-    Ok(rounds)
-}
-
-/// `round 3 (no queens)`.
-fn round_name(rules: Rules, round: u32) -> String {
-    match rules {
-        Rules::Hardenberg(_) => format!("round {round} ({})", Contract::of_round(round)),
-        Rules::Bauernheinrich => format!("round {round}"),
-    }
-}
-
-/// `event 41`, or `moment 7 (line 9)`.
-fn place(moment: &Moment) -> String {
-    match moment.line {
-        Some(line) => format!("moment {} (line {line})", moment.number),
-        None => format!("event {}", moment.number),
+        other => other.into(),
     }
 }

@@ -1,207 +1,187 @@
-//! `--at`: who acted, what the seat held and was allowed, and what came of it.
+//! `--at` and `--try`: who acted, what the seat held and was allowed, and what came of it.
 
-use anyhow::bail;
-use stich_engine::{Action, Game, Layout, Move, Seat, Suit};
-use stich_eventlog::Sequence;
-
-use super::{Page, attempt, outcome, place, round_name};
-use crate::{
-    Match,
-    audit::NoteKind,
-    model::{By, Deed, Draw, Moment},
-    words::{self, sentence},
+use stich_audit::{
+    Reason,
+    explain::{Attempt, Author, Explanation, Legality, Lot, Situation, Subject},
+};
+use stich_engine::{Layout, Suit};
+use stich_eventlog::Fault;
+use stich_story::{
+    Draw, Label, News, notation,
+    prose::{capitalised, count, seconds, sentence},
 };
 
-/// The choice at a moment: the game as it stood, and the seat that had to choose.
-struct Choice<'a> {
-    game: &'a Game,
-    seat: Option<Seat>,
-}
+use super::page::{Page, place};
+use crate::words::{hex, time};
 
-pub(super) fn explain(
-    page: &mut Page,
-    loaded: &Match,
-    number: u32,
-    eyes: Option<Seat>,
-    attempt: Option<(Option<Seat>, Action)>,
-) -> anyhow::Result<()> {
-    let is_open = loaded.report.result.is_none() || loaded.refused.is_some();
-    let choice = match loaded.moments.last() {
-        Some(last) if is_open && number == last.number + 1 => after_last(page, loaded, last, eyes),
-        _ => recorded(page, loaded, loaded.at(number)?, eyes),
-    };
-    let Some((named, action)) = attempt else { return Ok(()) };
-    let Some(seat) = named.or(eyes).or(choice.seat) else {
-        bail!("nobody is on turn there: name the seat too, as in --try \"N 7H\"");
-    };
-    if eyes.is_some_and(|eyes| eyes != seat) {
-        bail!("--as hides the hand of {seat}, which --try would need");
+impl Page<'_> {
+    pub(super) fn moment(&mut self, it: &Explanation) {
+        self.heading(self.subject(it));
+        if let Some(when) = it.time {
+            self.item("When", format_args!("{}, by the server's clock", time(when)));
+        }
+        it.author.into_iter().for_each(|(_, author)| self.author(author));
+        let next = it.next.map(|seat| format!("{seat} moves next."));
+        let results: Vec<_> = it.results.iter().map(|it| self.result(it)).chain(next).collect();
+        if let Subject::Other { .. } = it.subject {
+            self.items("Result", results);
+            if let Some(situation) = &it.situation {
+                self.heading("After that:");
+                self.situation(situation);
+            }
+        } else {
+            it.situation.iter().for_each(|it| self.situation(it));
+            it.lot.into_iter().for_each(|lot| self.lot(lot));
+            self.items("False pass", it.false_pass.map(|it| sentence(&it.to_string())));
+            self.items("Result", results);
+        }
+        it.attempt.iter().for_each(|it| self.attempt(it));
     }
-    attempt::explain(page, choice.game, seat, action, eyes.is_some());
-    Ok(())
-}
 
-/// The moment that is wrong, or that is still to come.
-fn after_last<'a>(
-    page: &mut Page,
-    loaded: &Match,
-    last: &'a Moment,
-    eyes: Option<Seat>,
-) -> Choice<'a> {
-    let (game, after) = (&last.game, place(last));
-    page.heading(match loaded.refused {
-        Some((seat, action)) => {
-            let (who, deed) = (loaded.report.who(seat), outcome::deed(action));
-            format!(
-                "After {after}, {who} is said to have {}, which is not sound.",
-                deed.replace("took", "taken")
-            )
-        }
-        None => format!("Nothing sound is recorded after {after}."),
-    });
-    let choice =
-        Choice { game, seat: loaded.refused.map(|(seat, _)| seat).or(game.table().turn()) };
-    situation(page, &choice, eyes);
-    choice
-}
-
-fn recorded<'a>(
-    page: &mut Page,
-    loaded: &'a Match,
-    moment: &'a Moment,
-    eyes: Option<Seat>,
-) -> Choice<'a> {
-    let (before, who) = (loaded.before(moment), |seat| loaded.report.who(seat));
-    let (what, actor) = match moment.deed {
-        Deed::Created => (format!("a match of {} was set up", loaded.rules.name()), None),
-        Deed::Joined { seat, ref name, bot } => (
-            format!("{name}{} took {seat}'s seat", if bot.is_some() { ", a bot," } else { "" }),
-            None,
-        ),
-        Deed::Cut { seat, by } => (format!("{} cut the cards", who(seat)), Some((seat, by))),
-        Deed::Left { seat, by } => (format!("{seat} left the table"), Some((seat, by))),
-        Deed::Dealt => ("the cards were dealt".to_owned(), None),
-        Deed::Acted { seat, action, by } => {
-            let agent = match by {
-                By::Clock(_) => "the clock, for ",
-                By::Bot if loaded.players()[seat].bot.is_none() => "a bot, for ",
-                _ => "",
-            };
-            let comma = if agent.is_empty() { "" } else { "," };
-            (format!("{agent}{}{comma} {}", who(seat), outcome::deed(action)), Some((seat, by)))
-        }
-        Deed::Aborted(_) => {
-            let note = loaded.report.notes.iter().find(|it| it.kind == NoteKind::Aborted);
-            (note.map(|it| it.message.clone()).unwrap_or_default(), None)
-        }
-    };
-    page.heading(sentence(&format!("{}: {what}", place(moment))));
-    if let Some(time) = moment.time {
-        page.item("When", format_args!("{}, by the server's clock", words::time(time)));
-    }
-    if let Some((seat, by)) = actor {
-        who_acted(page, loaded, moment, seat, by);
-    }
-    let Deed::Acted { seat, action, by } = moment.deed else {
-        results(page, moment);
-        let choice = Choice { game: &moment.game, seat: moment.game.table().turn() };
-        if choice.seat.is_some() {
-            page.heading("After that:");
-            situation(page, &choice, eyes);
-        }
-        return choice;
-    };
-    let choice = Choice { game: before, seat: Some(seat) };
-    situation(page, &choice, eyes);
-    if eyes.is_none_or(|eyes| eyes == seat) {
-        if let By::Clock(draw) = by {
-            lot(page, before, seat, draw);
-        }
-        let mut passes =
-            loaded.report.false_passes.iter().filter(|_| action == Action::Move(Move::Pass));
-        if let Some(pass) = passes.find(|it| it.at.number == moment.number) {
-            page.item("False pass", sentence(&pass.to_string()));
+    fn subject(&self, it: &Explanation) -> String {
+        let (who, done) =
+            (|seat| self.loaded.report.who(seat), |action| self.words.label(Label::Done(action)));
+        match it.subject {
+            Subject::Action { at, seat, action } => {
+                let agent = match it.author {
+                    Some((_, Author::Clock(_))) => format!("the clock, for {},", who(seat)),
+                    Some((_, Author::Bot { since: Some(_) })) => {
+                        format!("a bot, for {},", who(seat))
+                    }
+                    _ => who(seat),
+                };
+                sentence(&format!("{}: {agent} {}", place(at), done(action)))
+            }
+            Subject::Other { at, ref news } => {
+                let told = self.words.paragraph(news);
+                let told = if told.is_empty() { "the cards were dealt." } else { &told };
+                capitalised(&format!("{}: {told}", place(at)))
+            }
+            Subject::Refused { after, seat, action } => {
+                let (after, who, done) = (place(after), who(seat), done(action));
+                format!("After {after}, {who} is said to have {done}, which is not sound.")
+            }
+            Subject::Open { after } => format!("Nothing sound is recorded after {}.", place(after)),
         }
     }
-    results(page, moment);
-    choice
-}
 
-fn who_acted(page: &mut Page, loaded: &Match, moment: &Moment, seat: Seat, by: By) {
-    match by {
-        By::Player { signed: true, after } => {
-            page.item(
-                "Who",
-                format_args!("The player, having seen the match up to event {after}."),
+    /// With the flag that tells more.
+    fn result(&self, news: &News) -> String {
+        let told = self.words.sentence(news);
+        match news {
+            News::Dealt { round, .. } => format!("{told} --deal {round} shows the cards."),
+            News::RoundEnded { round, .. } => format!("{told} --score {round} shows why."),
+            _ => told,
+        }
+    }
+
+    fn author(&mut self, author: Author) {
+        match author {
+            Author::KeyHolder { key, after } => {
+                self.item(
+                    "Who",
+                    format_args!("The player, having seen the match up to event {after}."),
+                );
+                self.item("Signed", "Yes, with the key that this player joined with:");
+                self.item("", hex(&key));
+            }
+            Author::Player => {
+                self.item("Who", "The player, says the server.");
+                self.item(
+                    "Signed",
+                    "No: this player joined without a key, so there is only the server's word.",
+                );
+            }
+            Author::Bot { since } => {
+                let since = match since {
+                    Some(left) => format!("since the player left, at event {left}"),
+                    None => "from the start".to_owned(),
+                };
+                self.item(
+                    "Who",
+                    format_args!("The server's bot, which has had this seat {since}."),
+                );
+                self.item("Signed", "No: a bot has no key.");
+            }
+            Author::Clock(Draw { allowed, taken, .. }) => {
+                self.item("Who", "The clock, because the time for the move had run out.");
+                self.item("Signed", "No: the clock has no key.");
+                let (allowed, taken) = (seconds(allowed), seconds(taken));
+                self.item(
+                    "Time",
+                    format_args!("{allowed} allowed; {taken} taken since the last move or deal."),
+                );
+            }
+            Author::Unrecorded => {
+                self.item("Signed", "No: a transcript shows only what was typed.")
+            }
+        }
+    }
+
+    fn situation(&mut self, &Situation { ref table, seat, held, legal }: &Situation) {
+        let (Some(layout), Some(turn)) = (table.layout, table.turn()) else { return };
+        self.item("Round", sentence(&format!("{}, {turn} on turn", self.round_name(table.round))));
+        self.item("Table", on_table(&layout));
+        self.items("Trumps", layout.trump_suit(seat).map(|suit| format!("{seat} has {suit}.")));
+        let Some(held) = held else {
+            return self.item("Held", "Not known: the hands are secret until the round ends.");
+        };
+        self.item("Held", format_args!("{seat}: {held}"));
+        let moves = legal.iter().map(|it| it.to_string()).collect::<Vec<_>>().join(" ");
+        let mut allowed = if moves.is_empty() { "no move".to_owned() } else { moves };
+        allowed.extend(table.side_actions(seat).map(|action| format!("; {action}")));
+        self.item("Allowed", allowed);
+    }
+
+    fn lot(&mut self, lot: Option<Lot>) {
+        let Some(Lot { number, moves_before, choices, drawn }) = lot else {
+            return self.item(
+                "Lot",
+                "Not known: it follows from the round's secret, which is not revealed.",
             );
-            page.item("Signed", "Yes, with the key that this player joined with:");
-            page.item("", key_at(loaded, moment, seat));
-        }
-        By::Player { .. } => {
-            page.item("Who", "The player, says the server.");
-            page.item(
-                "Signed",
-                "No: this player joined without a key, so there is only the server's word.",
-            );
-        }
-        By::Bot => {
-            let since = match loaded.players()[seat].left_at {
-                Some(left) => format!("since the player left, at event {left}"),
-                None => "from the start".to_owned(),
-            };
-            page.item("Who", format_args!("The server's bot, which has had this seat {since}."));
-            page.item("Signed", "No: a bot has no key.");
-        }
-        By::Clock(Draw { allowed, taken, .. }) => {
-            page.item("Who", "The clock, because the time for the move had run out.");
-            page.item("Signed", "No: the clock has no key.");
-            let (allowed, taken) = (words::seconds(allowed), words::seconds(taken));
-            page.item(
-                "Time",
-                format_args!("{allowed} allowed; {taken} taken since the last move or deal."),
-            );
-        }
-        By::Unrecorded => page.item("Signed", "No: a transcript shows only what was typed."),
+        };
+        let (made, index) = (count(moves_before, "move"), number % choices);
+        self.items(
+            "Lot",
+            [
+                format!("{number}, fixed by the round's seed and the {made} made before."),
+                format!(
+                    "{number} mod {choices} = {index}; counted from 0, that legal move is {drawn}."
+                ),
+            ],
+        );
     }
-}
 
-/// Of the player who had the seat then, who may have left it since.
-fn key_at(loaded: &Match, moment: &Moment, seat: Seat) -> String {
-    let everyone = loaded.log.iter().flat_map(|log| log.state.roster().everyone());
-    let earlier =
-        everyone.filter(|it| it.player().seat == seat && it.joined_at < Sequence(moment.number));
-    let key = earlier.max_by_key(|it| it.joined_at).and_then(|it| it.player().key);
-    key.map(|key| words::hex(key.as_bytes())).unwrap_or_default()
-}
-
-fn situation(page: &mut Page, choice: &Choice<'_>, eyes: Option<Seat>) {
-    let (game, table) = (choice.game, choice.game.table());
-    let (Some(layout), Some(turn)) = (table.layout, table.turn()) else { return };
-    let seat = eyes.or(choice.seat).unwrap_or(turn);
-    let round = sentence(&format!("{}, {turn} on turn", round_name(table.rules, table.round)));
-    page.item("Round", round);
-    page.item("Table", on_table(&layout));
-    if let Layout::Bauernheinrich(round) = layout {
-        page.item("Trumps", format_args!("{seat} has {}.", round.trump(seat)));
+    fn attempt(&mut self, it: &Attempt) {
+        let (verdict, why) = match it.legality {
+            Legality::Legal => ("legal".to_owned(), None),
+            Legality::FalsePass(fitted) => (
+                "a false pass, accepted at the seat's own risk".to_owned(),
+                Some(format!("{fitted} fitted.")),
+            ),
+            Legality::Unknown => (
+                "that cannot be told yet".to_owned(),
+                Some("Nothing on the table forbids it, but the hands are still secret.".to_owned()),
+            ),
+            Legality::Refused(refusal) => (
+                format!("not legal [{}]", Reason::from(&Fault::from(refusal))),
+                Some(sentence(&refusal.to_string())),
+            ),
+        };
+        let words = self.words;
+        let done = words.label(Label::Done(it.action));
+        self.heading(format_args!("Had {} {done} there: {verdict}.", it.seat));
+        self.items("Why", why);
+        self.item("Rule", words.rule(it.rule));
+        self.items("Result", it.results.iter().map(|news| words.sentence(news)));
     }
-    let Some(hands) = game.hands() else {
-        return page.item("Held", "Not known: the hands are secret until the round ends.");
-    };
-    page.item("Held", format_args!("{seat}: {}", hands[seat]));
-    let moves = game.legal_moves(seat).iter().map(|it| it.to_string());
-    let moves = moves.collect::<Vec<_>>().join(" ");
-    let mut allowed = if moves.is_empty() { "no move".to_owned() } else { moves };
-    allowed.extend(table.side_actions(seat).map(|action| format!("; {action}")));
-    page.item("Allowed", allowed);
 }
 
 fn on_table(layout: &Layout) -> String {
-    let Layout::Solitaire(round) = layout else {
-        let trick = layout.trick();
-        return if trick.is_empty() {
-            "no card yet in this trick".to_owned()
-        } else {
-            outcome::plays(trick)
+    let Some(round) = layout.solitaire() else {
+        return match layout.trick() {
+            trick if trick.is_empty() => "no card yet in this trick".to_owned(),
+            trick => notation::plays(trick),
         };
     };
     let row = |suit: Suit| match round.row(suit)? {
@@ -211,29 +191,4 @@ fn on_table(layout: &Layout) -> String {
     let rows: Vec<_> = Suit::ALL.into_iter().filter_map(row).collect();
     let rows = if rows.is_empty() { "no row yet".to_owned() } else { rows.join(", ") };
     if round.is_bonus_turn() { rows + "; a bonus turn, after an ace" } else { rows }
-}
-
-fn lot(page: &mut Page, before: &Game, seat: Seat, draw: Draw) {
-    let moves = before.legal_moves(seat);
-    let Some((lot, drawn)) = draw.lot.and_then(|lot| Some((lot, moves.by_lot(lot)?))) else {
-        return page
-            .item("Lot", "Not known: it follows from the round's secret, which is not revealed.");
-    };
-    let (count, made) = (moves.len(), words::count(before.table().moves, "move"));
-    page.item("Lot", format_args!("{lot}, fixed by the round's seed and the {made} made before."));
-    page.item(
-        "",
-        format_args!(
-            "{lot} mod {count} = {}; counted from 0, that legal move is {drawn}.",
-            lot % count
-        ),
-    );
-}
-
-fn results(page: &mut Page, moment: &Moment) {
-    let mut results: Vec<_> = moment.outcomes.iter().map(outcome::sentence).collect();
-    results.extend(moment.game.table().turn().map(|seat| format!("{seat} moves next.")));
-    for (index, result) in results.iter().enumerate() {
-        page.item(if index == 0 { "Result" } else { "" }, result);
-    }
 }

@@ -3,20 +3,26 @@
 
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
-use stich_engine::{Card, Rules, Seat};
+use stich_audit::{Mark, MarkKind, Playback};
+use stich_engine::{Card, Seat};
+use stich_story::{Eyes, Label, Narrator, Picture, notation::signed};
 
 use crate::{
-    screen::{Eyes, Film, Mark, Picture, Tone, words::signed},
-    words::{count, hex},
+    audit::meaning,
+    words::{hex, title},
 };
 
 /// The chart of a longer match has a point for each round, not for each trick.
 const MOST_ROUNDS_IN_DETAIL: usize = 25;
 
 /// `advice` is `None` where the match was not reviewed.
-pub(super) fn of(film: &Film, (frame, eyes): (usize, Eyes), advice: Option<&[Mark]>) -> Value {
-    let report = &film.loaded().report;
-    let mut summary = vec![report.meaning(), format!("{}.", film.title())];
+pub(super) fn of(
+    playback: &Playback,
+    (frame, eyes): (usize, Eyes),
+    advice: Option<&[Mark]>,
+) -> Value {
+    let report = &playback.loaded().report;
+    let mut summary = vec![meaning(report), format!("{}.", title(playback.loaded()))];
     if let Some(key) = report.seal.as_ref().and_then(|it| it.receipt.as_ref().and(it.server_key)) {
         summary.push(format!("Signed by the key {}.", hex(&key)));
     }
@@ -30,33 +36,33 @@ pub(super) fn of(film: &Film, (frame, eyes): (usize, Eyes), advice: Option<&[Mar
              Costs are means over sampled deals, with 95% margins."
         }
     };
-    let mut marks: Vec<&Mark> = film.marks.iter().chain(advice.unwrap_or_default()).collect();
+    let mut marks: Vec<&Mark> = playback.marks.iter().chain(advice.unwrap_or_default()).collect();
     marks.sort_by_key(|it| it.frame);
     let eyes = eyes.seat().map_or("all".to_owned(), |seat| seat.letter().to_string());
     let mut all = json!({
-        "title": film.loaded().rules.name(),
+        "title": playback.loaded().rules.name(),
         "verdict": report.verdict().name(),
         "summary": summary,
         "review": review,
-        "unit": film.unit(),
+        "unit": playback.loaded().unit(),
         "start": { "step": frame, "eyes": eyes },
-        "rounds": film.rounds,
-        "tricks": film.tricks,
+        "rounds": playback.rounds,
+        "tricks": playback.tricks,
         "marks": marks.into_iter().map(mark).collect::<Vec<_>>(),
-        "chart": chart(film),
+        "chart": chart(playback),
     });
-    all["steps"] = Value::Array(steps(film));
+    all["steps"] = Value::Array(steps(playback));
     all
 }
 
 /// The first step of a round is whole, and each other is what has changed.
-fn steps(film: &Film) -> Vec<Value> {
-    let mut starts = [&[0], film.rounds.as_slice(), &[film.last() + 1]].concat();
+fn steps(playback: &Playback) -> Vec<Value> {
+    let mut starts = [&[0], playback.rounds.as_slice(), &[playback.last() + 1]].concat();
     starts.dedup();
     let round = |ends: &[usize]| {
         let mut before = Value::Null;
         (ends[0]..ends[1]).map(move |frame| {
-            let after = step(film, frame);
+            let after = step(playback, frame);
             let changed = changes(&before, &after);
             before = after;
             changed
@@ -71,29 +77,29 @@ fn changes(before: &Value, after: &Value) -> Value {
     changed.map(|(key, value)| (key.clone(), changes(&before[key], value))).collect()
 }
 
-fn step(film: &Film, frame: usize) -> Value {
-    let (own, open) = (film.picture(frame, Eyes::All), film.picture(frame, Eyes::Spectator));
+fn step(playback: &Playback, frame: usize) -> Value {
+    let (own, open) =
+        (playback.picture(frame, Eyes::All), playback.picture(frame, Eyes::Spectator));
     let both = |of: &dyn Fn(&Picture) -> Value| json!({ "own": of(&own), "open": of(&open) });
-    let sitter = |seat: Seat| {
-        let it = &own.seats[seat];
-        let (score, total) = match it.score {
+    let words = Narrator::for_terminal(playback.names(frame));
+    let seat = |seat: Seat| {
+        let (score, total) = match own.score(seat) {
             Some(score) => (signed(score.round), signed(score.total)),
-            None if own.round > 0 => (String::new(), count(it.count, "card")),
+            None if own.round() > 0 => (String::new(), words.label(Label::Cards(own.count(seat)))),
             None => Default::default(),
         };
-        let hand =
-            |of: &Picture| codes(of.hand(seat)) + &"??".repeat(of.seats[seat].hidden() as usize);
-        let sitter = json!({
-            "name": it.name.as_deref().unwrap_or_default(),
+        let hand = |of: &Picture| codes(of.hand(seat)) + &"??".repeat(of.hidden(seat) as usize);
+        let fields = json!({
+            "name": own.names[seat].as_deref().unwrap_or_default(),
             "hand": both(&|it| hand(it).into()),
             "score": score,
             "total": total,
-            "badges": own.badges(seat).join(" · "),
+            "badges": own.badges(seat).map(|it| words.label(it)).collect::<Vec<_>>().join(" · "),
         });
-        (seat.letter().to_string(), sitter)
+        (seat.letter().to_string(), fields)
     };
-    let number = film.moment(frame).number;
-    let is_second = film.frames_of(number).start != frame;
+    let number = playback.moment(frame).number;
+    let is_second = playback.frames_of(number).start != frame;
     let middle = own.middle().iter().map(|it| format!("{}{}", it.seat.letter(), it.card.code()));
     let legal = |it: &Picture| match it.legal.is_empty() {
         true => false.into(),
@@ -101,44 +107,43 @@ fn step(film: &Film, frame: usize) -> Value {
     };
     json!({
         "id": format!("{number}{}", if is_second { ".2" } else { "" }),
-        "heading": own.heading(),
-        "aim": own.aim(),
-        "story": film.story(frame),
-        "seats": Seat::ALL.into_iter().map(sitter).collect::<Map<_, _>>(),
-        "turn": letter(own.turn),
+        "heading": words.heading(&own),
+        "aim": words.aim(own.table.rules, own.contract()),
+        "story": words.paragraph(&playback.frame(frame).news()),
+        "seats": Seat::ALL.into_iter().map(seat).collect::<Map<_, _>>(),
+        "turn": letter(own.table.turn()),
         "legal": both(&legal),
-        "prospect": both(&|it| it.prospect().unwrap_or_default().into()),
+        "prospect": both(&|it| it.turn().map(|it| words.prompt(&it)).unwrap_or_default().into()),
         "middle": middle.collect::<String>(),
         "telling": codes(own.telling_card()),
-        "caption": own.caption(),
-        "rows": codes(own.rows.iter()),
+        "caption": own.caption().map(|it| words.label(it)).unwrap_or_default(),
+        "rows": codes(own.solitaire().into_iter().flat_map(|it| it.laid().iter())),
     })
 }
 
 fn mark(it: &Mark) -> Value {
-    let tone = match it.tone {
-        Tone::Fault => "fault",
-        Tone::Advice => "advice",
-        _ => "note",
+    let tone = match it.kind {
+        MarkKind::Finding => "fault",
+        MarkKind::CostlyMove => "advice",
+        MarkKind::Note => "note",
     };
     let text = json!({ "own": it.text, "open": it.open_text.as_deref().unwrap_or_default() });
     json!({ "step": it.frame, "tone": tone, "owner": letter(it.owner), "text": text })
 }
 
-/// Bauernheinrich has no totals; there, the cards in each hand tell who is ahead.
-fn chart(film: &Film) -> Value {
-    let is_detailed = film.rounds.len() <= MOST_ROUNDS_IN_DETAIL;
-    let mut frames = film.rounds.clone();
-    frames.extend(film.tricks.iter().filter(|_| is_detailed).chain([&film.last()]));
+/// In a game without points, the cards in each hand tell who is ahead.
+fn chart(playback: &Playback) -> Value {
+    let is_detailed = playback.rounds.len() <= MOST_ROUNDS_IN_DETAIL;
+    let mut frames = playback.rounds.clone();
+    frames.extend(playback.tricks.iter().filter(|_| is_detailed).chain([&playback.last()]));
     frames.sort_unstable();
     let point = |frame: usize| {
-        let seats = film.picture(frame, Eyes::Spectator).seats.0;
-        let [n, e, s, w] =
-            seats.map(|it| it.score.map_or(it.count.into(), |it| i64::from(it.total)));
+        let it = playback.picture(frame, Eyes::Spectator);
+        let [n, e, s, w] = Seat::ALL
+            .map(|seat| it.score(seat).map_or(it.count(seat).into(), |it| i64::from(it.total)));
         json!([frame, n, e, s, w])
     };
-    let title =
-        if film.loaded().rules == Rules::Bauernheinrich { "Cards in hand" } else { "Totals" };
+    let title = if playback.loaded().rules.has_points() { "Totals" } else { "Cards in hand" };
     json!({ "title": title, "points": frames.into_iter().map(point).collect::<Vec<_>>() })
 }
 

@@ -6,12 +6,13 @@ use std::io::IsTerminal;
 
 use anyhow::ensure;
 use sha2::{Digest, Sha256};
+use stich_audit::Playback;
 
 use crate::{
     output::{self, Destination},
-    review::{self, Method},
-    screen::{Film, Viewpoint},
+    review,
     source::Selection,
+    viewpoint::Viewpoint,
 };
 
 /// A match with more rounds than this takes long to review, so that has to be asked for.
@@ -57,21 +58,19 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
-    let film = Film::new(args.selection.load()?);
-    let start = (args.viewpoint.frame(&film)?, args.viewpoint.eyes());
+    let playback = Playback::new(args.selection.load()?);
+    let start = (args.viewpoint.frame(&playback)?, args.viewpoint.eyes());
     let is_for_a_file = args.destination.output.is_some() || !std::io::stdout().is_terminal();
     ensure!(is_for_a_file, "name the page's file with --output FILE");
     args.destination.ensure_free()?;
 
-    let is_too_long = film.rounds.len() > MOST_ROUNDS_REVIEWED && !args.review && !args.no_review;
+    let is_too_long =
+        playback.rounds.len() > MOST_ROUNDS_REVIEWED && !args.review && !args.no_review;
     if is_too_long {
         output::complain("in a match this long, costly moves are marked only with --review");
     }
-    let advice = (!is_too_long && !args.no_review).then(|| {
-        let choices: Vec<_> = review::choices(film.loaded()).collect();
-        review::marks(&film, &review::judge(&choices, Method::USUAL, &review::progress_bar()))
-    });
-    args.destination.write(page(&data::of(&film, start, advice.as_deref()).to_string()))
+    let advice = (!is_too_long && !args.no_review).then(|| review::marks_of_match(&playback));
+    args.destination.write(page(&data::of(&playback, start, advice.as_deref()).to_string()))
 }
 
 fn page(json: &str) -> String {

@@ -1,43 +1,37 @@
 //! A review in words, and as JSON.
 
 use serde_json::{Value, json};
+use stich_audit::{
+    Playback, Verdict,
+    review::{Account, Decision, Method, Unit},
+};
 use stich_engine::{Action, Move, Seat};
 use stich_eventlog::convert;
+use stich_story::prose::count;
 
-use super::{Decision, Method, Unit};
-use crate::{Verdict, screen::Film, words::count};
+use crate::words;
 
 pub(super) struct Review<'a> {
-    pub film: &'a Film,
+    pub playback: &'a Playback,
     pub method: Method,
     pub decisions: &'a [Decision],
     /// Where only one was reviewed.
     pub seat: Option<Seat>,
 }
 
-/// One seat's decisions, added up.
-struct Account {
-    decisions: usize,
-    agreed: usize,
-    cost: f64,
-    margin: f64,
-    /// The costliest first.
-    costly: Vec<Decision>,
-}
-
 impl Review<'_> {
     pub(super) fn text(&self, top: usize) -> String {
-        let (report, Method { seed, samples }) = (&self.film.loaded().report, self.method);
+        let (report, Method { seed, samples }) = (&self.playback.loaded().report, self.method);
         let mut lines = vec![
-            self.film.title(),
+            words::title(self.playback.loaded()),
             "Each move is held against the search bot's, from what that seat knew then.".to_owned(),
             format!("Costs are means over {samples} sampled deals, with 95% margins; seed {seed}."),
         ];
         if report.verdict() == Verdict::Invalid {
-            let (unit, last) = (self.film.unit(), report.followed);
+            let (unit, last) = (self.playback.loaded().unit(), report.followed);
             lines.push(format!("The match fails its audit, and is reviewed up to {unit} {last}."));
         }
-        if self.film.is_secret(self.film.last()) {
+        if self.playback.is_secret(self.playback.last()) {
             lines.push(format!("Round {} is still secret, and is left out.", report.round));
         }
         for seat in self.seats() {
@@ -58,7 +52,7 @@ impl Review<'_> {
     /// `event 41, round 2: ♥K costs 12.0 ± 1.5 points; the bot's move is ♥4`.
     pub(super) fn line(&self, it: &Decision) -> String {
         let Decision { number, round, played, best, .. } = *it;
-        let (unit, cost) = (self.film.unit(), self.unit().amount(it.cost, it.margin));
+        let (unit, cost) = (self.playback.loaded().unit(), self.unit().amount(it.cost, it.margin));
         let round =
             if self.unit() == Unit::Points { format!(", round {round}") } else { String::new() };
         match played == best {
@@ -70,7 +64,7 @@ impl Review<'_> {
     }
 
     pub(super) fn json(&self) -> Value {
-        let report = &self.film.loaded().report;
+        let report = &self.playback.loaded().report;
         let action = |it: Move| convert::action_to_proto(Action::Move(it)).to_string();
         let player = |seat: Seat| {
             let it = self.account(seat);
@@ -109,7 +103,7 @@ impl Review<'_> {
     }
 
     fn unit(&self) -> Unit {
-        Unit::of(self.film.loaded().rules)
+        Unit::of(self.playback.loaded().rules)
     }
 
     fn seats(&self) -> impl Iterator<Item = Seat> {
@@ -117,20 +111,7 @@ impl Review<'_> {
     }
 
     fn account(&self, seat: Seat) -> Account {
-        let own = || self.decisions.iter().filter(move |it| it.seat == seat);
-        let mut costly: Vec<Decision> =
-            own().filter(|it| it.is_costly(self.unit())).copied().collect();
-        costly.sort_by(|a, b| b.cost.total_cmp(&a.cost));
-        // `sum` would start from -0, and print it for a seat without decisions.
-        let total = |of: fn(&Decision) -> f64| own().map(of).fold(0.0, |sum, it| sum + it);
-        Account {
-            decisions: own().count(),
-            agreed: own().filter(|it| it.played == it.best).count(),
-            cost: total(|it| it.cost),
-            // Each cost comes from deals of its own, so their errors are independent.
-            margin: total(|it| it.margin * it.margin).sqrt(),
-            costly,
-        }
+        Account::of(seat, self.decisions, self.unit())
     }
 }
 

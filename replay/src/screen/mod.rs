@@ -1,27 +1,18 @@
 //! A table in a terminal: what `stich-replay step`, `show --at` and `stich play` draw.
 //!
-//! **Internal.** This module serves Stich's own programs, and may change in any release.
+//! Its words are the narrator's, and its cards are written as `Card` displays them.
 
-mod felt;
-mod film;
-mod from_view;
-mod marks;
+mod frame;
 mod overlay;
 mod palette;
-mod picture;
-mod story;
+mod score_sheet;
+mod table;
 mod terminal;
 pub(crate) mod text;
 mod timeline;
-mod viewpoint;
-pub(crate) mod words;
 
-use felt::Felt;
-pub use film::Film;
-pub use marks::Mark;
 pub use overlay::Overlay;
 pub use palette::{Palette, Tone};
-pub use picture::{Eyes, LastTrick, Picture, Score, Sitter};
 pub use ratatui::crossterm::event::KeyCode;
 use ratatui::{
     buffer::Buffer,
@@ -30,10 +21,12 @@ use ratatui::{
     text::{Line, Span},
     widgets::{Paragraph, Widget},
 };
+pub use score_sheet::score_sheet;
 use stich_engine::Card;
+use stich_story::{Narrator, Picture};
+use table::TableWidget;
 pub use terminal::{Input, Terminal};
 pub use timeline::Timeline;
-pub(crate) use viewpoint::Viewpoint;
 
 /// A wider terminal gets margins.
 const WIDEST: u16 = 110;
@@ -87,15 +80,15 @@ impl Screen {
 
     pub fn render(&self, area: Rect, buffer: &mut Buffer, palette: Palette) {
         let area = area.centered_horizontally(Constraint::Max(WIDEST));
-        let felt = Felt { picture: &self.picture, cursor: self.cursor, palette };
+        let widget = TableWidget::new(&self.picture, self.cursor, palette);
         let remarks = sentences(&self.remarks, area.width, palette);
         let room = area.height.saturating_sub(self.frame_height());
         let room_for_table = room.saturating_sub(rows(&remarks));
-        let is_roomy = felt.fits(area.width) && room_for_table >= felt::HEIGHT;
-        let list = if is_roomy { Vec::new() } else { felt.list(area.width) };
+        let is_roomy = widget.fits(area.width) && room_for_table >= table::HEIGHT;
+        let list = if is_roomy { Vec::new() } else { widget.list(area.width) };
         let table_height = match is_roomy {
             true => {
-                room.saturating_sub(8).min(room_for_table).clamp(felt::HEIGHT, felt::HEIGHT + 4)
+                room.saturating_sub(8).min(room_for_table).clamp(table::HEIGHT, table::HEIGHT + 4)
             }
             false => rows(&list).min(room_for_table.max(room / 2)),
         };
@@ -109,11 +102,11 @@ impl Screen {
 
         self.title(title.width).render(title, buffer);
         if is_roomy {
-            felt.render(table, buffer);
+            widget.render(table, buffer);
         } else {
             // What does not fit goes from the top, so that the viewer's own hand stays.
             let cut = rows(&list).saturating_sub(table.height);
-            Paragraph::new(list).style(palette.felt()).scroll((cut, 0)).render(table, buffer);
+            Paragraph::new(list).style(palette.table()).scroll((cut, 0)).render(table, buffer);
         }
         let earlier: Vec<_> =
             self.history.iter().map(|it| Remark::new(Tone::Earlier, it)).collect();
@@ -154,8 +147,8 @@ impl Screen {
 
     /// The least height at which the table and every remark are drawn in full.
     pub fn full_height(&self, width: u16) -> u16 {
-        let felt = Felt { picture: &self.picture, cursor: None, palette: Palette::Plain };
-        let table = if felt.fits(width) { felt::HEIGHT } else { rows(&felt.list(width)) };
+        let widget = TableWidget::new(&self.picture, None, Palette::Plain);
+        let table = if widget.fits(width) { table::HEIGHT } else { rows(&widget.list(width)) };
         let remarks = rows(&sentences(&self.remarks, width, Palette::Plain));
         (self.frame_height() + table).saturating_add(remarks)
     }
@@ -168,10 +161,19 @@ impl Screen {
         let width = usize::from(width);
         let status = text::shorten(&self.status, width * 3 / 5);
         let room = width.saturating_sub(text::width(&status));
-        let heading = text::shorten(&self.picture.heading(), room.saturating_sub(1));
+        let heading = text::shorten(
+            &Narrator::for_terminal(&self.picture.names).heading(&self.picture),
+            room.saturating_sub(1),
+        );
         let gap = " ".repeat(room.saturating_sub(text::width(&heading)));
         Line::from(vec![Span::styled(heading, Style::new().bold()), gap.into(), status.into()])
     }
+}
+
+/// The table as a small terminal draws it, for output that goes line by line.
+pub fn table_as_lines(picture: &Picture, width: u16) -> Vec<String> {
+    let lines = TableWidget::new(picture, None, Palette::Plain).list(width);
+    lines.iter().map(|line| line.to_string().trim_end().to_owned()).collect()
 }
 
 fn rows(lines: &[Line]) -> u16 {

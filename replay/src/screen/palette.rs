@@ -4,6 +4,7 @@ use ratatui::{
     style::{Color, Style},
     text::{Line, Span},
 };
+use stich_audit::MarkKind;
 use stich_engine::{Card, Suit};
 
 /// Colour never carries a meaning alone: a word or a sign always says the same.
@@ -29,8 +30,18 @@ pub enum Tone {
     Fault,
 }
 
+impl From<MarkKind> for Tone {
+    fn from(kind: MarkKind) -> Self {
+        match kind {
+            MarkKind::Finding => Self::Fault,
+            MarkKind::Note => Self::Note,
+            MarkKind::CostlyMove => Self::Advice,
+        }
+    }
+}
+
 // From the 256 colours that are the same in every terminal theme.
-const FELT: Color = Color::Indexed(22);
+const GREEN: Color = Color::Indexed(22);
 const CHALK: Color = Color::Indexed(255);
 const FAINT_CHALK: Color = Color::Indexed(151);
 const GOLD: Color = Color::Indexed(221);
@@ -55,8 +66,8 @@ impl Palette {
         if self == Self::Colour { style } else { Style { fg: None, bg: None, ..style } }
     }
 
-    pub(super) fn felt(self) -> Style {
-        self.paint(Style::new().fg(CHALK).bg(FELT))
+    pub(super) fn table(self) -> Style {
+        self.paint(Style::new().fg(CHALK).bg(GREEN))
     }
 
     pub(super) fn faint(self) -> Style {

@@ -1,39 +1,22 @@
 //! Fitting text into columns.
 
-use ratatui::text::Span;
+use std::borrow::Cow;
 
-pub(crate) fn width(text: &str) -> usize {
-    Span::raw(text).width()
-}
+pub(crate) use textwrap::core::display_width as width;
+use textwrap::{Options, WordSplitter};
+use unicode_truncate::UnicodeTruncateStr;
 
 /// Cuts a text that is wider than `columns`, and ends it with `…`.
 pub(crate) fn shorten(text: &str, columns: usize) -> String {
     if width(text) <= columns {
         return text.to_owned();
     }
-    format!("{}…", head(text, columns.saturating_sub(1)))
+    format!("{}…", text.unicode_truncate(columns.saturating_sub(1)).0)
 }
 
 /// Breaks a text into lines at its spaces, and within a word that is longer than a line.
-pub(crate) fn wrap(text: &str, columns: usize) -> Vec<String> {
-    let mut lines = Vec::new();
-    let mut rest = text;
-    while width(rest) > columns.max(2) {
-        let most = head(rest, columns.max(2));
-        let ends_a_word = rest[most.len()..].starts_with(' ');
-        let line = most.rsplit_once(' ').filter(|_| !ends_a_word).map_or(most, |(line, _)| line);
-        lines.push(line.to_owned());
-        rest = rest[line.len()..].trim_start_matches(' ');
-    }
-    lines.push(rest.to_owned());
-    lines
-}
-
-/// The longest start of a text that fits, but at least one character.
-fn head(text: &str, columns: usize) -> &str {
-    let mut starts = text.char_indices().map(|(at, c)| &text[..at + c.len_utf8()]);
-    let first = starts.next().unwrap_or_default();
-    starts.take_while(|start| width(start) <= columns).last().unwrap_or(first)
+pub(crate) fn wrap(text: &str, columns: usize) -> Vec<Cow<'_, str>> {
+    textwrap::wrap(text, Options::new(columns).word_splitter(WordSplitter::NoHyphenation))
 }
 
 #[cfg(test)]

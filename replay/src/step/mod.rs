@@ -9,11 +9,13 @@ use std::{
 
 use anyhow::ensure;
 pub use stepper::Stepper;
+use stich_audit::Playback;
 
 use crate::{
     review,
-    screen::{Film, Input, Terminal, Viewpoint},
+    screen::{Input, Terminal},
     source::Selection,
+    viewpoint::Viewpoint,
 };
 
 /// How soon a finished review, or a move that plays by itself, is noticed.
@@ -32,13 +34,13 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
-    let film = Arc::new(Film::new(args.selection.load()?));
-    let frame = args.viewpoint.frame(&film)?;
+    let playback = Arc::new(Playback::new(args.selection.load()?));
+    let frame = args.viewpoint.frame(&playback)?;
     ensure!(
         Terminal::is_available(),
         "step needs a terminal; `stich-replay show --at N --as SEAT` prints the same picture"
     );
-    let stepper = Stepper::new(film, frame, args.viewpoint.eyes(), !args.no_review);
+    let stepper = Stepper::new(playback, frame, args.viewpoint.eyes(), !args.no_review);
     Ok(stepper.run(&mut Terminal::open()?)?)
 }
 
@@ -54,10 +56,10 @@ impl Stepper {
                 (is_reviewing, is_stale) = (false, true);
             }
             if let Some(round) = self.round_to_review().filter(|_| !is_reviewing) {
-                let (film, reviewed) = (self.film(), reviewed.clone());
+                let (playback, reviewed) = (self.playback(), reviewed.clone());
                 rayon::spawn(move || {
                     // Nobody listens once the viewer has quit.
-                    let _ = reviewed.send((round, review::marks_of_round(&film, round)));
+                    let _ = reviewed.send((round, review::marks_of_round(&playback, round)));
                 });
                 is_reviewing = true;
             }

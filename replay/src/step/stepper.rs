@@ -2,9 +2,11 @@
 
 use std::{collections::BTreeSet, ops::ControlFlow, sync::Arc, time::Duration};
 
+use stich_audit::{Mark, MarkKind, Playback};
 use stich_engine::Seat;
+use stich_story::{Eyes, Narrator};
 
-use crate::screen::{Eyes, Film, Key, KeyCode, Mark, Overlay, Remark, Screen, Timeline, Tone};
+use crate::screen::{Key, KeyCode, Overlay, Remark, Screen, Timeline, Tone};
 
 const KEYS: &[Key] = &[
     ("?", "help"),
@@ -42,7 +44,7 @@ const MOST_TICKS: usize = 20;
 
 /// The viewer, without its terminal.
 pub struct Stepper {
-    film: Arc<Film>,
+    playback: Arc<Playback>,
     frame: usize,
     eyes: Eyes,
     is_playing: bool,
@@ -57,10 +59,10 @@ pub struct Stepper {
 }
 
 impl Stepper {
-    pub fn new(film: Arc<Film>, frame: usize, eyes: Eyes, wants_review: bool) -> Self {
-        let rounds = film.rounds.iter().map(|&frame| film.game(frame).table().round);
+    pub fn new(playback: Arc<Playback>, frame: usize, eyes: Eyes, wants_review: bool) -> Self {
+        let rounds = playback.rounds.iter().map(|&frame| playback.game(frame).table().round);
         Self {
-            frame: frame.min(film.last()),
+            frame: frame.min(playback.last()),
             eyes,
             is_playing: false,
             pause: Duration::from_millis(800),
@@ -69,7 +71,7 @@ impl Stepper {
             excuse: None,
             unreviewed: rounds.filter(|_| wants_review).collect(),
             advice: Vec::new(),
-            film,
+            playback,
         }
     }
 
@@ -84,7 +86,7 @@ impl Stepper {
             self.type_number(digits, key);
             return ControlFlow::Continue(());
         }
-        let (film, frame) = (self.film(), self.frame);
+        let (playback, frame) = (self.playback(), self.frame);
         let next = |stops: &[usize]| stops.iter().copied().find(|&it| it > frame);
         let previous = |stops: &[usize]| stops.iter().copied().rfind(|&it| it < frame);
         match key {
@@ -92,17 +94,17 @@ impl Stepper {
             Char('?' | 'h') => self.shows_help = true,
             Right => self.jump(frame + 1),
             Left => self.jump(frame.saturating_sub(1)),
-            Down | Char('t') => self.jump(next(&film.tricks).unwrap_or(film.last())),
-            Up | Char('T') => self.jump(previous(&film.tricks).unwrap_or(0)),
-            PageDown | Char('r') => self.jump(next(&film.rounds).unwrap_or(film.last())),
-            PageUp | Char('R') => self.jump(previous(&film.rounds).unwrap_or(0)),
+            Down | Char('t') => self.jump(next(&playback.tricks).unwrap_or(playback.last())),
+            Up | Char('T') => self.jump(previous(&playback.tricks).unwrap_or(0)),
+            PageDown | Char('r') => self.jump(next(&playback.rounds).unwrap_or(playback.last())),
+            PageUp | Char('R') => self.jump(previous(&playback.rounds).unwrap_or(0)),
             Home => self.jump(0),
-            End => self.jump(film.last()),
+            End => self.jump(playback.last()),
             Char('g') => self.number = Some(String::new()),
             Char(digit @ '0'..='9') => self.number = Some(digit.into()),
             Char(key @ ('f' | 'F' | 'm' | 'M')) => {
                 let is_advice = matches!(key, 'm' | 'M');
-                let stops = self.seen(if is_advice { &self.advice } else { &film.marks });
+                let stops = self.seen(if is_advice { &self.advice } else { &playback.marks });
                 let stops: Vec<usize> = stops.map(|it| it.frame).collect();
                 let stop = match key.is_lowercase() {
                     true => next(&stops).or(stops.first().copied()),
@@ -114,7 +116,7 @@ impl Stepper {
                 }
             }
             Char(' ') => {
-                self.frame = if frame == film.last() { 0 } else { frame };
+                self.frame = if frame == playback.last() { 0 } else { frame };
                 self.is_playing = !self.is_playing;
             }
             Char('+' | '=') => self.pause = (self.pause / 2).max(Duration::from_millis(50)),
@@ -131,23 +133,27 @@ impl Stepper {
     }
 
     pub fn screen(&self) -> Screen {
-        let film = &self.film;
-        let mut screen = film.screen(self.frame, self.eyes, &self.advice);
+        let playback = &self.playback;
+        let mut screen = Screen::of_frame(playback, self.frame, self.eyes, &self.advice);
         let earlier = self.frame.saturating_sub(HISTORY)..self.frame;
-        screen.history = earlier.map(|frame| film.story(frame)).collect();
-        let ticks = film.rounds.iter().filter(|_| film.rounds.len() <= MOST_TICKS);
-        let marks = self.seen(&self.advice).chain(self.seen(&film.marks));
-        let mut marks: Vec<_> = marks.map(|it| (it.frame, it.tone)).collect();
+        let told = |frame| {
+            Narrator::for_terminal(playback.names(frame)).paragraph(&playback.frame(frame).news())
+        };
+        screen.history = earlier.map(told).collect();
+        let ticks = playback.rounds.iter().filter(|_| playback.rounds.len() <= MOST_TICKS);
+        let marks = self.seen(&self.advice).chain(self.seen(&playback.marks));
+        let mut marks: Vec<_> = marks.map(|it| (it.frame, it.kind.into())).collect();
         marks.sort_by_key(|&(_, tone)| tone == Tone::Fault);
         let marks = ticks.map(|&frame| (frame, Tone::Earlier)).chain(marks).collect();
-        screen.timeline = Some(Timeline { at: self.frame, last: film.last(), marks });
+        screen.timeline = Some(Timeline { at: self.frame, last: playback.last(), marks });
         screen.keys = KEYS.to_vec();
         screen.overlay = self.shows_help.then_some(Overlay::Keys(HELP));
         screen.remarks.extend(self.excuse.iter().map(|it| Remark::new(Tone::Note, it)));
         if let Some(digits) = &self.number {
-            screen
-                .remarks
-                .push(Remark::new(Tone::Note, format!("Go to {} {digits}_", film.unit())));
+            screen.remarks.push(Remark::new(
+                Tone::Note,
+                format!("Go to {} {digits}_", playback.loaded().unit()),
+            ));
             screen.keys = vec![("Enter", "go"), ("Esc", "cancel")];
         } else if self.is_playing {
             screen.keys = vec![("space", "pause"), ("+", "faster"), ("-", "slower"), ("q", "quit")];
@@ -162,15 +168,16 @@ impl Stepper {
 
     /// One frame on. It stops by itself at a finding, and at the end.
     pub fn play_on(&mut self) {
-        self.frame = (self.frame + 1).min(self.film.last());
-        let is_fault = |it: &Mark| it.frame == self.frame && it.tone == Tone::Fault;
-        self.is_playing &= self.frame < self.film.last() && !self.film.marks.iter().any(is_fault);
+        self.frame = (self.frame + 1).min(self.playback.last());
+        let is_fault = |it: &Mark| it.frame == self.frame && it.kind == MarkKind::Finding;
+        self.is_playing &=
+            self.frame < self.playback.last() && !self.playback.marks.iter().any(is_fault);
     }
 
     /// The round on the screen, then those after it and then those before, but none that is far
     /// away: a long match is reviewed only where somebody looks.
     pub fn round_to_review(&self) -> Option<u32> {
-        let round = self.film.game(self.frame).table().round;
+        let round = self.playback.game(self.frame).table().round;
         let is_near = |it: &&u32| (it.abs_diff(round) as usize) < REVIEWED_AHEAD;
         let ahead = self.unreviewed.range(round..).next().filter(is_near);
         ahead.or(self.unreviewed.range(..round).next_back().filter(is_near)).copied()
@@ -182,8 +189,8 @@ impl Stepper {
         self.advice.sort_by_key(|it| it.frame);
     }
 
-    pub(super) fn film(&self) -> Arc<Film> {
-        Arc::clone(&self.film)
+    pub(super) fn playback(&self) -> Arc<Playback> {
+        Arc::clone(&self.playback)
     }
 
     fn seen<'a>(&self, marks: &'a [Mark]) -> impl Iterator<Item = &'a Mark> + use<'a> {
@@ -192,17 +199,19 @@ impl Stepper {
     }
 
     fn jump(&mut self, frame: usize) {
-        (self.frame, self.is_playing) = (frame.min(self.film.last()), false);
+        (self.frame, self.is_playing) = (frame.min(self.playback.last()), false);
     }
 
     fn type_number(&mut self, mut digits: String, key: KeyCode) {
         match key {
             KeyCode::Esc => return,
             KeyCode::Enter => {
-                match digits.parse().map(|number| self.film.loaded().at(number).map(|_| number)) {
-                    Ok(Ok(number)) => self.jump(self.film.frames_of(number).start),
+                match digits.parse().map(|number| self.playback.loaded().at(number).map(|_| number))
+                {
+                    Ok(Ok(number)) => self.jump(self.playback.frames_of(number).start),
                     Ok(Err(_)) => {
-                        let (unit, last) = (self.film.unit(), self.film.loaded().moments.len());
+                        let (unit, last) =
+                            (self.playback.loaded().unit(), self.playback.loaded().moments.len());
                         self.excuse = Some(format!("The {unit}s to go to are 1 to {last}."));
                     }
                     Err(_) => {}

@@ -217,6 +217,6 @@ fn damaged(problem: impl std::fmt::Display) -> Rejection {
 fn refused(fault: Fault) -> Rejection {
     match fault {
         Fault::Refused(rejection) => rejection,
-        forged @ Fault::Forged { .. } => damaged(forged.reason()),
+        Fault::Forged { reason, .. } => damaged(reason.name()),
     }
 }

@@ -1,0 +1,74 @@
+//! Tells what a file is by what it holds, whatever its name.
+
+use bytes::Bytes;
+use stich_eventlog::{
+    Event, MatchId,
+    record::{self, RecordError},
+};
+use stich_proto::{Rejection, v1};
+
+use crate::transcript;
+
+/// No transcript is read that is larger. That of the longest match takes a twentieth of it.
+pub const TRANSCRIPT_LIMIT: usize = 8 << 20;
+
+/// A match as it was found, not yet judged.
+#[derive(Debug, Clone)]
+pub enum Content {
+    Record(v1::MatchRecord),
+    /// Starts as a record does, but cannot be taken apart. Holds the reason.
+    Damaged(String),
+    /// Text with a `game` line.
+    Transcript(String),
+}
+
+/// Why there is no verdict.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Unjudged {
+    #[error("the file is too large: {}", RecordError::TooLarge)]
+    RecordTooLarge,
+    #[error("not a record, and too large for a transcript, which has at most {} MiB", TRANSCRIPT_LIMIT >> 20)]
+    TranscriptTooLarge,
+    #[error("a record that is cut short, damaged, or of a newer format than this program")]
+    UnknownFormat,
+    #[error("not a record or a transcript: {0}")]
+    NoMatch(String),
+    #[error(transparent)]
+    VersionUnknown(Rejection),
+    /// There is a verdict, but not even the match's start can be read.
+    #[error("there is nothing to replay: {0}")]
+    NothingToReplay(String),
+}
+
+impl Content {
+    pub fn from_bytes(bytes: Bytes) -> Result<Self, Unjudged> {
+        if bytes.len() > record::SIZE_LIMIT {
+            return Err(Unjudged::RecordTooLarge);
+        }
+        match record::decode(bytes.clone()) {
+            Ok(record) => Ok(Self::Record(record)),
+            Err(RecordError::Foreign) => Self::from_text(&bytes),
+            Err(RecordError::TooLarge) => Err(Unjudged::RecordTooLarge),
+            Err(error) => Ok(Self::Damaged(error.to_string())),
+        }
+    }
+
+    fn from_text(bytes: &[u8]) -> Result<Self, Unjudged> {
+        if bytes.len() > TRANSCRIPT_LIMIT {
+            return Err(Unjudged::TranscriptTooLarge);
+        }
+        if bytes.get(2..9) == Some(b"stich.v") {
+            return Err(Unjudged::UnknownFormat);
+        }
+        let text = transcript::decode(bytes);
+        transcript::find_game(&text).map_err(Unjudged::NoMatch)?;
+        Ok(Self::Transcript(text))
+    }
+
+    /// The id that a record gives itself.
+    pub fn match_id(&self) -> Option<MatchId> {
+        let Self::Record(record) = self else { return None };
+        let first = record.events.first().filter(|it| it.len() <= record::EVENT_SIZE_LIMIT)?;
+        Event::decode(first.clone()).ok()?.created()?.match_id.parse().ok()
+    }
+}

@@ -1,0 +1,71 @@
+//! The verdict on a match.
+
+mod record;
+mod signer;
+mod transcript;
+mod witness;
+
+use bytes::Bytes;
+use stich_engine::{Action, Seat};
+use stich_eventlog::{Event, MatchState, Signatures};
+use stich_proto::v1;
+use stich_story::Moment;
+
+use crate::{Content, Report, Unjudged};
+
+/// What an auditor has from elsewhere than the record.
+#[derive(Debug, Clone, Default)]
+pub struct Evidence {
+    /// The server's keys. Where there is any, a record must be signed by one of them.
+    pub trusted_keys: Vec<[u8; 32]>,
+    /// Each is held against the match that it names.
+    pub receipts: Vec<v1::Receipt>,
+}
+
+/// Audits a record or a transcript. `source` names it in the report.
+pub fn audit_bytes(source: &str, file: Bytes, evidence: &Evidence) -> Result<Report, Unjudged> {
+    audit(source, Content::from_bytes(file)?, evidence)
+}
+
+pub fn audit(source: &str, content: Content, evidence: &Evidence) -> Result<Report, Unjudged> {
+    Ok(judge(source, content, evidence, Signatures::Verify, None)?.report)
+}
+
+/// Says what a match is, in a fraction of the time: the players' signatures go unchecked.
+pub fn skim(source: &str, content: Content) -> Result<Report, Unjudged> {
+    Ok(judge(source, content, &Evidence::default(), Signatures::Trust, None)?.report)
+}
+
+/// A record's own contents.
+pub struct Log {
+    /// All that could be decoded, also past a bad one.
+    pub events: Vec<Event>,
+    pub receipt: Option<v1::Receipt>,
+    /// After the last sound event.
+    pub state: MatchState,
+}
+
+pub(crate) struct Audited {
+    pub report: Report,
+    /// The action at which the match could be followed no further.
+    pub refused: Option<(Seat, Action)>,
+    pub log: Option<Log>,
+}
+
+/// Builds the list of `moments` only where one is given, since a plain audit has no use for it.
+pub(crate) fn judge(
+    source: &str,
+    content: Content,
+    evidence: &Evidence,
+    signatures: Signatures,
+    moments: Option<&mut Vec<Moment>>,
+) -> Result<Audited, Unjudged> {
+    let mut audited = match content {
+        Content::Record(it) => record::judge(it, evidence, signatures, moments)?,
+        Content::Damaged(why) => record::damaged(why),
+        Content::Transcript(text) => transcript::judge(&text, evidence, moments)?,
+    };
+    source.clone_into(&mut audited.report.source);
+    audited.report.notes.sort_by_key(|it| it.at);
+    Ok(audited)
+}
