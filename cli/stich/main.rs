@@ -85,6 +85,8 @@ impl Command {
 }
 
 fn main() -> ExitCode {
+    // tonic would prefer ring, which a build of the whole workspace links for `stich-client`.
+    rustls::crypto::aws_lc_rs::default_provider().install_default().ok();
     let command = Cli::parse().command;
     let outcome = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
         let outcome = runtime.block_on(command.run());

@@ -31,8 +31,14 @@
 //! assert_eq!("♠10".parse::<SeatAction>()?.to_string(), "TS");
 //! # Ok::<(), stich_client::ParseError>(())
 //! ```
+//!
+//! TLS uses the rustls provider that the program has installed, or else that of the default feature
+//! `tls-ring`. For AWS-LC in its place, turn the default off and name `tls-aws-lc`.
 
 #![warn(missing_docs)]
+
+#[cfg(not(any(feature = "tls-ring", feature = "tls-aws-lc")))]
+compile_error!("stich-client needs one of its features `tls-ring` and `tls-aws-lc`");
 
 mod chain;
 mod client;

@@ -50,8 +50,7 @@ impl Wanted {
             Some("verify-ca" | "verify-full") => (SslMode::Require, true),
             Some(_) => return Err(PostgresError::SslMode),
         };
-        #[allow(deprecated, reason = "tonic uses ring too; aws-lc would add a large C build")]
-        let provider = Arc::new(crypto::ring::default_provider());
+        let provider = Arc::new(crypto::aws_lc_rs::default_provider());
         let unchecked = Arc::new(AnyCertificate(provider.signature_verification_algorithms));
         let builder =
             ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions()?;
