@@ -41,6 +41,11 @@ pub enum Unjudged {
 }
 
 impl Content {
+    /// The matches that a file holds, in its order: at least one, and in a record no more.
+    pub fn all_in(bytes: Bytes) -> Result<Vec<Self>, Unjudged> {
+        Self::from_bytes(bytes).map(|only| vec![only])
+    }
+
     pub fn from_bytes(bytes: Bytes) -> Result<Self, Unjudged> {
         if bytes.len() > record::SIZE_LIMIT {
             return Err(Unjudged::RecordTooLarge);

@@ -1,6 +1,6 @@
 //! A loaded match: the same for a record and for a transcript.
 
-use stich_engine::{Action, Game, PerSeat, Rules, Seat};
+use stich_engine::{Action, Game, PerSeat, Rules, Seat, Sight};
 use stich_eventlog::Signatures;
 use stich_story::Moment;
 
@@ -64,6 +64,11 @@ impl Match {
             }
             (None, _) => Err(NoSuchMoment::OutOfRange { unit, last, number }),
         }
+    }
+
+    /// What a seat knows after a moment. `None` unless the source tells that seat's whole hand.
+    pub fn sight(&self, moment: &Moment, seat: Seat) -> Option<Sight> {
+        moment.game.sight(seat)
     }
 
     /// The game that a moment found. For the first, the game that it made.

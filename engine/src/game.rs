@@ -11,10 +11,13 @@ use crate::{
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Game {
     table: Table,
-    /// `None` in a round that is followed without knowing the hands.
+    /// `None` in a round that is followed without knowing all the hands.
     dealt: Option<Deal>,
-    /// Where the deal is unknown, stand-ins of the right size.
     hands: Hands,
+    /// The cards that are in `hands` only to fill them, and may truly be with another seat.
+    stand_ins: CardSet,
+    /// The seats that began the round without a stand-in.
+    known: SeatSet,
     false_passers: SeatSet,
 }
 
@@ -40,7 +43,8 @@ impl Game {
             tournament,
             result: None,
         };
-        Self { table, dealt: None, hands: Hands::default(), false_passers: SeatSet::EMPTY }
+        let (hands, stand_ins, known, false_passers) = Default::default();
+        Self { table, dealt: None, hands, stand_ins, known, false_passers }
     }
 
     pub fn table(&self) -> &Table {
@@ -50,6 +54,11 @@ impl Game {
     /// What each seat holds now; `None` before the first deal, and where the deal is unknown.
     pub fn hands(&self) -> Option<&Hands> {
         self.dealt.map(|_| &self.hands)
+    }
+
+    /// What one seat holds now, which may be known where the whole deal is not.
+    pub fn hand(&self, seat: Seat) -> Option<CardSet> {
+        self.known.contains(seat).then_some(self.hands[seat])
     }
 
     /// The hands with which the latest round began.
@@ -63,23 +72,21 @@ impl Game {
     }
 
     pub fn sight(&self, seat: Seat) -> Option<Sight> {
-        self.hands().map(|hands| Sight { seat, hand: hands[seat], table: self.table })
+        self.hand(seat).map(|hand| Sight { seat, hand, table: self.table })
     }
 
     /// Empty unless the seat is on turn and its hand is known.
     pub fn legal_moves(&self, seat: Seat) -> Moves {
-        match (&self.table.layout, self.hands()) {
-            (Some(round), Some(hands)) if self.table.turn() == Some(seat) => {
-                round.legal_moves(hands[seat])
-            }
+        match (&self.table.layout, self.hand(seat)) {
+            (Some(round), Some(hand)) if self.table.turn() == Some(seat) => round.legal_moves(hand),
             _ => Moves::default(),
         }
     }
 
-    /// The cards that would make a pass by this seat a false one, were it to pass now.
+    /// The known cards that would make a pass by this seat a false one, were it to pass now.
     pub fn cards_due(&self, seat: Seat) -> CardSet {
-        match (&self.table.layout, self.hands()) {
-            (Some(Layout::Solitaire(round)), Some(hands)) => round.cards_due(hands[seat]),
+        match &self.table.layout {
+            Some(Layout::Solitaire(round)) => round.cards_due(self.hands[seat] - self.stand_ins),
             _ => CardSet::EMPTY,
         }
     }
@@ -104,6 +111,7 @@ impl Game {
         if self.awaits_deal() {
             let ace_holder = deal.holder_of(Card::ACE_OF_CLUBS).unwrap_or(dealer);
             (self.dealt, self.hands) = (Some(deal), *deal.hands());
+            (self.stand_ins, self.known) = (CardSet::EMPTY, SeatSet::ALL);
             self.start_round(dealer, ace_holder, observer);
         }
     }
@@ -112,11 +120,35 @@ impl Game {
     /// table shows is judged, and every pass is taken for true. `leader` matters in
     /// Bauernheinrich, where the deal decides it.
     pub fn deal_unseen(&mut self, leader: Seat, observer: &mut impl Observer) {
-        if self.awaits_deal() {
-            let dealer = self.next_dealer();
-            let stand_ins = self.table.rules.shuffled_deal(&[0; 32], dealer);
-            (self.dealt, self.hands) = (None, *stand_ins.hands());
-            self.start_round(dealer, leader, observer);
+        self.deal_partly(self.next_dealer(), leader, Hands::default(), observer);
+    }
+
+    /// As `deal_unseen`, where each seat is known to hold `held`, which are cards of the deck, none
+    /// twice and no more than a hand. Moves are judged by those cards too. Where they leave only
+    /// one deal, that is dealt.
+    pub fn deal_partly(
+        &mut self,
+        dealer: Seat,
+        leader: Seat,
+        held: Hands,
+        observer: &mut impl Observer,
+    ) {
+        let (rules, mut hands) = (self.table.rules, held);
+        let stand_ins = held.0.into_iter().fold(rules.deck(), |rest, hand| rest - hand);
+        let mut rest = stand_ins.iter();
+        for hand in &mut hands.0 {
+            let room = rules.hand_size().saturating_sub(hand.len());
+            *hand |= rest.by_ref().take(room as usize).collect();
+        }
+        let known = held.seats_where(|hand| hand.len() == rules.hand_size());
+        match Deal::new(rules, hands) {
+            Ok(deal) if known.len() >= 3 => self.deal_by(dealer, deal, observer),
+            _ if self.awaits_deal() => {
+                (self.dealt, self.hands) = (None, hands);
+                (self.stand_ins, self.known) = (stand_ins, known);
+                self.start_round(dealer, leader, observer);
+            }
+            _ => {}
         }
     }
 
@@ -170,15 +202,19 @@ impl Game {
         if seat != turn {
             return Err(RefusalKind::NotYourTurn { turn });
         }
-        let (could_play, hand) = match (self.hands(), it) {
-            (Some(hands), _) => (hands[seat], hands[seat]),
-            (None, Move::Play(card)) => (self.table.seen.may_hold(seat), CardSet::of(card)),
-            (None, _) => (CardSet::EMPTY, CardSet::EMPTY),
-        };
+        let hand = self.hands[seat] - self.stand_ins;
         match it {
-            Move::Play(card) if !could_play.contains(card) => Err(RefusalKind::CardNotHeld(card)),
-            _ => round.check(hand, it),
+            Move::Play(card) if hand.contains(card) => round.check(hand, it),
+            Move::Play(card) if self.may_turn_up(seat, card) => round.check(hand.with(card), it),
+            Move::Play(card) => Err(RefusalKind::CardNotHeld(card)),
+            Move::Pass | Move::Take => round.check(hand, it),
         }
+    }
+
+    /// Whether a card whose holder is not known could be among this seat's unknown cards.
+    fn may_turn_up(&self, seat: Seat, card: Card) -> bool {
+        !(self.hands[seat] & self.stand_ins).is_empty()
+            && (self.table.seen.may_hold(seat) & self.stand_ins).contains(card)
     }
 
     fn make(&mut self, seat: Seat, it: Move, observer: &mut impl Observer) {
@@ -186,7 +222,7 @@ impl Game {
             Move::Pass if !self.cards_due(seat).is_empty() => {
                 self.false_passers = self.false_passers.with(seat);
             }
-            Move::Play(card) if !self.hands[seat].contains(card) => self.swap_in(seat, card),
+            Move::Play(card) if self.stand_ins.contains(card) => self.swap_in(seat, card),
             _ => {}
         }
         let Table { layout: Some(round), seen, moves, last_trick, .. } = &mut self.table else {
@@ -210,7 +246,9 @@ impl Game {
     /// Trades one of a seat's stand-ins for the card that it turns out to hold.
     fn swap_in(&mut self, seat: Seat, card: Card) {
         let holder = self.hands.seats_where(|hand| hand.contains(card)).iter().next();
-        if let Some((holder, spare)) = holder.zip(self.hands[seat].first()) {
+        let spare = (self.hands[seat] & self.stand_ins).first();
+        self.stand_ins = self.stand_ins.without(card);
+        if let Some((holder, spare)) = holder.filter(|&it| it != seat).zip(spare) {
             self.hands[holder] = self.hands[holder].without(card).with(spare);
             self.hands[seat] = self.hands[seat].without(spare).with(card);
         }

@@ -58,7 +58,7 @@ impl Picture {
         let (table, turn) = (*game.table(), game.table().turn());
         // The end of a round opens it to everyone.
         let sees = |seat| eyes.see(seat) || is_open_deal || turn.is_none();
-        let shown = |seat| game.hands().filter(|_| sees(seat)).unwrap_or(&table.seen.holds)[seat];
+        let shown = |seat| game.hand(seat).filter(|_| sees(seat)).unwrap_or(table.seen.holds[seat]);
         let legal = turn.filter(|&it| sees(it)).map(|it| game.legal_moves(it)).unwrap_or_default();
         Self { table, names, viewer: eyes.seat(), shown: PerSeat::from_fn(shown), legal }
     }

@@ -94,7 +94,7 @@ pub fn moment(loaded: &Match, question: Question) -> Result<Explanation, Unanswe
     explanation.situation = game.table().turn().and(viewer.or(chooser)).map(|seat| Situation {
         table: *game.table(),
         seat,
-        held: game.hands().map(|hands| hands[seat]),
+        held: game.hand(seat),
         legal: game.legal_moves(seat),
     });
     if let Some((named, action)) = attempt {
