@@ -25,6 +25,7 @@ impl Reason {
             100..110 => Code::ResourceExhausted,
             110..120 => Code::Unavailable,
             120..130 => Code::DataLoss,
+            130..140 => Code::Unimplemented,
             _ => Code::Unknown,
         }
     }

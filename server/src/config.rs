@@ -1,7 +1,7 @@
 //! The server's flags. Each has a `STICH_*` variable too.
 
 use std::{
-    net::{Ipv4Addr, SocketAddr, ToSocketAddrs},
+    net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs},
     num::NonZeroU32,
     path::{Path, PathBuf},
     time::Duration,
@@ -9,9 +9,11 @@ use std::{
 
 use clap::{Args, builder::BoolishValueParser, value_parser};
 use http::HeaderValue;
+use ipnet::IpNet;
 
 const DEFAULT: Limits = Limits {
     max_request_bytes: 64 << 10,
+    max_file_bytes: 8 << 20,
     max_open_matches: 100_000,
     max_streams: 100_000,
     max_spectators: 10_000,
@@ -47,6 +49,10 @@ pub struct Config {
     #[arg(long, env = "STICH_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',', value_parser = origin)]
     pub allow_origin: Vec<HeaderValue>,
 
+    /// Believe X-Forwarded-For from this address or network, such as 10.0.0.0/8. Can be repeated
+    #[arg(long, env = "STICH_TRUSTED_PROXY", value_name = "NETWORK", value_delimiter = ',', value_parser = network)]
+    pub trusted_proxy: Vec<IpNet>,
+
     /// Only the operator's token may create matches
     #[arg(long, env = "STICH_OPERATOR_ONLY", value_parser = BoolishValueParser::new())]
     pub operator_only: bool,
@@ -68,6 +74,7 @@ impl Config {
             tls_cert: None,
             tls_key: None,
             allow_origin: Vec::new(),
+            trusted_proxy: Vec::new(),
             operator_only: false,
             metrics_listen: None,
             limits: Limits::default(),
@@ -109,6 +116,10 @@ pub struct Limits {
     /// The size of a request
     #[arg(long, env = "STICH_MAX_REQUEST_BYTES", value_name = "N", default_value_t = DEFAULT.max_request_bytes)]
     pub max_request_bytes: usize,
+
+    /// The size of a request to ReplayService, which may carry a file
+    #[arg(long, env = "STICH_MAX_FILE_BYTES", value_name = "N", default_value_t = DEFAULT.max_file_bytes)]
+    pub max_file_bytes: usize,
 
     /// Matches that are not over
     #[arg(long, env = "STICH_MAX_OPEN_MATCHES", value_name = "N", default_value_t = DEFAULT.max_open_matches)]
@@ -168,11 +179,20 @@ fn address(text: &str) -> Result<SocketAddr, String> {
     first.ok_or_else(|| "expected a host and a port, such as 127.0.0.1:50051 or [::]:50051".into())
 }
 
+fn network(text: &str) -> Result<IpNet, String> {
+    let text = text.trim();
+    let network = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
+    network.map_err(|_| "expected an IP address or a network, such as ::1 or 10.0.0.0/8".into())
+}
+
 fn origin(text: &str) -> Result<HeaderValue, String> {
     let text = text.trim().trim_end_matches('/').to_ascii_lowercase();
+    // A browser leaves out the port that goes with the scheme.
+    let usual_port = if text.starts_with("https:") { ":443" } else { ":80" };
+    let text = text.strip_suffix(usual_port).unwrap_or(&text);
     let is_origin = text.split_once("://").is_some_and(|(_, host)| !host.contains(['/', '*']));
     let value =
-        HeaderValue::from_str(&text).ok().filter(|_| is_origin || text == "*" || text == "null");
+        HeaderValue::from_str(text).ok().filter(|_| is_origin || text == "*" || text == "null");
     value.ok_or_else(|| {
         "expected an origin without a path, such as https://example.org, or *".into()
     })
@@ -209,6 +229,9 @@ mod tests {
     #[test]
     fn an_origin_is_taken_as_a_browser_sends_it() {
         assert_eq!(origin("https://Example.org/").unwrap(), "https://example.org");
+        assert_eq!(origin("https://example.org:443").unwrap(), "https://example.org");
+        assert_eq!(origin("http://[::1]:80/").unwrap(), "http://[::1]");
+        assert_eq!(origin("http://example.org:443").unwrap(), "http://example.org:443");
         assert!(origin("example.org").is_err());
         assert!(origin("https://example.org/table").is_err());
     }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use stich_proto::v1::match_service_server::SERVICE_NAME;
 use tokio::{net::TcpListener, sync::oneshot, time::timeout};
 use tokio_util::task::AbortOnDropHandle;
-use tonic::service::Routes;
+use tonic::{codec::CompressionEncoding::Gzip, service::Routes};
 use tonic_health::{ServingStatus, server::HealthReporter};
 use tower::ServiceBuilder;
 
@@ -16,9 +16,10 @@ use crate::{
     layers::{self, Guards, Split},
     matches::{Machine, Matches},
     metrics,
+    proxies::Proxies,
     service::Service,
     tokens,
-    transport::{self, listen},
+    transport::{Transport, listen},
     wire::MatchServiceServer,
 };
 
@@ -39,7 +40,7 @@ pub struct Server {
 impl Server {
     /// Returns once the server accepts calls.
     pub async fn start(config: Config) -> Result<Self> {
-        let transport = transport::configured(&config)?;
+        let transport = Transport::configured(&config)?;
         let store = config.storage.open_store().await?;
         let prepared = async {
             let keys = config.storage.keys_for(&*store).await?;
@@ -64,30 +65,32 @@ impl Server {
 
         let limits = config.limits;
         let connections = Connections::new(limits.max_connections);
-        let service = Service { matches: matches.clone(), operator_only: config.operator_only };
+        let (operator_only, proxies) = (config.operator_only, Proxies(config.trusted_proxy));
+        let service = Service { matches: matches.clone(), operator_only, proxies };
         let reflection = || {
             tonic_reflection::server::Builder::configure()
                 .register_encoded_file_descriptor_set(stich_proto::DESCRIPTOR_SET)
                 .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
         };
-        let service =
-            MatchServiceServer::new(service).max_decoding_message_size(limits.max_request_bytes);
+        let service = MatchServiceServer::new(service)
+            .accept_compressed(Gzip)
+            .max_decoding_message_size(limits.max_request_bytes);
         let routes = Routes::new(service.clone())
-            .add_service(health_service)
-            .add_service(reflection().build_v1()?)
-            .add_service(reflection().build_v1alpha()?);
+            .add_service(health_service.accept_compressed(Gzip))
+            .add_service(reflection().build_v1()?.accept_compressed(Gzip))
+            .add_service(reflection().build_v1alpha()?.accept_compressed(Gzip));
         let guards = Guards::new(matches.metrics.clone(), limits, connections.clone());
         let general = ServiceBuilder::new()
             .layer(layers::cors(&config.allow_origin))
+            .layer(layers::front(matches.clone(), limits)?)
             .layer(tonic_web::GrpcWebLayer::new())
             .service(guards.around(routes.prepare()));
         let service = Split::new(guards.around(service), general);
 
         let (stop_accepting, stopped) = oneshot::channel();
-        let incoming = transport::incoming(listener, connections);
         let serving = tokio::spawn(async move {
             let stopped = async move { _ = stopped.await };
-            let served = transport.serve_with_incoming_shutdown(service, incoming, stopped);
+            let served = transport.serve(service, listener, connections, stopped);
             if let Err(error) = served.await {
                 tracing::error!(%error, "the listener has failed");
             }

@@ -9,6 +9,7 @@ use tonic::{Request, Response, Status};
 
 use crate::{
     matches::Matches,
+    proxies::Proxies,
     tokens::{Bearer, Role},
     wire::{self, MatchService},
 };
@@ -18,6 +19,7 @@ type Answer<T> = Result<Response<T>, Status>;
 pub(crate) struct Service {
     pub matches: Arc<Matches>,
     pub operator_only: bool,
+    pub proxies: Proxies,
 }
 
 impl Service {
@@ -31,8 +33,8 @@ impl Service {
         let is_operator = bearer.claims_a_role()
             && bearer.match_id().is_none()
             && bearer.verify_alone(&self.matches.keys)? == Role::Operator;
-        let address = request.remote_addr().filter(|_| !is_operator);
-        address.map_or(Ok(()), |address| self.matches.admissions.admit(address.ip()))
+        let address = self.proxies.caller_of(request).filter(|_| !is_operator);
+        address.map_or(Ok(()), |address| self.matches.admissions.admit(address))
     }
 }
 

@@ -9,6 +9,7 @@ use tokio_util::task::AbortOnDropHandle;
 use crate::{
     Config,
     matches::{Machine, Matches},
+    proxies::Proxies,
     service::Service,
     wire::MatchService,
 };
@@ -26,7 +27,9 @@ impl SimulatedServer {
         let machine = Machine { cores: 2, salt: || Ok([0; 16]), has_threads: false };
         let matches = Matches::new(store, keys, config.limits, machine);
         let _upkeep = AbortOnDropHandle::new(tokio::spawn(matches.clone().keep_up()));
-        Ok(Self { service: Service { matches, operator_only: config.operator_only }, _upkeep })
+        let (operator_only, proxies) =
+            (config.operator_only, Proxies(config.trusted_proxy.clone()));
+        Ok(Self { service: Service { matches, operator_only, proxies }, _upkeep })
     }
 
     pub fn service(&self) -> &(impl MatchService + use<>) {

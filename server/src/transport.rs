@@ -1,18 +1,22 @@
 //! tonic's settings, and the sockets under it.
 
-use std::{io, net::SocketAddr, path::Path, sync::Arc, time::Duration};
+use std::{convert::Infallible, io, net::SocketAddr, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result};
 use futures_util::Stream;
+use http::{Request, Response};
 use tokio::net::{TcpListener, TcpSocket};
 use tonic::{
+    body::Body,
     service::Routes,
-    transport::{Identity, Server, ServerTlsConfig, server::TcpIncoming},
+    transport::{Server, server::TcpIncoming},
 };
+use tower::Service;
 
 use crate::{
     Config, Limits,
     connections::{Connection, Connections},
+    tls::Tls,
     wire::{MatchService, MatchServiceServer},
 };
 
@@ -39,17 +43,36 @@ fn plain() -> Server {
     Server::builder().accept_http1(true).http2_keepalive_interval(Some(PING_INTERVAL))
 }
 
-pub(crate) fn configured(config: &Config) -> Result<Server> {
-    let Some((cert, key)) = config.tls_cert.as_deref().zip(config.tls_key.as_deref()) else {
-        return Ok(plain());
-    };
-    let read = |path: &Path| {
-        std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))
-    };
-    let tls = ServerTlsConfig::new().identity(Identity::from_pem(read(cert)?, read(key)?));
-    plain().tls_config(tls.timeout(config.limits.call_timeout)).with_context(|| {
-        format!("{} and {} are no PEM certificate and its key", cert.display(), key.display())
-    })
+pub(crate) struct Transport {
+    tls: Option<Tls>,
+}
+
+impl Transport {
+    pub(crate) fn configured(config: &Config) -> Result<Self> {
+        let files = config.tls_cert.as_deref().zip(config.tls_key.as_deref());
+        let tls = files.map(|(cert, key)| Tls::load(cert, key, config.limits.call_timeout));
+        Ok(Self { tls: tls.transpose()? })
+    }
+
+    pub(crate) async fn serve<S>(
+        self,
+        service: S,
+        listener: TcpListener,
+        connections: Arc<Connections>,
+        stopped: impl Future<Output = ()>,
+    ) -> Result<(), tonic::transport::Error>
+    where
+        S: Service<Request<Body>, Response = Response<Body>, Error = Infallible, Future: Send>,
+        S: Clone + Send + 'static,
+    {
+        let (server, incoming) = (plain(), incoming(listener, connections));
+        match self.tls {
+            Some(tls) => {
+                server.serve_with_incoming_shutdown(service, tls.accept(incoming), stopped).await
+            }
+            None => server.serve_with_incoming_shutdown(service, incoming, stopped).await,
+        }
+    }
 }
 
 /// With a backlog for the moment after a restart, when every client connects at once.
@@ -66,7 +89,7 @@ pub(crate) fn listen(address: SocketAddr) -> Result<TcpListener> {
     bind().with_context(|| format!("cannot listen on {address}"))
 }
 
-pub(crate) fn incoming(
+fn incoming(
     listener: TcpListener,
     connections: Arc<Connections>,
 ) -> impl Stream<Item = io::Result<Connection>> {

@@ -3,10 +3,13 @@
 
 #[path = "../support/api.rs"]
 mod api;
+#[path = "../support/http.rs"]
+mod http1;
 #[path = "../support/mod.rs"]
 mod support;
 
 mod clocks;
+mod http;
 mod keys;
 mod limits;
 mod listing;

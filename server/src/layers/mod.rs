@@ -1,10 +1,14 @@
-//! The tower layers, outermost first: `cors`, gRPC-Web, `Observe`, `Admit`. `Split` leaves out the
-//! first two for calls that do not need them.
+//! The tower layers, outermost first: `cors`, `front` with Connect, gRPC-Web, `Observe`, `Admit`.
+//! `Split` leaves out the first three for calls that do not need them.
 //!
 //! tower's own timeout and load shedding answer without a reason, which the API does not allow.
 
 mod admit;
+mod connect;
+mod front;
+mod linger;
 mod observe;
+mod reasons;
 mod split;
 
 use std::{sync::Arc, time::Duration};
@@ -12,11 +16,11 @@ use std::{sync::Arc, time::Duration};
 use http::{HeaderName, HeaderValue, Method};
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
-pub(crate) use self::split::Split;
 use self::{
     admit::{Admit, CallLimits},
     observe::{Observe, Observer},
 };
+pub(crate) use self::{front::front, split::Split};
 use crate::{Limits, connections::Connections, metrics::Metrics};
 
 const SERVICE_PATH: &str = "/stich.v1.MatchService/";
@@ -29,7 +33,7 @@ pub(crate) struct Guards {
 
 impl Guards {
     pub(crate) fn new(metrics: Metrics, limits: Limits, connections: Arc<Connections>) -> Self {
-        let observer = Arc::new(Observer { metrics, max_request_bytes: limits.max_request_bytes });
+        let observer = Arc::new(Observer { metrics, limits });
         Self { observer, limits: Arc::new(CallLimits::new(limits, connections)) }
     }
 
@@ -48,7 +52,8 @@ pub(crate) fn cors(origins: &[HeaderValue]) -> CorsLayer {
     } else {
         AllowOrigin::list(origins.iter().cloned())
     };
-    let exposed = ["grpc-status", "grpc-message", "grpc-status-details-bin", "stich-reason"];
+    let exposed =
+        ["grpc-status", "grpc-message", "grpc-status-details-bin", "retry-after", "stich-reason"];
     CorsLayer::new()
         .allow_origin(allowed)
         .allow_methods([Method::POST])

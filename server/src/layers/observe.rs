@@ -7,13 +7,13 @@ use std::{
 
 use futures_util::future::BoxFuture;
 use http::{Request, Response};
-use stich_proto::{Rejection, reason_of};
-use tonic::{Code, Status};
+use stich_proto::reason_of;
+use tonic::Status;
 use tower::Service;
 use tracing::Instrument;
 
-use super::SERVICE_PATH;
-use crate::{limits::limit_reached, metrics::Metrics};
+use super::reasons;
+use crate::{Limits, limits::SizeLimit, metrics::Metrics};
 
 #[derive(Clone)]
 pub(crate) struct Observe<S> {
@@ -23,7 +23,7 @@ pub(crate) struct Observe<S> {
 
 pub(super) struct Observer {
     pub metrics: Metrics,
-    pub max_request_bytes: usize,
+    pub limits: Limits,
 }
 
 impl<S, In, Out> Service<Request<In>> for Observe<S>
@@ -40,16 +40,16 @@ where
     }
 
     fn call(&mut self, request: Request<In>) -> Self::Future {
-        let Some(method) = request.uri().path().strip_prefix(SERVICE_PATH) else {
-            return Box::pin(self.inner.call(request));
-        };
+        let path = request.uri().path();
+        let (method, size_limit) =
+            (path.rsplit('/').next(), self.observer.limits.size_of_request(path));
         let span = tracing::debug_span!("call", method, match_id = tracing::field::Empty);
         let (observer, answer) = (self.observer.clone(), self.inner.call(request));
         let observed = async move {
             let response = answer.await?;
             // Whether a move was refused, and why, tells of a hidden hand. So the log does not.
             tracing::debug!("answered");
-            Ok(observer.observe(response))
+            Ok(observer.observe(response, size_limit))
         };
         Box::pin(observed.instrument(span))
     }
@@ -57,31 +57,14 @@ where
 
 impl Observer {
     /// A refusal has its status among the headers.
-    fn observe<B: Default>(&self, response: Response<B>) -> Response<B> {
+    fn observe<B: Default>(&self, response: Response<B>, size_limit: SizeLimit) -> Response<B> {
         let Some(status) = Status::from_header_map(response.headers()) else { return response };
-        let (reason, response) = match (reason_of(&status), self.explain(&status)) {
+        let (reason, response) = match (reason_of(&status), reasons::explain(&status, size_limit)) {
             (Some(reason), _) => (reason, response),
-            (None, Some(rejection)) => (rejection.reason, Status::from(rejection).into_http()),
+            (None, Some(rejection)) => (rejection.reason, reasons::restate(rejection, response)),
             (None, None) => return response,
         };
         self.metrics.refusals.get_or_create(&[("reason", reason.name())]).inc();
         response
-    }
-
-    /// Without a reason, a client would take these for faults of the transport, and retry for ever.
-    fn explain(&self, status: &Status) -> Option<Rejection> {
-        const UNREADABLE: [&str; 4] =
-            ["failed to decode", "Missing request message", "Unexpected EOF", "protocol error"];
-        let message = status.message();
-        match status.code() {
-            Code::OutOfRange => Some(limit_reached(
-                self.max_request_bytes,
-                "bytes in a request (--max-request-bytes)",
-            )),
-            Code::Internal if UNREADABLE.iter().any(|start| message.starts_with(start)) => {
-                Some(Rejection::malformed("request", message))
-            }
-            _ => None,
-        }
     }
 }

@@ -222,3 +222,9 @@ class LogDamaged(Refused):
     """The stored log fails its check, and is not served."""
 
     reason = "LOG_DAMAGED"
+
+
+class NotSupported(Refused):
+    """The server has no such call, or no such compression."""
+
+    reason = "NOT_SUPPORTED"

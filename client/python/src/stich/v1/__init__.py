@@ -137,6 +137,7 @@ from stich.v1.reason_pb2 import (
     REASON_SHUTTING_DOWN as REASON_SHUTTING_DOWN,
     REASON_STORE_UNAVAILABLE as REASON_STORE_UNAVAILABLE,
     REASON_LOG_DAMAGED as REASON_LOG_DAMAGED,
+    REASON_NOT_SUPPORTED as REASON_NOT_SUPPORTED,
 )
 from stich.v1.record_pb2 import (
     Receipt as Receipt,

@@ -34,6 +34,7 @@ class Reason(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     REASON_SHUTTING_DOWN: _ClassVar[Reason]
     REASON_STORE_UNAVAILABLE: _ClassVar[Reason]
     REASON_LOG_DAMAGED: _ClassVar[Reason]
+    REASON_NOT_SUPPORTED: _ClassVar[Reason]
 REASON_UNSPECIFIED: Reason
 REASON_MALFORMED: Reason
 REASON_TOKEN_MISSING: Reason
@@ -62,3 +63,4 @@ REASON_LIMIT_REACHED: Reason
 REASON_SHUTTING_DOWN: Reason
 REASON_STORE_UNAVAILABLE: Reason
 REASON_LOG_DAMAGED: Reason
+REASON_NOT_SUPPORTED: Reason

@@ -1,0 +1,80 @@
+//! One message, between the caller's form and protobuf.
+
+use bytes::Bytes;
+use prost::Message;
+use prost_reflect::{DynamicMessage, MessageDescriptor};
+use stich_proto::{Printable, Rejection};
+use tonic::Status;
+
+/// Past this size, translating a message would hold up the players on the same thread.
+const QUICK_BYTES: usize = 64 << 10;
+/// serde's errors quote the input.
+const MOST_CHARACTERS_QUOTED: usize = 200;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Codec {
+    Json,
+    Proto,
+}
+
+impl Codec {
+    pub(super) async fn read(self, sent: Bytes, kind: MessageDescriptor) -> Result<Bytes, Status> {
+        match self {
+            Self::Proto => Ok(sent),
+            Self::Json => work(sent.len(), move || Ok(from_json(&sent, kind)?)).await,
+        }
+    }
+
+    pub(super) async fn write(
+        self,
+        proto: Bytes,
+        kind: MessageDescriptor,
+    ) -> Result<Bytes, Status> {
+        let to_json = |proto, kind| {
+            anyhow::Ok(serde_json::to_vec(&DynamicMessage::decode(kind, proto)?)?.into())
+        };
+        let failed = |error| Status::internal(format!("the answer has no JSON form: {error}"));
+        match self {
+            Self::Proto => Ok(proto),
+            Self::Json => work(proto.len(), move || to_json(proto, kind).map_err(failed)).await,
+        }
+    }
+}
+
+/// Does a job on up to so many bytes, on another thread if they are many.
+pub(super) async fn work(
+    bytes: usize,
+    job: impl FnOnce() -> Result<Bytes, Status> + Send + 'static,
+) -> Result<Bytes, Status> {
+    if bytes <= QUICK_BYTES {
+        return job();
+    }
+    tokio::task::spawn_blocking(job).await.map_err(|error| Status::from_error(error.into()))?
+}
+
+fn from_json(json: &[u8], kind: MessageDescriptor) -> Result<Bytes, Rejection> {
+    let mut reader = serde_json::Deserializer::from_slice(json);
+    let mut track = serde_path_to_error::Track::new();
+    let tracked = serde_path_to_error::Deserializer::new(&mut reader, &mut track);
+    let read = DynamicMessage::deserialize(kind, tracked);
+    match read.and_then(|message| reader.end().map(|()| message)) {
+        Ok(message) => Ok(message.encode_to_vec().into()),
+        Err(error) => {
+            let path = track.path().to_string();
+            let path = path.trim_end_matches(['.', '?']);
+            let field = if path.is_empty() { "request" } else { path };
+            Err(Rejection::malformed(quoted(field), quoted(&error.to_string())))
+        }
+    }
+}
+
+/// Keeps both ends of a long text, since the line and column come last.
+fn quoted(text: &str) -> String {
+    let half = MOST_CHARACTERS_QUOTED / 2;
+    match (text.char_indices().nth(half), text.char_indices().nth_back(half)) {
+        (Some((head, _)), Some((tail, _))) if head < tail => {
+            format!("{}…{}", Printable(&text[..head]), Printable(&text[tail..]))
+        }
+        _ => Printable(text).to_string(),
+    }
+}
