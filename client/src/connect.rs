@@ -1,6 +1,6 @@
 //! From an address as people write it to a connection's settings.
 
-use std::time::Duration;
+use std::{net::IpAddr, time::Duration};
 
 use stich_proto::Printable;
 use tonic::transport::{Certificate, ClientTlsConfig, Endpoint, Uri};
@@ -56,6 +56,23 @@ fn certificate(pem: &[u8]) -> Result<Certificate, Error> {
     } else {
         Err(Error::Invalid("the CA file holds no certificate in PEM form".into()))
     }
+}
+
+/// Internal to Stich's own programs: explains what rustls says of the certificate that a plain
+/// `openssl req -x509` makes.
+pub fn in_plain_words(cause: String, url: &str) -> String {
+    if !cause.contains("CaUsedAsEndEntity") {
+        return cause;
+    }
+    let uri: Uri = url.parse().unwrap_or_default();
+    let host = uri.host().unwrap_or("HOST").trim_matches(['[', ']']);
+    let kind = if host.parse::<IpAddr>().is_ok() { "IP" } else { "DNS" };
+    format!(
+        "the server's certificate is marked as an authority's (CA:TRUE), which a server's must not \
+         be. Make one that works, for the server and for those who trust it, with: openssl req \
+         -x509 -newkey rsa:2048 -nodes -days 365 -keyout key.pem -out cert.pem -subj /CN=stich \
+         -addext basicConstraints=CA:FALSE -addext subjectAltName={kind}:{host}"
+    )
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use stich_proto::{Printable, Rejection, reason_of, retry_delay_of, v1::Reason};
 use tonic::Status;
 use tonic_types::StatusExt;
 
-use crate::Contradiction;
+use crate::{Contradiction, connect::in_plain_words};
 
 /// Why a call failed. Its text is safe to print, whatever the server sent.
 #[derive(Debug, Clone, thiserror::Error)]
@@ -61,6 +61,7 @@ impl Error {
                 None if status.message().is_empty() => status.code().description().to_owned(),
                 None => status.message().to_owned(),
             };
+            let cause = in_plain_words(cause, address);
             return Self::Unreachable { address: address.to_owned(), cause };
         };
         let mut rejection = Rejection::new(reason, status.message());

@@ -56,7 +56,7 @@ mod watcher;
 
 pub use client::Client;
 #[doc(hidden)]
-pub use connect::endpoint;
+pub use connect::{endpoint, in_plain_words};
 pub use contradiction::Contradiction;
 pub use error::Error;
 pub use join::Join;

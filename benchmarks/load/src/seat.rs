@@ -68,8 +68,9 @@ pub(crate) struct SeatStream {
 impl Connection {
     pub(crate) async fn open(server: &Endpoint, signs: bool) -> Result<Self> {
         let channel = server.connect().await.map_err(|error| {
-            let error = anyhow::Error::from(error);
-            anyhow!("cannot connect to {}: {}", server.uri(), error.root_cause())
+            let (url, error) = (server.uri().to_string(), anyhow::Error::from(error));
+            let cause = stich_client::in_plain_words(error.root_cause().to_string(), &url);
+            anyhow!("cannot connect to {url}: {cause}")
         })?;
         // The key guards a match that nobody cares about.
         let key = signs.then(|| SigningKey::from_bytes(&std::array::from_fn(|_| fastrand::u8(..))));
