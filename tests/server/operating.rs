@@ -4,6 +4,7 @@ use std::{
     fs,
     io::{Read, Write},
     net::TcpStream,
+    time::Duration,
 };
 
 use tonic::transport::{Certificate, Channel, ClientTlsConfig};
@@ -182,6 +183,19 @@ async fn metrics_count_moves_refusals_commits_streams_and_only_the_matches_in_us
     shows("stich_streams 0").await;
     shows("stich_live_matches 0").await;
     assert_eq!(api.view(&table[0].id).await.sequence, 7, "it is loaded again on demand");
+}
+
+#[test]
+fn the_metrics_port_names_its_one_path_and_closes_the_oldest_of_many_idle_connections() {
+    let mut server = TestServer::start_with(&["--metrics-listen", "127.0.0.1:0"]);
+    let address = server.read_line().strip_prefix("metrics on ").unwrap().to_owned();
+    let mut idle: Vec<_> = (0..40).map(|_| TcpStream::connect(&address).unwrap()).collect();
+    let metrics = http(&address, "GET /metrics HTTP/1.1", &[]);
+    assert!(metrics.contains("content-type: application/openmetrics-text;"), "{metrics}");
+    let other = http(&address, "GET / HTTP/1.1", &[]);
+    assert!(other.starts_with("HTTP/1.1 404") && other.contains("are at /metrics"), "{other}");
+    idle[0].set_read_timeout(Some(Duration::from_secs(20))).unwrap();
+    assert_eq!(idle[0].read(&mut [0]).unwrap(), 0);
 }
 
 #[tokio::test]
