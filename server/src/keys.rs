@@ -1,5 +1,5 @@
 //! All that derives from the key file. Running matches depend on these derivations, so they are
-//! part of the stored format.
+//! part of the stored format: `docs/storage.md` has them too.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! The keys and values of the database. This is a stored format: `docs/architecture.md` has it too.
+//! The keys and values of the database. This is a stored format: `docs/storage.md` has it too.
 //!
 //! Events go into a journal in the order in which sled gets them, since sled writes such keys fastest and
 //! smallest. Every other key is counted into a digest, which shows at the start whether one is lost.
