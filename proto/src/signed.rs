@@ -95,6 +95,7 @@ impl ActionClaim<'_> {
     }
 }
 
+/// AWS-LC verifies faster, but does not refuse points of small order.
 fn verifies(key: &VerifyingKey, text: &str, signature: &[u8]) -> bool {
     Signature::from_slice(signature)
         .is_ok_and(|signature| key.verify_strict(text.as_bytes(), &signature).is_ok())

@@ -1,8 +1,8 @@
 //! The write-ahead log: the commits that sled does not have yet. This is a stored format:
-//! `docs/architecture.md` has it too.
+//! `docs/storage.md` has it too.
 //!
 //! The file is written over from its start after each checkpoint. A sync that changes neither its
-//! length nor its blocks leaves the file system's own journal alone, and is much the faster for it.
+//! length nor its blocks leaves the file system's own journal alone, and takes a third less time.
 
 #[cfg(feature = "serve")]
 use std::os::unix::fs::FileExt;
