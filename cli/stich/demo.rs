@@ -86,7 +86,7 @@ async fn play_both(address: String, folder: &Path) -> anyhow::Result<[Played; 2]
 async fn play(address: &str, game: Game, folder: &Path) -> anyhow::Result<Played> {
     let host = Client::new(address)?;
     let mut settings = Settings::default();
-    settings.house.max_games = (game == Game::Hardenberg).then_some(1);
+    settings.default_to_one_game(game);
     let id = host.create_match(settings.request(game, None)?).await?.match_id;
 
     let seats = Seat::ALL.into_iter().zip(PLAYERS).map(async |(seat, (name, honorific))| {

@@ -5,6 +5,7 @@ use std::{path::PathBuf, time::Duration};
 use anyhow::{Context, ensure};
 use clap::ValueEnum;
 use stich_client::v1::{self, Seat};
+use stich_engine::{Rules, hardenberg::HouseRules};
 use stich_eventlog::MatchId;
 
 use crate::deals;
@@ -25,11 +26,16 @@ impl Game {
         })
     }
 
-    pub(crate) fn name(self) -> &'static str {
+    /// Without house rules.
+    pub(crate) fn rules(self) -> Rules {
         match self {
-            Self::Hardenberg => "Hardenberg",
-            Self::Bauernheinrich => "Bauernheinrich",
+            Self::Hardenberg => Rules::Hardenberg(HouseRules::STANDARD),
+            Self::Bauernheinrich => Rules::Bauernheinrich,
         }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        self.rules().name()
     }
 }
 
@@ -112,6 +118,16 @@ pub(crate) struct House {
 }
 
 impl Settings {
+    /// Where the match would go on until someone asks for the end, it ends after one game.
+    pub(crate) fn default_to_one_game(&mut self, game: Game) {
+        match game {
+            Game::Hardenberg if self.house.threshold.is_none() => {
+                self.house.max_games.get_or_insert(1);
+            }
+            Game::Hardenberg | Game::Bauernheinrich => {}
+        }
+    }
+
     /// `keep_free` is a seat that no bot is to get.
     pub(crate) fn request(
         &self,

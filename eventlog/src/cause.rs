@@ -110,7 +110,7 @@ impl Previous {
             return if inherits { Err(bad(&"is missing for a rematch")) } else { Ok(None) };
         }
         if !rules.has_title() {
-            return Err(bad(&"only a Hardenberg tournament inherits a title"));
+            return Err(bad(&format_args!("{} has no title to inherit", rules.name())));
         }
         if it.previous_match_id == it.match_id {
             return Err(bad(&"a match cannot follow itself"));

@@ -3,12 +3,14 @@
 use std::{env, path::PathBuf, time::Duration};
 
 use anyhow::{Context, bail, ensure};
+use clap::ValueEnum;
 use stich_client::{
     Client, Join, Player,
     v1::{self, MatchStatus},
 };
 use stich_eventlog::{MatchId, Name};
 use stich_server::{Config, Server};
+use stich_story::prose;
 
 use super::{Args, Honorific, is_at_terminal, state_folder::StateFolder};
 use crate::{
@@ -181,9 +183,7 @@ impl Connection {
         if is_at_terminal() {
             settings.bot_delay.get_or_insert(BOT_DELAY);
         }
-        if game == Game::Hardenberg && settings.house.threshold.is_none() {
-            settings.house.max_games.get_or_insert(1);
-        }
+        settings.default_to_one_game(game);
         let is_free = |seat: &v1::Seat| settings.bot.iter().all(|(it, _)| it != seat);
         let Some(seat) = args.seat.or_else(|| v1::Seat::ALL.into_iter().find(is_free)) else {
             bail!("four bots leave no seat for you");
@@ -206,5 +206,6 @@ fn name(args: &Args) -> String {
 }
 
 fn no_game() -> anyhow::Error {
-    anyhow::anyhow!("name a game, hardenberg or bauernheinrich, or a match with --match")
+    let games = Game::value_variants().iter().map(|game| game.name().to_lowercase());
+    anyhow::anyhow!("name a game, {}, or a match with --match", prose::series(games, "or"))
 }

@@ -87,7 +87,7 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     fn new(sight: &'a Sight, moves: &[Move]) -> Option<Self> {
         let layout = sight.table.layout.filter(|_| !moves.is_empty())?;
-        let appraisal = Appraisal::new(moves, matches!(layout, Layout::Bauernheinrich(_)));
+        let appraisal = Appraisal::new(moves, !sight.table.rules.has_points());
         Some(Self { sight, layout, deals: PossibleDeals::new(sight)?, appraisal })
     }
 

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use stich_engine::{Bot, Rules, Seat, SeatSet};
+use stich_engine::{Bot, Seat, SeatSet};
 use stich_eventlog::{Created, MatchId, Previous, Settings, convert};
 use stich_proto::{
     Rejection,
@@ -118,9 +118,10 @@ impl Matches {
 
     async fn inherit(&self, id: MatchId, settings: &Settings) -> Result<Previous, Rejection> {
         let state = &self.read(&self.live(id), &self.lanes.players).await?.state;
-        let bad = |problem| Err(Rejection::malformed("previous_match_id", problem));
-        if state.settings().rules == Rules::Bauernheinrich {
-            bad("that match is Bauernheinrich, which has no title")
+        let bad = |problem: &str| Err(Rejection::malformed("previous_match_id", problem));
+        let rules = state.settings().rules;
+        if !rules.has_title() {
+            bad(&format!("that match is {}, which has no title", rules.name()))
         } else if settings.listed && !state.settings().listed {
             bad("a listed match cannot follow an unlisted one, whose id it would give away")
         } else if !state.is_over() {
@@ -142,8 +143,8 @@ impl NewMatch {
         let previous = Some(&request.previous_match_id).filter(|text| !text.is_empty());
         let previous = previous.map(|text| text.parse::<MatchId>()).transpose();
         let previous = previous.map_err(|error| bad_previous(error.to_string()))?;
-        if previous.is_some() && settings.rules == Rules::Bauernheinrich {
-            return Err(bad_previous("only a Hardenberg tournament inherits a title".into()));
+        if previous.is_some() && !settings.rules.has_title() {
+            return Err(bad_previous(format!("{} has no title to inherit", settings.rules.name())));
         }
         Ok(Self { request_id: id, settings, bots: seat_bots(&request.bots)?, previous })
     }
