@@ -12,6 +12,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         .extern_path(".stich.v1", "::stich_proto::v1")
         .extern_path(".stich.v1.ActResponse", "crate::wire::ActResponse")
         .extern_path(".stich.v1.WatchResponse", "crate::wire::WatchResponse")
+        // It has the same fields.
+        .extern_path(".stich.v1.PollResponse", "crate::wire::WatchResponse")
         .compile_fds(files)?;
     Ok(())
 }

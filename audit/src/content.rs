@@ -38,6 +38,8 @@ pub enum Unjudged {
     /// There is a verdict, but not even the match's start can be read.
     #[error("there is nothing to replay: {0}")]
     NothingToReplay(String),
+    #[error("the caller no longer waits for the verdict")]
+    Abandoned,
 }
 
 impl Content {

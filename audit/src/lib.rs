@@ -1,11 +1,12 @@
 //! Bytes in, values out: the verdict on a record or a transcript, its steps, explanations and review.
 //!
 //! [`audit_bytes`] gives the verdict. [`Match::load`] gives every moment as well, for a
-//! [`Playback`], for [`explain`] and for [`review`]. Nothing here reads a file, starts a thread or
-//! prints.
+//! [`Playback`], for [`explain`] and for [`review`]. [`api`] gives all that as `ReplayService`'s
+//! messages. Nothing here reads a file, starts a thread or prints.
 //!
 //! **Internal.** This crate serves Stich's own programs, and may change in any release.
 
+pub mod api;
 mod content;
 pub mod explain;
 mod judge;
@@ -18,10 +19,11 @@ mod rematch;
 mod report;
 pub mod review;
 pub mod stats;
+pub mod suggestion;
 pub mod transcript;
 
 pub use content::{Content, TRANSCRIPT_LIMIT, Unjudged};
-pub use judge::{Evidence, Log, audit, audit_bytes, skim};
+pub use judge::{Effort, Evidence, Log, audit, audit_bytes, skim};
 pub use loaded::{Match, NoSuchMoment};
 pub use marks::{Mark, MarkKind};
 pub use playback::Playback;

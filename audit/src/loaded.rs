@@ -1,11 +1,10 @@
 //! A loaded match: the same for a record and for a transcript.
 
 use stich_engine::{Action, Game, PerSeat, Rules, Seat, Sight};
-use stich_eventlog::Signatures;
 use stich_story::Moment;
 
 use crate::{
-    Content, Evidence, Finding, Log, Report, SeatHolder, Unjudged,
+    Content, Effort, Evidence, Finding, Log, Report, SeatHolder, Unjudged,
     judge::{Audited, judge},
 };
 
@@ -33,9 +32,13 @@ pub enum NoSuchMoment {
 impl Match {
     /// Fails only where not even the match's start can be read.
     pub fn load(source: &str, content: Content) -> Result<Self, Unjudged> {
+        Self::load_with(source, content, Effort::FULL)
+    }
+
+    pub fn load_with(source: &str, content: Content, effort: Effort<'_>) -> Result<Self, Unjudged> {
         let (mut moments, evidence) = (Vec::new(), Evidence::default());
         let Audited { report, refused, log } =
-            judge(source, content, &evidence, Signatures::Verify, Some(&mut moments))?;
+            judge(source, content, &evidence, effort, Some(&mut moments))?;
         let Some(rules) = moments.first().map(|it| it.game.table().rules) else {
             let why = report.findings.first().map_or("it has no events", |it| &it.message);
             return Err(Unjudged::NothingToReplay(why.to_owned()));

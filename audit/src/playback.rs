@@ -79,9 +79,18 @@ impl Playback {
     }
 
     pub fn picture(&self, frame: usize, eyes: Eyes) -> Picture {
-        let game = self.game(frame);
+        Picture::of_game(
+            self.game(frame),
+            self.names(frame).clone(),
+            eyes,
+            self.is_open_deal(frame),
+        )
+    }
+
+    /// The host chose this round's hands, and anyone could see them.
+    pub(crate) fn is_open_deal(&self, frame: usize) -> bool {
         let open_deals = self.loaded.report.seal.as_ref().map_or(0, |it| it.open_deals);
-        Picture::of_game(game, self.names(frame).clone(), eyes, game.table().round <= open_deals)
+        self.game(frame).table().round <= open_deals
     }
 
     /// The source does not tell this round's hands.

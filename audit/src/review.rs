@@ -6,7 +6,7 @@ use stich_story::{By, Happening, Moment};
 use crate::{Mark, MarkKind, Match, Playback};
 
 /// The standard errors on either side of a 95% interval.
-const Z_95: f64 = 1.96;
+pub(crate) const Z_95: f64 = 1.96;
 /// The search bot may run this many simulations for each deal that then measures its choice.
 const SEARCH_PER_SAMPLE: u32 = 4;
 
@@ -21,6 +21,12 @@ pub struct Method {
 impl Method {
     /// What the viewers use, so that they mark what a plain `review` lists.
     pub const USUAL: Self = Self { seed: 1, samples: 1000 };
+
+    /// By the place in the play, so that a record and its transcript get the same figures.
+    pub(crate) fn rng_for(self, sight: &Sight) -> fastrand::Rng {
+        let place = u64::from(sight.table.round) << 32 | u64::from(sight.table.moves);
+        fastrand::Rng::with_seed(fastrand::Rng::with_seed(self.seed).u64(..) ^ place)
+    }
 }
 
 /// A move that was chosen from several, and all that its seat knew.
@@ -100,10 +106,7 @@ impl Choice<'_> {
     /// them in any order, and on any number of threads.
     pub fn judge(&self, method: Method) -> Decision {
         let Self { moment, sight, played } = *self;
-        // By its place in the play, so that a record and its transcript get the same review.
-        let place = u64::from(sight.table.round) << 32 | u64::from(sight.table.moves);
-        let mut rng =
-            fastrand::Rng::with_seed(fastrand::Rng::with_seed(method.seed).u64(..) ^ place);
+        let mut rng = method.rng_for(&sight);
         let mut simulations = 0..method.samples * SEARCH_PER_SAMPLE;
         let best = Bot::Search.choose(&sight, &mut rng, || simulations.next().is_some());
         let best = best.unwrap_or(played);

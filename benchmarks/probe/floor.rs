@@ -106,6 +106,10 @@ impl MatchService for Floor {
         Ok(Response::new(reply.into()))
     }
 
+    async fn poll(&self, _: Request<v1::PollRequest>) -> Reply<wire::WatchResponse> {
+        absent()
+    }
+
     async fn add_bot(&self, _: Request<v1::AddBotRequest>) -> Reply<v1::AddBotResponse> {
         absent()
     }

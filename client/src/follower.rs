@@ -111,7 +111,7 @@ impl Follower {
     }
 
     fn check(&mut self, message: v1::WatchResponse) -> Result<Option<Update>, String> {
-        let v1::WatchResponse { events, encoded_events, view, receipt } = message;
+        let v1::WatchResponse { events, encoded_events, view, receipt, .. } = message;
         if events.len() != encoded_events.len() {
             return Err("it sent events without their bytes, or bytes without their events".into());
         }

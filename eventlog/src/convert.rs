@@ -2,7 +2,7 @@
 
 use stich_engine::{
     Action, Bot, Card, CardSet, Deal, Ending, FinishedTrick, Hands, MatchResult, Move, Outcome,
-    PerSeat, Rank, Rules, Seat, Suit, Trick, hardenberg::Contract,
+    PerSeat, Rank, Rules, Seat, Standing, Suit, Trick, hardenberg::Contract,
 };
 use stich_proto::{
     Rejection,
@@ -120,7 +120,7 @@ pub fn action_to_proto(action: Action) -> v1::SeatAction {
     v1::SeatAction { kind: Some(kind) }
 }
 
-pub(crate) fn cards_to_proto(cards: CardSet) -> Vec<v1::Card> {
+pub fn cards_to_proto(cards: CardSet) -> Vec<v1::Card> {
     let mut list = Vec::with_capacity(cards.len() as usize);
     list.extend(cards.iter().map(card_to_proto));
     list
@@ -135,7 +135,7 @@ pub fn deal_to_proto(deal: &Deal) -> v1::Deal {
     v1::Deal { hands: deal.hands().iter().map(hand).collect() }
 }
 
-pub(crate) fn plays_to_proto(trick: &Trick) -> Vec<v1::Play> {
+pub fn plays_to_proto(trick: &Trick) -> Vec<v1::Play> {
     let plays = trick.plays().iter();
     plays
         .map(|it| v1::Play { seat: seat_number(it.seat), card: Some(card_to_proto(it.card)) })
@@ -146,7 +146,7 @@ pub(crate) fn trick_to_proto(it: &FinishedTrick) -> v1::Trick {
     v1::Trick { seat: seat_number(it.seat), plays: plays_to_proto(&it.trick), points: it.points }
 }
 
-pub(crate) fn scores_to_proto(scores: &PerSeat<i32>) -> Vec<v1::Score> {
+pub fn scores_to_proto(scores: &PerSeat<i32>) -> Vec<v1::Score> {
     scores.iter().map(|(seat, &points)| v1::Score { seat: seat_number(seat), points }).collect()
 }
 
@@ -155,7 +155,7 @@ pub(crate) fn trumps_to_proto(trumps: &PerSeat<Suit>) -> Vec<v1::Trump> {
     trumps.iter().map(trump).collect()
 }
 
-pub(crate) fn result_to_proto(result: &MatchResult) -> v1::MatchResult {
+pub fn result_to_proto(result: &MatchResult) -> v1::MatchResult {
     let ending = match result.ending {
         Ending::PlayedOut => v1::Ending::PlayedOut,
         Ending::Requested => v1::Ending::Requested,
@@ -163,14 +163,17 @@ pub(crate) fn result_to_proto(result: &MatchResult) -> v1::MatchResult {
         Ending::Stalemate => v1::Ending::Stalemate,
         Ending::Aborted => v1::Ending::Aborted,
     };
-    let standings =
-        result.standings.iter().flat_map(PerSeat::iter).map(|(seat, it)| v1::Standing {
-            seat: seat_number(seat),
-            place: it.place.into(),
-            points: it.points,
-            holds_title: it.holds_title,
-        });
-    v1::MatchResult { ending: ending.into(), standings: standings.collect() }
+    v1::MatchResult { ending: ending.into(), standings: standings_to_proto(result.standings) }
+}
+
+pub fn standings_to_proto(standings: Option<PerSeat<Standing>>) -> Vec<v1::Standing> {
+    let standing = |(seat, it): (Seat, &Standing)| v1::Standing {
+        seat: seat_number(seat),
+        place: it.place.into(),
+        points: it.points,
+        holds_title: it.holds_title,
+    };
+    standings.iter().flat_map(PerSeat::iter).map(standing).collect()
 }
 
 /// `secret` is that of the round which the outcome may end.

@@ -59,7 +59,19 @@ pub fn replay(
     signatures: Signatures,
     visit: impl FnMut(Step<'_>),
 ) -> Result<MatchState, Stop> {
-    fold(None, events, secrets, (signatures == Signatures::Verify).then_some(events), visit)
+    replay_while(&|| true, events, secrets, signatures, visit)
+}
+
+/// As `replay`, but it ends early, with the state so far, once it `is_wanted` no more.
+pub fn replay_while(
+    is_wanted: &dyn Fn() -> bool,
+    events: &[Event],
+    secrets: &impl Secrets,
+    signatures: Signatures,
+    visit: impl FnMut(Step<'_>),
+) -> Result<MatchState, Stop> {
+    let log = (signatures == Signatures::Verify).then_some(events);
+    fold(None, events, secrets, log, is_wanted, visit)
 }
 
 /// Folds the events that follow a state, or that start a log. Their signatures are trusted.
@@ -69,7 +81,7 @@ pub fn resume(
     secrets: &impl Secrets,
     visit: impl FnMut(Step<'_>),
 ) -> Result<MatchState, Stop> {
-    fold(state, events, secrets, None, visit)
+    fold(state, events, secrets, None, &|| true, visit)
 }
 
 fn fold(
@@ -77,6 +89,7 @@ fn fold(
     events: &[Event],
     secrets: &impl Secrets,
     log: Option<&[Event]>,
+    is_wanted: &dyn Fn() -> bool,
     mut visit: impl FnMut(Step<'_>),
 ) -> Result<MatchState, Stop> {
     let at_first = |fault: Fault| Stop { at: fault.at(Sequence::FIRST), sound: None };
@@ -91,7 +104,7 @@ fn fold(
             return Err(at_first(FaultReason::ChainBroken.because("the log has no events")));
         }
     };
-    for event in rest {
+    for event in rest.iter().take_while(|_| is_wanted()) {
         let (next, cause, outcomes) = match state.step(event, secrets, log) {
             Ok(stepped) => stepped,
             Err(fault) => {

@@ -37,7 +37,7 @@ impl Occupant {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Roster {
     seated: PerSeat<Option<Occupant>>,
     /// Those who left before the table was full, and so freed their seats.
@@ -46,6 +46,7 @@ pub struct Roster {
 
 /// A list whose tail is shared. Every join and leave clones the roster, so copying those who are
 /// gone would make a busy lobby's fold quadratic.
+#[derive(Debug)]
 struct Gone {
     occupant: Occupant,
     earlier: Option<Arc<Gone>>,

@@ -26,7 +26,7 @@ pub use hash::Hash;
 pub use json::{JsonError, from_json, to_json};
 pub use signed::{ActionClaim, KeyError, public_key, receipt_is_signed_by, sign_receipt};
 #[cfg(feature = "grpc")]
-pub use status::{reason_of, retry_delay_of};
+pub use status::{reason_of, retry_delay_of, with_localized_message};
 pub use text::{ParseError, Printable};
 #[doc(hidden)]
 pub use wire::{Surplus, check_no_surplus};

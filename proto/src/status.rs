@@ -57,6 +57,18 @@ pub fn reason_of(status: &Status) -> Option<Reason> {
     Some(Reason::from_str_name(&format!("REASON_{name}")).unwrap_or_default())
 }
 
+/// Adds a `google.rpc.LocalizedMessage`, unless there is one.
+#[doc(hidden)]
+pub fn with_localized_message(status: Status, locale: &str, message: &str) -> Status {
+    let mut details = status.get_error_details();
+    if details.localized_message().is_some() {
+        return status;
+    }
+    details.set_localized_message(locale, message);
+    let metadata = status.metadata().clone();
+    Status::with_error_details_and_metadata(status.code(), status.message(), details, metadata)
+}
+
 /// When the server said to try again.
 pub fn retry_delay_of(status: &Status) -> Option<Duration> {
     status.get_details_retry_info()?.retry_delay

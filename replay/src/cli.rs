@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::{audit, convert, explain, html, list, output, review, show, step};
+use crate::{audit, convert, explain, html, list, output, review, show, step, suggest};
 
 /// Audits and replays Stich matches. It needs no server.
 ///
@@ -35,6 +35,8 @@ enum Command {
     Html(html::Args),
     /// List each player's costliest moves, judged by the search bot
     Review(review::Args),
+    /// Weigh each legal move of the seat on turn, from what that seat knew
+    Suggest(suggest::Args),
 }
 
 /// Runs the command that the program's arguments name.
@@ -55,6 +57,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Step(args) => step::run(&args)?,
         Command::Html(args) => html::run(&args)?,
         Command::Review(args) => review::run(&args)?,
+        Command::Suggest(args) => suggest::run(&args)?,
     }
     Ok(ExitCode::SUCCESS)
 }

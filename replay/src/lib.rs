@@ -15,5 +15,6 @@ pub mod screen;
 mod show;
 pub mod source;
 pub mod step;
+mod suggest;
 mod viewpoint;
 mod words;

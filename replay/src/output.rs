@@ -42,6 +42,11 @@ pub(crate) fn harmless_json(json: &str) -> String {
     text + "\n"
 }
 
+/// A message of the API, as a server would send it in JSON.
+pub(crate) fn json_line(message: &impl prost::Name) -> anyhow::Result<String> {
+    Ok(harmless_json(&stich_proto::to_json(message)?.to_string()))
+}
+
 /// The flags of a command that can write a file.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Destination {

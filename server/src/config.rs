@@ -20,6 +20,7 @@ const DEFAULT: Limits = Limits {
     max_match_spectators: 1_000,
     max_joins: 1_000,
     max_calls: 10_000,
+    max_replay_calls: 16,
     max_connections: 100_000,
     admission_rate: NonZeroU32::new(200).unwrap(),
     admission_burst: NonZeroU32::new(2_000).unwrap(),
@@ -144,6 +145,10 @@ pub struct Limits {
     /// Calls being answered at once. Seated players have as many again, and again for Act
     #[arg(long, env = "STICH_MAX_CALLS", value_name = "N", default_value_t = DEFAULT.max_calls, value_parser = value_parser!(u32).range(1..))]
     pub max_calls: u32,
+
+    /// Calls to ReplayService at once, each of which may hold a file
+    #[arg(long, env = "STICH_MAX_REPLAY_CALLS", value_name = "N", default_value_t = DEFAULT.max_replay_calls, value_parser = value_parser!(u32).range(1..))]
+    pub max_replay_calls: u32,
 
     /// Connections, and fewer where the limit on open files is lower. Past it, the oldest that has
     /// shown no valid token is closed

@@ -12,6 +12,8 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::Limits;
 
+pub(crate) const REPLAY_PATH: &str = "/stich.v1.ReplayService/";
+
 /// A limit on how many of something are in use. Past it, a caller is refused and does not wait.
 pub(crate) struct Capacity {
     free: Arc<Semaphore>,
@@ -49,7 +51,7 @@ pub(crate) enum SizeLimit {
 
 impl Limits {
     pub(crate) fn size_of_request(&self, path: &str) -> SizeLimit {
-        if path.starts_with("/stich.v1.ReplayService/") {
+        if path.starts_with(REPLAY_PATH) {
             SizeLimit::File(self.max_file_bytes)
         } else {
             SizeLimit::Request(self.max_request_bytes)

@@ -26,6 +26,7 @@ const MOST_CONNECTIONS: u32 = 32;
 #[derive(Clone)]
 pub(crate) struct Metrics {
     pub moves: Counter,
+    pub folded_events: Counter,
     pub refusals: Family<[(&'static str, &'static str); 1], Counter>,
     pub commit_seconds: Histogram,
 }
@@ -34,6 +35,7 @@ impl Default for Metrics {
     fn default() -> Self {
         Self {
             moves: Counter::default(),
+            folded_events: Counter::default(),
             refusals: Family::default(),
             commit_seconds: Histogram::new(exponential_buckets(0.000_125, 2.0, 17)),
         }
@@ -41,15 +43,20 @@ impl Default for Metrics {
 }
 
 fn render(matches: &Matches) -> String {
-    let Metrics { moves, refusals, commit_seconds } = matches.metrics.clone();
+    let Metrics { moves, folded_events, refusals, commit_seconds } = matches.metrics.clone();
     let mut registry = Registry::with_prefix("stich");
     registry.register("moves", "Moves made by players, bots and the clock", moves);
+    registry.register("folded_events", "Stored events folded to load or look back", folded_events);
     registry.register("refusals", "Calls that were refused, by reason", refusals);
     registry.register("commit_seconds", "From an append until it is durable", commit_seconds);
     for (name, help, value) in [
         ("live_matches", "Matches in memory", matches.live_count() as u64),
         ("open_matches", "Matches that are not over", matches.store.open_matches()),
-        ("streams", "Open Watch and ExportRecord streams", matches.stream_count().into()),
+        (
+            "streams",
+            "Open Watch and ExportRecord streams, and Polls",
+            matches.stream_count().into(),
+        ),
         ("store_available", "1 while the store takes writes", matches.is_available().into()),
     ] {
         registry.register(name, help, ConstGauge::new(value.cast_signed()));

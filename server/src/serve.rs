@@ -3,7 +3,10 @@
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 use anyhow::Result;
-use stich_proto::v1::match_service_server::SERVICE_NAME;
+use stich_proto::v1::{
+    match_service_server,
+    replay_service_server::{self, ReplayServiceServer},
+};
 use tokio::{net::TcpListener, sync::oneshot, time::timeout};
 use tokio_util::task::AbortOnDropHandle;
 use tonic::{codec::CompressionEncoding::Gzip, service::Routes};
@@ -17,6 +20,7 @@ use crate::{
     matches::{Machine, Matches},
     metrics,
     proxies::Proxies,
+    replay::Replays,
     service::Service,
     tokens,
     transport::{Transport, listen},
@@ -75,7 +79,11 @@ impl Server {
         let service = MatchServiceServer::new(service)
             .accept_compressed(Gzip)
             .max_decoding_message_size(limits.max_request_bytes);
+        let replays = ReplayServiceServer::new(Replays::new(matches.clone()))
+            .accept_compressed(Gzip)
+            .max_decoding_message_size(limits.max_file_bytes);
         let routes = Routes::new(service.clone())
+            .add_service(replays)
             .add_service(health_service.accept_compressed(Gzip))
             .add_service(reflection().build_v1()?.accept_compressed(Gzip))
             .add_service(reflection().build_v1alpha()?.accept_compressed(Gzip));
@@ -147,7 +155,7 @@ async fn background(matches: Arc<Matches>, health: HealthReporter, metrics: Opti
 
 async fn set_health(health: &HealthReporter, is_serving: bool) {
     let status = if is_serving { ServingStatus::Serving } else { ServingStatus::NotServing };
-    for service in ["", SERVICE_NAME] {
+    for service in ["", match_service_server::SERVICE_NAME, replay_service_server::SERVICE_NAME] {
         health.set_service_status(service, status).await;
     }
 }

@@ -4,17 +4,18 @@ use std::sync::Arc;
 
 use futures_util::stream::BoxStream;
 use stich_eventlog::MatchId;
-use stich_proto::{Rejection, v1};
+use stich_proto::{Rejection, v1, with_localized_message};
 use tonic::{Request, Response, Status};
 
 use crate::{
+    language,
     matches::Matches,
     proxies::Proxies,
     tokens::{Bearer, Role},
     wire::{self, MatchService},
 };
 
-type Answer<T> = Result<Response<T>, Status>;
+pub(crate) type Answer<T> = Result<Response<T>, Status>;
 
 pub(crate) struct Service {
     pub matches: Arc<Matches>,
@@ -38,7 +39,7 @@ impl Service {
     }
 }
 
-fn match_id(text: &str) -> Result<MatchId, Rejection> {
+pub(crate) fn match_id(text: &str) -> Result<MatchId, Rejection> {
     let id: MatchId = text.parse().map_err(|error| Rejection::malformed("match_id", error))?;
     tracing::Span::current().record("match_id", id.as_str());
     Ok(id)
@@ -59,7 +60,8 @@ impl MatchService for Service {
         if self.operator_only && role != Role::Operator {
             return Err(role.is_not("the operator's token").into());
         }
-        Ok(self.matches.create(request.into_inner()).await?.into())
+        let language = language::of(&request);
+        Ok(self.matches.create(request.into_inner(), language).await?.into())
     }
 
     async fn join_match(
@@ -68,28 +70,50 @@ impl MatchService for Service {
     ) -> Answer<v1::JoinMatchResponse> {
         let (bearer, id) = (self.bearer(&request)?, match_id(&request.get_ref().match_id)?);
         self.admit(&request, &bearer)?;
-        Ok(self.matches.join(id, bearer, request.into_inner()).await?.into())
+        let language = language::of(&request);
+        Ok(self.matches.join(id, bearer, request.into_inner(), language).await?.into())
     }
 
     async fn add_bot(&self, request: Request<v1::AddBotRequest>) -> Answer<v1::AddBotResponse> {
         let (bearer, id) = (self.bearer(&request)?, match_id(&request.get_ref().match_id)?);
-        let view = self.matches.add_bot(id, bearer, request.into_inner().bot).await?;
+        let language = language::of(&request);
+        let view = self.matches.add_bot(id, bearer, request.into_inner().bot, language).await?;
         Ok(v1::AddBotResponse { view: Some(view) }.into())
     }
 
     async fn act(&self, request: Request<v1::ActRequest>) -> Answer<wire::ActResponse> {
         let (bearer, id) = (self.bearer(&request)?, match_id(&request.get_ref().match_id)?);
-        Ok(self.matches.act(id, bearer, request.into_inner()).await?.into())
+        let (language, request) = (language::of(&request), request.into_inner());
+        let refused = |rejection: Rejection| {
+            let action = request.action.as_ref();
+            let in_words = |it| self.matches.refusal_in_words((id, bearer), action, &rejection, it);
+            match language.zip(language.and_then(in_words)) {
+                Some((it, words)) => with_localized_message(rejection.into(), it.tag(), &words),
+                None => rejection.into(),
+            }
+        };
+        Ok(self.matches.act(id, bearer, &request, language).await.map_err(refused)?.into())
     }
 
     async fn watch(&self, request: Request<v1::WatchRequest>) -> Answer<Self::WatchStream> {
         let (bearer, id) = (self.bearer(&request)?, match_id(&request.get_ref().match_id)?);
-        Ok(self.matches.watch(id, bearer, request.into_inner()).await?.into())
+        let language = language::of(&request);
+        Ok(self.matches.watch(id, bearer, request.into_inner(), language).await?.into())
+    }
+
+    async fn poll(&self, request: Request<v1::PollRequest>) -> Answer<wire::WatchResponse> {
+        let (bearer, id) = (self.bearer(&request)?, match_id(&request.get_ref().match_id)?);
+        let language = language::of(&request);
+        let v1::PollRequest { match_id, after, include_encoded } = request.into_inner();
+        let request = v1::WatchRequest { match_id, after, include_encoded };
+        Ok(self.matches.poll(id, bearer, request, language).await?.into())
     }
 
     async fn get_view(&self, request: Request<v1::GetViewRequest>) -> Answer<v1::GetViewResponse> {
         let (bearer, id) = (self.bearer(&request)?, match_id(&request.get_ref().match_id)?);
-        let view = self.matches.view_at(id, bearer, request.into_inner().sequence).await?;
+        let language = language::of(&request);
+        let view =
+            self.matches.view_at(id, bearer, request.into_inner().sequence, language).await?;
         Ok(v1::GetViewResponse { view: Some(view) }.into())
     }
 
@@ -114,7 +138,8 @@ impl MatchService for Service {
         request: Request<v1::AbortMatchRequest>,
     ) -> Answer<v1::AbortMatchResponse> {
         let (bearer, id) = (self.bearer(&request)?, match_id(&request.get_ref().match_id)?);
-        let view = self.matches.abort(id, bearer, &request.into_inner().note).await?;
+        let language = language::of(&request);
+        let view = self.matches.abort(id, bearer, &request.into_inner().note, language).await?;
         Ok(v1::AbortMatchResponse { view: Some(view) }.into())
     }
 

@@ -58,6 +58,7 @@ impl WatchResponse {
         events: &[impl AsRef<[u8]>],
         include_encoded: bool,
         latest: Option<(&View, &v1::Receipt)>,
+        sentences: &[v1::Sentence],
     ) -> Self {
         let mut it = Self::empty();
         events.iter().for_each(|event| it.field(1, event.as_ref(), &()));
@@ -68,6 +69,7 @@ impl WatchResponse {
             it.field(3, view.common, &view.own);
             it.field(4, &[], receipt);
         }
+        sentences.iter().for_each(|sentence| it.field(5, &[], sentence));
         it
     }
 }
@@ -173,8 +175,8 @@ mod tests {
         assert_eq!(ActResponse::new(&stored[1], &receipt, &view).decode(), Ok(acted));
 
         let behind = v1::WatchResponse { events: events.into(), ..Default::default() };
-        assert_eq!(WatchResponse::new(&stored, false, None).decode().as_ref(), Ok(&behind));
-        let latest = WatchResponse::new(&stored, true, Some((&view, &receipt)));
+        assert_eq!(WatchResponse::new(&stored, false, None, &[]).decode().as_ref(), Ok(&behind));
+        let latest = WatchResponse::new(&stored, true, Some((&view, &receipt)), &[]);
         let (encoded_events, receipt) = (stored.into(), Some(receipt));
         let expected = v1::WatchResponse { encoded_events, view: whole, receipt, ..behind };
         assert_eq!(latest.decode(), Ok(expected));

@@ -1,21 +1,45 @@
 //! What a language must be able to say. The compiler finds any message that one lacks.
 
 use stich_engine::{
-    Action, Card, FinishedTrick, Move, Rules, Seat, Suit, TrickFate, hardenberg::Contract,
+    Action, Card, FinishedTrick, Move, Rank, RefusalKind, Rules, Seat, Suit, TrickFate,
+    hardenberg::Contract,
 };
+use stich_proto::v1::Reason;
 
-use crate::{News, Rule, Score, cast::Cast, english::English};
+use crate::{News, Rule, Score, cast::Cast, english::English, german::German};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Language {
     #[default]
     English,
+    German,
 }
 
 impl Language {
+    pub const ALL: [Self; 2] = [Self::English, Self::German];
+
+    /// Of a tag such as `de` or `de-AT`. A language that is not here gets English.
+    pub fn of_tag(tag: &str) -> Self {
+        let primary = tag.split(['-', '_', ',', ';']).next().unwrap_or_default().trim();
+        Self::ALL.into_iter().find(|it| it.tag().eq_ignore_ascii_case(primary)).unwrap_or_default()
+    }
+
+    pub fn tag(self) -> &'static str {
+        match self {
+            Self::English => "en",
+            Self::German => "de",
+        }
+    }
+
+    /// Why a call has failed, as far as its reason tells, in words to a player.
+    pub fn failure(self, reason: Reason) -> &'static str {
+        self.catalogue().failure(reason)
+    }
+
     pub(crate) fn catalogue(self) -> &'static dyn Catalogue {
         match self {
             Self::English => &English,
+            Self::German => &German,
         }
     }
 }
@@ -31,6 +55,14 @@ pub(crate) trait Catalogue {
     fn rule(&self, rule: Rule) -> String;
 
     fn label(&self, label: Label) -> String;
+
+    /// What a button for it says.
+    fn offer(&self, action: Action, cast: &Cast<'_>) -> String;
+
+    /// To the seat whose action it is.
+    fn refusal(&self, refusal: RefusalKind, cast: &Cast<'_>) -> String;
+
+    fn failure(&self, reason: Reason) -> &'static str;
 }
 
 /// What a table waits for.
@@ -57,6 +89,11 @@ pub enum Prompt {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Label {
     Seat(Seat),
+    Card(Card),
+    /// `♥7 to ♥J`, in the solitaire.
+    Row(Suit, Rank, Rank),
+    /// What stands before the cards in the middle.
+    OnTheTable,
     /// `no clubs`.
     Contract(Contract),
     /// `round 2 (no clubs)`.

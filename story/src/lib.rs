@@ -9,6 +9,8 @@
 mod cast;
 mod catalogue;
 mod english;
+mod german;
+mod guide;
 mod moment;
 mod narrator;
 mod news;
@@ -16,6 +18,8 @@ pub mod notation;
 mod picture;
 mod rule;
 mod score_sheet;
+#[cfg(test)]
+mod tests;
 
 pub use cast::{Names, Naming, names_of, seat_and_name};
 pub use catalogue::{Label, Language, Prompt};

@@ -1,13 +1,14 @@
 //! One step of a match: the same for a record, a transcript and a match that is being played.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
-use stich_engine::{Action, Bot, Game, Outcome, PerSeat, Seat};
+use stich_engine::{Action, Bot, Game, Outcome, Seat};
 use stich_eventlog::{
-    Aborted, Acted, Actor, Cause, MatchId, MatchState, SeatAction, Sequence, Step, Time,
+    Aborted, Acted, Actor, Cause, MatchId, MatchState, Roster, SeatAction, Sequence, Step, Time,
     TitleHolder,
 };
-use stich_proto::v1::Honorific;
+
+use crate::News;
 
 /// One event of a record; one deal or action of a transcript.
 #[derive(Debug, Clone)]
@@ -25,7 +26,8 @@ pub struct Moment {
     pub game: Game,
     /// Where this moment ends a round and deals the next, the game between the two.
     round_end: Option<Box<Game>>,
-    honorifics: PerSeat<Honorific>,
+    /// After this moment. It is empty in a transcript.
+    pub roster: Arc<Roster>,
 }
 
 /// What set a moment off. Names are safe to print.
@@ -97,7 +99,7 @@ pub struct Frame<'a> {
     pub happening: Option<&'a Happening>,
     pub outcomes: &'a [Outcome],
     pub game: &'a Game,
-    pub(crate) honorifics: PerSeat<Honorific>,
+    pub(crate) roster: &'a Roster,
 }
 
 impl Moment {
@@ -114,7 +116,6 @@ impl Moment {
             }
             _ => None,
         };
-        let honorific = |seat| after.roster().at(seat).map(|it| it.player().honorific);
         Self {
             number: after.sequence().0,
             line: None,
@@ -123,7 +124,7 @@ impl Moment {
             outcomes: step.outcomes.to_vec(),
             game: *after.game(),
             round_end,
-            honorifics: PerSeat::from_fn(|seat| honorific(seat).unwrap_or_default()),
+            roster: after.roster().clone(),
         }
     }
 
@@ -135,22 +136,26 @@ impl Moment {
         outcomes: Vec<Outcome>,
         game: Game,
     ) -> Self {
-        let honorifics = PerSeat::default();
-        Self { number, line, time: None, happening, outcomes, game, round_end: None, honorifics }
+        let roster = Arc::default();
+        Self { number, line, time: None, happening, outcomes, game, round_end: None, roster }
     }
 
     /// The frame that has the happening, and any second one. `before` is the game that this
     /// moment found.
     pub fn frames<'a>(&'a self, before: &'a Game) -> (Frame<'a>, Option<Frame<'a>>) {
-        let Self { happening, outcomes, game, honorifics, .. } = self;
-        let whole =
-            Frame { before, happening: Some(happening), outcomes, game, honorifics: *honorifics };
+        let Self { happening, outcomes, game, roster, .. } = self;
+        let whole = Frame { before, happening: Some(happening), outcomes, game, roster };
         let Some(round_end) = &self.round_end else { return (whole, None) };
         let (ending, dealing) = outcomes.split_at(outcomes.len().saturating_sub(1));
         (
             Frame { outcomes: ending, game: round_end, ..whole },
             Some(Frame { before: round_end, happening: None, outcomes: dealing, ..whole }),
         )
+    }
+
+    /// All that there is to tell of it.
+    pub fn news(&self, before: &Game) -> Vec<News> {
+        self.each_frame(before).flat_map(|frame| frame.news()).collect()
     }
 
     /// As `frames`, one after the other.

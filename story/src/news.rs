@@ -131,11 +131,11 @@ impl Frame<'_> {
     }
 
     fn of_result(&self, result: MatchResult) -> Vec<News> {
-        let mut news = vec![News::MatchEnded(result.ending)];
+        let mut news = News::of_ending(result);
         if let Some(standings) = result.standings {
-            news.push(News::Won(standings.seats_where(|it| it.place == 1)));
             let holders = standings.seats_where(|it| it.holds_title).iter();
-            news.extend(holders.map(|seat| News::HasTitle(seat, self.honorifics[seat])));
+            let honorific = |seat| self.roster.at(seat).map(|it| it.player().honorific);
+            news.extend(holders.map(|it| News::HasTitle(it, honorific(it).unwrap_or_default())));
         }
         news
     }
@@ -162,6 +162,12 @@ fn of_action(layout: &Layout, seat: Seat, action: Action) -> Option<News> {
 }
 
 impl News {
+    /// How a match ended, and who won it.
+    pub(crate) fn of_ending(result: MatchResult) -> Vec<Self> {
+        let won = result.standings.map(|it| Self::Won(it.seats_where(|it| it.place == 1)));
+        [Self::MatchEnded(result.ending)].into_iter().chain(won).collect()
+    }
+
     /// Whether a player must not miss it.
     pub fn is_notable(&self) -> bool {
         use News::*;

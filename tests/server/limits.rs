@@ -114,7 +114,7 @@ async fn readers_that_never_read_hold_no_place_in_the_queue_for_the_store() {
     let mut unread = Vec::new();
     for window in [1, 100, 10_000, 30_000, 65_000] {
         let channel = endpoint.clone().initial_stream_window_size(window).connect_lazy();
-        let idler = Api { channel, token: None };
+        let idler = Api { channel, token: None, language: None };
         for _ in 0..2 * std::thread::available_parallelism().unwrap().get() {
             let export = idler.export_record(v1::ExportRecordRequest { match_id: id.clone() });
             let watch =

@@ -15,9 +15,14 @@ mod limits;
 mod listing;
 mod operating;
 mod playing;
+mod polling;
 mod refusals;
+mod replay;
 mod retries;
 mod seats;
+mod secrecy;
+mod stepping;
+mod words;
 
 use api::Api;
 use support::TestServer;

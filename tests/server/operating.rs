@@ -95,7 +95,7 @@ async fn tls_is_served_and_plain_text_is_not() {
     let tls = ClientTlsConfig::new().ca_certificate(Certificate::from_pem(identity.cert.pem()));
     let endpoint = Channel::from_shared(format!("https://{}", server.address())).unwrap();
     let channel = endpoint.tls_config(tls.domain_name("localhost")).unwrap().connect_lazy();
-    let api = Api { channel, token: None };
+    let api = Api { channel, token: None, language: None };
     let creates = (0..200).map(|_| api.create_match(create_request(bauernheinrich(), 0)));
     let answers = futures_util::future::join_all(creates).await;
     assert!(answers.iter().any(Result::is_ok));

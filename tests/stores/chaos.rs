@@ -39,7 +39,9 @@ impl Cluster {
         let started = std::time::Instant::now();
         loop {
             let server = fastrand::choice(&*self.servers.lock()).unwrap().channel.clone();
-            match call(Api { channel: server, token: token.map(str::to_owned) }).await {
+            match call(Api { channel: server, token: token.map(str::to_owned), language: None })
+                .await
+            {
                 Err(it) if matches!(reason_of(&it), None | Some(Reason::StoreUnavailable)) => {
                     assert!(started.elapsed() < 3 * PATIENCE, "{it:?}");
                     self.retries.fetch_add(1, SeqCst);

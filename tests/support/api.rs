@@ -7,7 +7,10 @@ use stich_eventlog::{
     Event, MatchState, RevealedSecrets, Signatures, check_receipt, record, replay,
 };
 pub use stich_proto::v1::{self, MatchStatus, Reason, Seat};
-use stich_proto::{reason_of, v1::match_service_client::MatchServiceClient};
+use stich_proto::{
+    reason_of,
+    v1::{match_service_client::MatchServiceClient, replay_service_client::ReplayServiceClient},
+};
 use tonic::{Request, Status, Streaming, transport::Channel};
 
 /// For what should happen at once, on a machine that may be very busy.
@@ -18,27 +21,42 @@ pub const PATIENCE: Duration = Duration::from_secs(90);
 pub struct Api {
     pub channel: Channel,
     pub token: Option<String>,
+    pub language: Option<&'static str>,
 }
 
 macro_rules! rpcs {
-    ($($name:ident($request:ident) -> $response:ty;)*) => {$(
+    ($client:ident: $($name:ident($request:ident) -> $response:ty;)*) => {$(
         pub async fn $name(&self, message: v1::$request) -> Result<$response, Status> {
             let mut request = Request::new(message);
             if let Some(token) = &self.token {
                 request.metadata_mut().insert("authorization", format!("Bearer {token}").parse().unwrap());
             }
-            Ok(MatchServiceClient::new(self.channel.clone()).$name(request).await?.into_inner())
+            if let Some(language) = self.language {
+                request.metadata_mut().insert("stich-language", language.parse().unwrap());
+            }
+            Ok($client::new(self.channel.clone()).$name(request).await?.into_inner())
         }
     )*};
 }
 
 impl Api {
     rpcs! {
+        ReplayServiceClient:
+        audit_match(AuditMatchRequest) -> v1::AuditMatchResponse;
+        list_steps(ListStepsRequest) -> v1::ListStepsResponse;
+        explain_step(ExplainStepRequest) -> v1::ExplainStepResponse;
+        review_moves(ReviewMovesRequest) -> v1::ReviewMovesResponse;
+        suggest_move(SuggestMoveRequest) -> v1::SuggestMoveResponse;
+    }
+
+    rpcs! {
+        MatchServiceClient:
         create_match(CreateMatchRequest) -> v1::CreateMatchResponse;
         join_match(JoinMatchRequest) -> v1::JoinMatchResponse;
         add_bot(AddBotRequest) -> v1::AddBotResponse;
         act(ActRequest) -> v1::ActResponse;
         watch(WatchRequest) -> Streaming<v1::WatchResponse>;
+        poll(PollRequest) -> v1::PollResponse;
         get_view(GetViewRequest) -> v1::GetViewResponse;
         list_matches(ListMatchesRequest) -> v1::ListMatchesResponse;
         export_record(ExportRecordRequest) -> Streaming<v1::ExportRecordResponse>;
@@ -48,11 +66,16 @@ impl Api {
 
     /// Connects on the first call.
     pub fn new(url: &str) -> Self {
-        Self { channel: Channel::from_shared(url.to_owned()).unwrap().connect_lazy(), token: None }
+        let channel = Channel::from_shared(url.to_owned()).unwrap().connect_lazy();
+        Self { channel, token: None, language: None }
     }
 
     pub fn with(&self, token: &str) -> Self {
-        Self { channel: self.channel.clone(), token: Some(token.to_owned()) }
+        Self { token: Some(token.to_owned()), ..self.clone() }
+    }
+
+    pub fn speaking(&self, language: &'static str) -> Self {
+        Self { language: Some(language), ..self.clone() }
     }
 
     /// A match with so many heuristic bots.
@@ -124,6 +147,23 @@ impl Api {
             file.extend(message.chunk);
         }
         Ok(file)
+    }
+
+    /// Page by page.
+    pub async fn steps(&self, mut request: v1::ListStepsRequest) -> Vec<v1::Step> {
+        let mut steps = Vec::new();
+        loop {
+            let page = self.list_steps(request.clone()).await.unwrap();
+            steps.extend(page.steps);
+            if page.next_page_token.is_empty() {
+                return steps;
+            }
+            request.page_token = page.next_page_token;
+        }
+    }
+
+    pub async fn poll_after(&self, id: &str, after: u32) -> Result<v1::PollResponse, Status> {
+        self.poll(v1::PollRequest { match_id: id.into(), after, include_encoded: true }).await
     }
 
     /// The match's events, which must pass their audit.
@@ -246,4 +286,12 @@ pub async fn eventually<T, E: Debug>(mut check: impl AsyncFnMut() -> Result<T, E
             Err(_) => tokio::time::sleep(Duration::from_millis(25)).await,
         }
     }
+}
+
+pub fn stored(id: &str) -> Option<v1::Source> {
+    Some(v1::Source { kind: Some(v1::source::Kind::MatchId(id.into())), match_index: 0 })
+}
+
+pub fn uploaded(file: impl Into<Vec<u8>>) -> Option<v1::Source> {
+    Some(v1::Source { kind: Some(v1::source::Kind::File(file.into())), match_index: 0 })
 }

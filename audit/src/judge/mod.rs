@@ -22,18 +22,31 @@ pub struct Evidence {
     pub receipts: Vec<v1::Receipt>,
 }
 
+/// How far to go with a record, whose signatures can take seconds.
+#[derive(Clone, Copy)]
+pub struct Effort<'a> {
+    pub signatures: Signatures,
+    /// Asked before each event. Once it says no, the work ends as [`Unjudged::Abandoned`].
+    pub is_wanted: &'a dyn Fn() -> bool,
+}
+
+impl Effort<'static> {
+    pub const FULL: Self = Self { signatures: Signatures::Verify, is_wanted: &|| true };
+}
+
 /// Audits a record or a transcript. `source` names it in the report.
 pub fn audit_bytes(source: &str, file: Bytes, evidence: &Evidence) -> Result<Report, Unjudged> {
     audit(source, Content::from_bytes(file)?, evidence)
 }
 
 pub fn audit(source: &str, content: Content, evidence: &Evidence) -> Result<Report, Unjudged> {
-    Ok(judge(source, content, evidence, Signatures::Verify, None)?.report)
+    Ok(judge(source, content, evidence, Effort::FULL, None)?.report)
 }
 
 /// Says what a match is, in a fraction of the time: the players' signatures go unchecked.
 pub fn skim(source: &str, content: Content) -> Result<Report, Unjudged> {
-    Ok(judge(source, content, &Evidence::default(), Signatures::Trust, None)?.report)
+    let effort = Effort { signatures: Signatures::Trust, ..Effort::FULL };
+    Ok(judge(source, content, &Evidence::default(), effort, None)?.report)
 }
 
 /// A record's own contents.
@@ -57,11 +70,11 @@ pub(crate) fn judge(
     source: &str,
     content: Content,
     evidence: &Evidence,
-    signatures: Signatures,
+    effort: Effort<'_>,
     moments: Option<&mut Vec<Moment>>,
 ) -> Result<Audited, Unjudged> {
     let mut audited = match content {
-        Content::Record(it) => record::judge(it, evidence, signatures, moments)?,
+        Content::Record(it) => record::judge(it, evidence, effort, moments)?,
         Content::Damaged(why) => record::damaged(why),
         Content::Transcript(text) => transcript::judge(&text, evidence, moments)?,
     };

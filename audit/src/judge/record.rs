@@ -4,13 +4,13 @@ use bytes::Bytes;
 use stich_engine::{Action, Outcome, PerSeat, Seat};
 use stich_eventlog::{
     AbortCause, Acted, Cause, Event, EventFault, Fault, FaultReason, MatchState, Occupant,
-    RevealedSecrets, RulesVersion, SeatAction, Sequence, Signatures, Step, check_chain,
-    check_receipt, record::EVENT_SIZE_LIMIT, replay,
+    RevealedSecrets, RulesVersion, SeatAction, Sequence, Step, check_chain, check_receipt,
+    record::EVENT_SIZE_LIMIT, replay_while,
 };
 use stich_proto::{Printable, Rejection, v1};
 use stich_story::{By, Draw, Moment, prose};
 
-use super::{Audited, Evidence, Log, signer};
+use super::{Audited, Effort, Evidence, Log, signer};
 use crate::{NoteKind, Rematch, Report, Seal, SeatHolder, Unjudged};
 
 /// One more than any sound event has.
@@ -26,7 +26,7 @@ pub(super) fn damaged(why: String) -> Audited {
 pub(super) fn judge(
     record: v1::MatchRecord,
     evidence: &Evidence,
-    signatures: Signatures,
+    Effort { signatures, is_wanted }: Effort<'_>,
     mut moments: Option<&mut Vec<Moment>>,
 ) -> Result<Audited, Unjudged> {
     let mut report = Report::default();
@@ -48,7 +48,11 @@ pub(super) fn judge(
         moments.iter_mut().for_each(|moments| moments.push(Moment::of_event(step)));
     };
     let is_broken_at_first = chained.is_empty() && !record.events.is_empty();
-    let folded = (!is_broken_at_first).then(|| replay(chained, &secrets, signatures, visit));
+    let fold = || replay_while(is_wanted, chained, &secrets, signatures, visit);
+    let folded = (!is_broken_at_first).then(fold);
+    if !is_wanted() {
+        return Err(Unjudged::Abandoned);
+    }
     let (state, fault) = match folded.transpose() {
         Ok(state) => (state, None),
         Err(stop) => (stop.sound.map(|state| *state), Some(stop.at)),

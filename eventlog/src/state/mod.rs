@@ -13,7 +13,7 @@ use stich_proto::{
     v1::{self, Reason, match_event},
 };
 
-pub use self::view::Reader;
+pub use self::view::{Reader, table_view, viewer_view};
 use crate::{
     Acted, Cause, Created, Event, Fault, FaultReason, MatchId, Occupant, Roster, Secret, Secrets,
     Sequence, Settings, Time, TitleHolder, convert,
@@ -141,7 +141,7 @@ impl MatchState {
         &self.created.settings
     }
 
-    pub fn roster(&self) -> &Roster {
+    pub fn roster(&self) -> &Arc<Roster> {
         &self.roster
     }
 

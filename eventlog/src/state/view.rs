@@ -1,14 +1,14 @@
 //! What a reader is shown. Hidden cards leave a server through `MatchState::view_over` and nowhere else.
 
 use stich_engine::{
-    Action, Layout, PerSeat, Seat, Suit, Table,
+    Action, CardSet, Layout, Moves, PerSeat, Seat, Suit, Table,
     bauernheinrich::Bauernheinrich,
     hardenberg::{self, Contract, Solitaire},
 };
 use stich_proto::v1;
 
-use super::{MatchState, Phase};
-use crate::{Time, TitleHolder, convert};
+use super::MatchState;
+use crate::{Roster, Time, TitleHolder, convert};
 
 /// Who looks at a match, and when.
 #[derive(Debug, Clone, Copy, Default)]
@@ -33,24 +33,19 @@ impl MatchState {
 
     /// The fields of a view that are the same for all its readers.
     pub fn common_view(&self) -> v1::View {
-        let table = self.game.table();
-        let cuts_due = self.roster.cuts_due().iter().filter(|_| self.phase() == Phase::Cutting);
+        let on_table = table_view(self.game.table(), &self.roster);
+        let view = v1::View { sequence: self.sequence.0, hash: self.hash.to_vec(), ..on_table };
+        self.with_set_up(view)
+    }
+
+    /// Adds the fields that are the same after every event.
+    pub fn with_set_up(&self, view: v1::View) -> v1::View {
         v1::View {
             match_id: self.id().as_str().to_owned(),
-            sequence: self.sequence.0,
-            status: self.status().into(),
             settings: Some(self.settings().to_proto_without_deals()),
-            players: self.roster.to_proto(),
             title_holders: self.created.title_holders().iter().map(TitleHolder::to_proto).collect(),
-            round: table.round,
-            table: table_to_proto(table),
-            turn: convert::optional_seat_number(self.turn()),
-            result: table.result.as_ref().map(convert::result_to_proto),
-            hash: self.hash.to_vec(),
             open_deal_count: self.settings().open_deal_count(),
-            cuts_due: cuts_due.map(convert::seat_number).collect(),
-            last_trick: table.last_trick.as_ref().map(convert::trick_to_proto),
-            ..Default::default()
+            ..view
         }
     }
 
@@ -59,18 +54,17 @@ impl MatchState {
         self.view_over(v1::View::default(), reader)
     }
 
+    /// Cards are shown for the reader's own hand, in an open deal, and in a round that has ended.
     fn view_over(&self, common: v1::View, reader: Reader) -> v1::View {
         let table = self.game.table();
-        let legal_moves = reader.seat.map(|seat| self.game.legal_moves(seat)).unwrap_or_default();
-        let legal_moves = legal_moves.iter().map(Action::Move);
-        let side_actions = reader.seat.into_iter().flat_map(|seat| table.side_actions(seat));
+        let is_open = table.round <= reader.rounds_ended.max(self.rounds_ended())
+            || self.settings().open_deal(table.round).is_some();
+        let shown =
+            |seat| Some(self.game.hands().filter(|_| is_open || reader.seat == Some(seat))?[seat]);
+        let viewer = reader.seat.map(|seat| (seat, self.game.legal_moves(seat)));
         v1::View {
-            viewer: convert::optional_seat_number(reader.seat),
-            hands: self.hands_for(reader),
             turn_deadline: self.deadline(reader.server_start).map(Time::to_proto),
-            legal_moves: legal_moves.map(convert::action_to_proto).collect(),
-            side_actions: side_actions.map(convert::action_to_proto).collect(),
-            ..common
+            ..viewer_view(common, table, viewer, shown)
         }
     }
 
@@ -89,27 +83,56 @@ impl MatchState {
     }
 
     pub fn status(&self) -> v1::MatchStatus {
-        match self.phase() {
-            Phase::Lobby | Phase::Cutting => v1::MatchStatus::Waiting,
-            Phase::Playing => v1::MatchStatus::Playing,
-            Phase::Over => v1::MatchStatus::Over,
-        }
+        status_of(self.game.table())
     }
+}
 
-    /// Cards are shown for the reader's own hand, in an open deal, and in a round that has ended.
-    fn hands_for(&self, reader: Reader) -> Vec<v1::Hand> {
-        let table = self.game.table();
-        let is_open = table.round <= reader.rounds_ended.max(self.rounds_ended())
-            || self.settings().open_deal(table.round).is_some();
-        let hand = |seat: Seat| {
-            let shown = self.game.hands().filter(|_| is_open || reader.seat == Some(seat));
-            v1::Hand {
-                seat: convert::seat_number(seat),
-                cards: shown.map(|hands| convert::cards_to_proto(hands[seat])).unwrap_or_default(),
-                card_count: table.seen.counts[seat].into(),
-            }
-        };
-        if table.round == 0 { Vec::new() } else { Seat::ALL.map(hand).into() }
+/// The fields of a view that say who sits at a table, and what lies on it.
+pub fn table_view(table: &Table, roster: &Roster) -> v1::View {
+    let status = status_of(table);
+    let cuts_due = roster.cuts_due().iter().filter(|_| status == v1::MatchStatus::Waiting);
+    v1::View {
+        status: status.into(),
+        players: roster.to_proto(),
+        round: table.round,
+        table: table_to_proto(table),
+        turn: convert::optional_seat_number(table.turn()),
+        result: table.result.as_ref().map(convert::result_to_proto),
+        cuts_due: cuts_due.map(convert::seat_number).collect(),
+        last_trick: table.last_trick.as_ref().map(convert::trick_to_proto),
+        ..Default::default()
+    }
+}
+
+/// Adds the hands to a view, with the cards of those that are `shown`, and the viewer's choices.
+pub fn viewer_view(
+    common: v1::View,
+    table: &Table,
+    viewer: Option<(Seat, Moves)>,
+    shown: impl Fn(Seat) -> Option<CardSet>,
+) -> v1::View {
+    let hand = |seat: Seat| v1::Hand {
+        seat: convert::seat_number(seat),
+        cards: shown(seat).map(convert::cards_to_proto).unwrap_or_default(),
+        card_count: table.seen.counts[seat].into(),
+    };
+    let (seat, legal_moves) = viewer.unzip();
+    let legal_moves = legal_moves.unwrap_or_default().iter().map(Action::Move);
+    let side_actions = seat.into_iter().flat_map(|seat| table.side_actions(seat));
+    v1::View {
+        viewer: convert::optional_seat_number(seat),
+        hands: if table.round == 0 { Vec::new() } else { Seat::ALL.map(hand).into() },
+        legal_moves: legal_moves.map(convert::action_to_proto).collect(),
+        side_actions: side_actions.map(convert::action_to_proto).collect(),
+        ..common
+    }
+}
+
+fn status_of(table: &Table) -> v1::MatchStatus {
+    match (table.result, table.round) {
+        (Some(_), _) => v1::MatchStatus::Over,
+        (None, 0) => v1::MatchStatus::Waiting,
+        (None, _) => v1::MatchStatus::Playing,
     }
 }
 

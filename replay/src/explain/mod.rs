@@ -7,14 +7,19 @@ mod score;
 
 use anyhow::anyhow;
 use stich_audit::{
-    Verdict,
+    Match, Playback, Verdict, api,
     explain::{self, Question, Unanswered},
     transcript::{read_attempt, read_seat},
 };
 use stich_engine::{Action, Seat};
+use stich_eventlog::convert::{action_to_proto, optional_seat_number};
+use stich_proto::v1;
 
 use self::page::Page;
-use crate::{output::Destination, source::Selection};
+use crate::{
+    output::{Destination, json_line},
+    source::Selection,
+};
 
 #[derive(Debug, clap::Args)]
 #[group(skip)]
@@ -37,21 +42,45 @@ pub(crate) struct Args {
     /// Trace each point of this round, or of all, to its trick
     #[arg(long, value_name = "ROUND", group = "question")]
     score: Option<Option<u32>>,
+    /// Print ExplainStep's response; with --deal or --score, a line of JSON for each round
+    #[arg(long)]
+    json: bool,
     #[command(flatten)]
     destination: Destination,
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let loaded = args.selection.load()?;
+    args.destination.write(if args.json { json(args, loaded)? } else { text(args, &loaded)? })
+}
+
+fn json(args: &Args, loaded: Match) -> anyhow::Result<String> {
+    if let Some(round) = args.deal {
+        return api::deal_proofs(&loaded, round)?.iter().map(json_line).collect();
+    }
+    let Some(sequence) = args.at else {
+        return api::score_traces(&loaded, args.score.flatten())?.iter().map(json_line).collect();
+    };
+    let request = v1::ExplainStepRequest {
+        sequence,
+        viewer: optional_seat_number(args.eyes),
+        action: args.attempt.map(|(_, action)| action_to_proto(action)),
+        seat: optional_seat_number(args.attempt.and_then(|(seat, _)| seat)),
+        source: None,
+    };
+    json_line(&api::explain_step(&Playback::new(loaded), &request, None)?)
+}
+
+fn text(args: &Args, loaded: &Match) -> anyhow::Result<String> {
     let names = loaded.report.names();
-    let mut page = Page::new(&loaded, &names);
+    let mut page = Page::new(loaded, &names);
     if let Some(number) = args.at {
         let question = Question { number, viewer: args.eyes, attempt: args.attempt };
-        page.moment(&explain::moment(&loaded, question).map_err(in_flags)?);
+        page.moment(&explain::moment(loaded, question).map_err(in_flags)?);
     } else if let Some(round) = args.deal {
-        page.deals(&explain::deals(&loaded, round)?);
+        page.deals(&explain::deals(loaded, round)?);
     } else {
-        page.scores(&explain::scores(&loaded, args.score.flatten())?);
+        page.scores(&explain::scores(loaded, args.score.flatten())?);
     }
     if loaded.report.verdict() == Verdict::Invalid {
         page.heading("The audit finds this match invalid.");
@@ -60,7 +89,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
             page.line(finding);
         }
     }
-    args.destination.write(page.text)
+    Ok(page.text)
 }
 
 fn in_flags(why: Unanswered) -> anyhow::Error {

@@ -10,6 +10,7 @@ use std::{
 use futures_util::future::BoxFuture;
 use http::{Request, Response};
 use stich_proto::{Rejection, v1::Reason};
+use tokio::sync::OwnedSemaphorePermit;
 use tonic::{
     Status,
     transport::server::{TcpConnectInfo, TlsConnectInfo},
@@ -17,7 +18,16 @@ use tonic::{
 use tower::Service;
 
 use super::SERVICE_PATH;
-use crate::{Limits, connections::Connections, limits::Capacity, tokens::Bearer};
+use crate::{
+    Limits,
+    connections::Connections,
+    limits::{Capacity, REPLAY_PATH, limit_reached},
+    matches::LONGEST_POLL,
+    tokens::Bearer,
+};
+
+/// A replay gives way to players, so on a busy server it takes many times as long as it would.
+const TIME_FOR_A_REPLAY: Duration = Duration::from_secs(60);
 
 #[derive(Clone)]
 pub(crate) struct Admit<S> {
@@ -32,12 +42,73 @@ pub(super) struct CallLimits {
     acts: Capacity,
     seated: Capacity,
     others: Capacity,
+    /// A poll that waits counts as a stream, and must not take the place of another call.
+    polls: Capacity,
+    replays: Capacity,
 }
 
 impl CallLimits {
     pub(super) fn new(limits: Limits, connections: Arc<Connections>) -> Self {
         let [acts, seated, others] = [limits.max_calls; 3].map(Capacity::new);
-        Self { call_timeout: limits.call_timeout, connections, acts, seated, others }
+        let polls = Capacity::new(limits.max_streams.saturating_add(limits.max_calls));
+        let replays = Capacity::new(limits.max_replay_calls);
+        Self {
+            call_timeout: limits.call_timeout,
+            connections,
+            acts,
+            seated,
+            others,
+            polls,
+            replays,
+        }
+    }
+
+    fn admit(&self, kind: Kind) -> Result<OwnedSemaphorePermit, Rejection> {
+        const CALLS: &str = "calls at once (--max-calls)";
+        match kind {
+            Kind::Act => self.acts.take(CALLS),
+            Kind::Seated => self.seated.take(CALLS),
+            Kind::Other => self.others.take(CALLS),
+            Kind::Poll => self.polls.take("polls at once (--max-streams and --max-calls)"),
+            Kind::Replay => self.replays.take("replay calls at once (--max-replay-calls)"),
+        }
+    }
+
+    fn time_for(&self, kind: Kind) -> Duration {
+        match kind {
+            Kind::Act | Kind::Seated | Kind::Other => self.call_timeout,
+            Kind::Poll => self.call_timeout + LONGEST_POLL,
+            Kind::Replay => TIME_FOR_A_REPLAY,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Act,
+    Seated,
+    Other,
+    Poll,
+    Replay,
+}
+
+impl Kind {
+    /// `None` for health and reflection.
+    fn of(path: &str, claims_a_seat: bool) -> Option<Self> {
+        match path.strip_prefix(SERVICE_PATH) {
+            Some("Poll") => Some(Self::Poll),
+            Some("Act") if claims_a_seat => Some(Self::Act),
+            Some(_) => Some(if claims_a_seat { Self::Seated } else { Self::Other }),
+            None => path.starts_with(REPLAY_PATH).then_some(Self::Replay),
+        }
+    }
+
+    fn too_late(self, time: Duration) -> Rejection {
+        if self == Self::Replay {
+            return limit_reached(time.as_secs(), "seconds for a replay call").retry_in(time);
+        }
+        let message = format!("no answer within {time:?}; send the same request again");
+        Rejection::new(Reason::StoreUnavailable, message)
     }
 }
 
@@ -55,23 +126,18 @@ where
     }
 
     fn call(&mut self, request: Request<In>) -> Self::Future {
-        let Some(method) = request.uri().path().strip_prefix(SERVICE_PATH) else {
-            return Box::pin(self.inner.call(request));
-        };
         let bearer = Bearer::in_headers(request.headers()).ok().filter(Bearer::claims_a_role);
-        let capacity = match bearer.filter(Bearer::claims_a_seat) {
-            Some(_) if method == "Act" => &self.limits.acts,
-            Some(_) => &self.limits.seated,
-            None => &self.limits.others,
+        let claims_a_seat = bearer.as_ref().is_some_and(Bearer::claims_a_seat);
+        let Some(kind) = Kind::of(request.uri().path(), claims_a_seat) else {
+            return Box::pin(self.inner.call(request));
         };
         let holder =
             bearer.and_then(|_| Some((self.limits.connections.clone(), address_of(&request)?)));
-        let call_timeout = self.limits.call_timeout;
-        let admitted = capacity.take("calls at once (--max-calls)");
+        let (time, admitted) = (self.limits.time_for(kind), self.limits.admit(kind));
         let admitted = admitted.map(|permit| (permit, self.inner.call(request)));
         Box::pin(async move {
             let rejection = match admitted {
-                Ok((_permit, answer)) => match tokio::time::timeout(call_timeout, answer).await {
+                Ok((_permit, answer)) => match tokio::time::timeout(time, answer).await {
                     Ok(response) => {
                         // Only a refusal has its status among the headers. Any other token is valid.
                         if let Some(((connections, address), response)) =
@@ -82,10 +148,7 @@ where
                         }
                         return response;
                     }
-                    Err(_) => Rejection::new(
-                        Reason::StoreUnavailable,
-                        format!("no answer within {call_timeout:?}; send the same request again"),
-                    ),
+                    Err(_) => kind.too_late(time),
                 },
                 Err(rejection) => rejection,
             };

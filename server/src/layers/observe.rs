@@ -13,7 +13,7 @@ use tower::Service;
 use tracing::Instrument;
 
 use super::reasons;
-use crate::{Limits, limits::SizeLimit, metrics::Metrics};
+use crate::{Limits, language, limits::SizeLimit, metrics::Metrics};
 
 #[derive(Clone)]
 pub(crate) struct Observe<S> {
@@ -44,12 +44,13 @@ where
         let (method, size_limit) =
             (path.rsplit('/').next(), self.observer.limits.size_of_request(path));
         let span = tracing::debug_span!("call", method, match_id = tracing::field::Empty);
+        let language = language::in_headers(request.headers());
         let (observer, answer) = (self.observer.clone(), self.inner.call(request));
         let observed = async move {
             let response = answer.await?;
             // Whether a move was refused, and why, tells of a hidden hand. So the log does not.
             tracing::debug!("answered");
-            Ok(observer.observe(response, size_limit))
+            Ok(language::localized(observer.observe(response, size_limit), language))
         };
         Box::pin(observed.instrument(span))
     }

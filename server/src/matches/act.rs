@@ -7,6 +7,7 @@ use stich_proto::{
     Hash, Rejection,
     v1::{self, Reason, match_event},
 };
+use stich_story::Language;
 
 use super::{
     Matches, change::Decision, draft::Draft, history::within_log, live::Snapshot, refused,
@@ -24,18 +25,19 @@ impl Matches {
         self: &Arc<Self>,
         id: MatchId,
         bearer: Bearer,
-        request: v1::ActRequest,
+        request: &v1::ActRequest,
+        language: Option<Language>,
     ) -> Result<wire::ActResponse, Rejection> {
         Acted::after_from(request.after)?;
         let action = SeatAction::from_proto(request.action.as_ref())?;
-        let decide = |snapshot| self.decide_act(snapshot, bearer, action, &request);
+        let decide = |snapshot| self.decide_act(snapshot, bearer, action, request);
         let (snapshot, (role, event)) = self.change(&self.live(id), decide).await?;
         let receipt = if event.sequence() == snapshot.state.sequence() {
             &snapshot.receipt
         } else {
             &snapshot.keys.receipt(event.sequence(), &event.hash)
         };
-        let view = snapshot.view(self.reader(role, &snapshot));
+        let view = snapshot.view(self.reader(role, &snapshot), language);
         Ok(wire::ActResponse::new(&event.bytes, receipt, &view))
     }
 

@@ -9,6 +9,7 @@ use stich_proto::{
     v1::{self, Reason},
 };
 use stich_store::StoreError;
+use stich_story::Language;
 use tokio_util::task::task_tracker::TaskTrackerToken;
 use uuid::Uuid;
 
@@ -38,6 +39,7 @@ impl Matches {
     pub(crate) async fn create(
         self: &Arc<Self>,
         request: v1::CreateMatchRequest,
+        language: Option<Language>,
     ) -> Result<v1::CreateMatchResponse, Rejection> {
         let new = NewMatch::from_proto(&request)?;
         let found = if request.request_id.is_empty() { None } else { self.first_try(&new).await? };
@@ -57,7 +59,7 @@ impl Matches {
         Ok(v1::CreateMatchResponse {
             match_id: snapshot.state.id().to_string(),
             host_token: tokens::host_token(&snapshot.keys),
-            view: Some(self.view(Role::Host, &snapshot)),
+            view: Some(self.view(Role::Host, &snapshot, language)),
             invitations: invited.map(invitation).collect(),
         })
     }

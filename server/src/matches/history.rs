@@ -1,6 +1,6 @@
-//! Looking back: `GetView` at any event, and `ExportRecord`.
+//! Looking back: `GetView` at any event, and a match as a record.
 
-use std::sync::Arc;
+use std::sync::{Arc, atomic::Ordering};
 
 use futures_util::{
     StreamExt,
@@ -8,12 +8,13 @@ use futures_util::{
 };
 use stich_eventlog::{MatchId, MatchState, Sequence, record};
 use stich_proto::{
-    Rejection,
+    RECORD_FORMAT, Rejection,
     v1::{self, Reason},
 };
+use stich_story::Language;
 use tonic::Status;
 
-use super::{Matches, live::Snapshot, store_failed};
+use super::{Matches, live::Snapshot, store_failed, view_of};
 use crate::tokens::{Bearer, Role};
 
 const EVENTS_IN_A_CHUNK: u32 = 512;
@@ -25,23 +26,45 @@ impl Matches {
         id: MatchId,
         bearer: Bearer,
         sequence: u32,
+        language: Option<Language>,
     ) -> Result<v1::View, Rejection> {
-        let now = self.read(&self.live(id), self.lane_for(bearer)).await?;
+        let live = self.live(id);
+        let now = self.read(&live, self.lane_for(bearer)).await?;
         let role = self.verify(bearer, &now)?;
         let sequence = within_log(sequence, "sequence", &now.state)?;
-        if sequence == Sequence::ZERO || sequence == now.state.sequence() {
-            return Ok(self.view(role, &now));
-        }
         // Nobody needs the past to play, so even a player waits with the spectators for it.
-        let _place = self.lanes.spectators.acquire().await;
-        let log = self.store.events(id, Sequence::ZERO, sequence).await.map_err(store_failed)?;
-        let then = self.rebuild(log, now.keys.clone(), None).await?;
+        let then = self.state_at(&now, sequence, &self.lanes.spectators).await?;
+        let Some(then) = then.filter(|_| sequence < now.state.sequence()) else {
+            return Ok(self.view(role, &now, language));
+        };
+        live.is_browsed.store(true, Ordering::Relaxed);
         let mut reader = self.reader(role, &now);
         // A start that came after that event has moved no deadline that was then running.
         if reader.server_start > then.time() {
             reader.server_start = Default::default();
         }
-        Ok(then.view(reader))
+        Ok(view_of(&then, reader, language))
+    }
+
+    /// The receipt for the match's last event, for a caller who may have its record.
+    pub(crate) async fn head(&self, id: MatchId, bearer: Bearer) -> Result<v1::Receipt, Rejection> {
+        let live = self.live(id);
+        let now = self.read(&live, &self.lanes.spectators).await?;
+        self.verify(bearer, &now)?;
+        live.is_browsed.store(true, Ordering::Relaxed);
+        Ok(now.receipt.clone())
+    }
+
+    /// The record that ends with a receipt from `head`, in one piece.
+    pub(crate) async fn record(
+        &self,
+        id: MatchId,
+        head: v1::Receipt,
+    ) -> Result<v1::MatchRecord, Rejection> {
+        let _place = self.lanes.spectators.acquire().await;
+        let events = self.store.events(id, Sequence::ZERO, Sequence(head.sequence)).await;
+        let events = events.map_err(store_failed)?;
+        Ok(v1::MatchRecord { format: RECORD_FORMAT.into(), events, receipt: Some(head) })
     }
 
     /// The log as it stands now, read from the store as the caller takes it.

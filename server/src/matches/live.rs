@@ -10,6 +10,7 @@ use prost::Message;
 use stich_engine::PerSeat;
 use stich_eventlog::{MatchId, MatchState, Reader, Sequence};
 use stich_proto::{Rejection, v1};
+use stich_story::Language;
 use tokio::sync::{Mutex, watch};
 
 use crate::{keys::MatchKeys, limits::Capacity, wire};
@@ -60,9 +61,10 @@ impl Snapshot {
     }
 
     /// Its common part is encoded once, for all readers.
-    pub(super) fn view(&self, reader: Reader) -> wire::View<'_> {
+    pub(super) fn view(&self, reader: Reader, language: Option<Language>) -> wire::View<'_> {
         let common = self.common_view.get_or_init(|| self.state.common_view().encode_to_vec());
-        wire::View { common, own: self.state.own_view(reader) }
+        let guide = super::words::guide(&self.state, reader, language);
+        wire::View { common, own: v1::View { guide, ..self.state.own_view(reader) } }
     }
 
     /// The events from `after + 1` to `through`, if they are all in memory.
@@ -83,6 +85,8 @@ pub(super) struct Live {
     is_suspect: AtomicBool,
     /// Why the match is not served. It is remembered, so that its log is not read again and again.
     pub refusal: OnceLock<Rejection>,
+    /// Someone has looked at its past, and is likely to take another step.
+    pub is_browsed: AtomicBool,
     /// How many sweeps have found the match unused since it was last used.
     idle_sweeps: AtomicU32,
     pub spectators: Capacity,
@@ -97,6 +101,7 @@ impl Live {
             latest: watch::Sender::new(None),
             is_suspect: AtomicBool::new(false),
             refusal: OnceLock::new(),
+            is_browsed: AtomicBool::new(false),
             idle_sweeps: AtomicU32::new(0),
             spectators: Capacity::new(most_spectators),
             seat_streams: PerSeat::from_fn(|_| Capacity::new(STREAMS_FOR_A_SEAT)),

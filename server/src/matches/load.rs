@@ -88,7 +88,7 @@ impl Matches {
         if keys.id() != id {
             return Err(damaged("it is another match's"));
         }
-        let state = self.rebuild(log.clone(), keys.clone(), Some(receipt.clone())).await?;
+        let state = self.rebuild(log.clone(), keys.clone(), receipt.clone()).await?;
         Ok(live.publish(Snapshot::loaded(&log, state, keys, receipt)))
     }
 
@@ -131,9 +131,7 @@ impl Matches {
     ) -> Result<Vec<Bytes>, Rejection> {
         let (matches, snapshot) = (self.clone(), snapshot.clone());
         let read = AbortOnDropHandle::new(tokio::spawn(async move {
-            let is_player = role == Role::Operator || role.seat(&snapshot.state).is_some();
-            let lane = if is_player { &matches.lanes.players } else { &matches.lanes.spectators };
-            matches.events(&snapshot, after, through, lane).await
+            matches.events(&snapshot, after, through, matches.lane_of(role, &snapshot)).await
         }));
         let events = read.await.map_err(|_| shutting_down())??;
         // They go out as they are, and must not spoil their message.
@@ -144,17 +142,18 @@ impl Matches {
     }
 
     /// Folds a log from its first event, off the async threads.
-    pub(super) async fn rebuild(
+    async fn rebuild(
         &self,
         log: Vec<Bytes>,
         keys: Arc<MatchKeys>,
-        receipt: Option<v1::Receipt>,
+        receipt: v1::Receipt,
     ) -> Result<MatchState, Rejection> {
+        self.metrics.folded_events.inc_by(log.len() as u64);
         let fold = move || {
             let (events, undecodable) = Event::decode_log(log);
             undecodable.map_or(Ok(()), Err)?;
             let state = replay(&events, &keys.secrets, Signatures::Trust, |_| {})?;
-            receipt.map_or(Ok(()), |receipt| check_receipt(&events, Some(&receipt))).map(|()| state)
+            check_receipt(&events, Some(&receipt)).map(|()| state)
         };
         let folded = if self.has_threads { spawn_blocking(fold).await } else { Ok(fold()) };
         folded.map_err(|_| shutting_down())?.map_err(unsound)
@@ -177,7 +176,7 @@ fn follow(known: &Snapshot, added: &[Bytes], receipt: &v1::Receipt) -> Option<Sn
 }
 
 /// Names the event and the kind of fault. The finding's own message may name hidden cards.
-fn unsound(finding: EventFault) -> Rejection {
+pub(super) fn unsound(finding: EventFault) -> Rejection {
     if finding.fault.is_version_unknown() {
         return super::refused(finding.fault);
     }

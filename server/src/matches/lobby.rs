@@ -10,6 +10,7 @@ use stich_proto::{
     Rejection,
     v1::{self, Reason},
 };
+use stich_story::Language;
 use uuid::Uuid;
 
 use super::{Matches, change::Decision, draft::Draft, live::Snapshot};
@@ -34,6 +35,7 @@ impl Matches {
         id: MatchId,
         bearer: Bearer,
         request: v1::JoinMatchRequest,
+        language: Option<Language>,
     ) -> Result<v1::JoinMatchResponse, Rejection> {
         let applicant = Applicant::from_proto(request)?;
         let decide = |snapshot| ready(self.decide_join(&snapshot, bearer, &applicant));
@@ -43,7 +45,7 @@ impl Matches {
         Ok(v1::JoinMatchResponse {
             seat: convert::seat_number(occupant.player().seat),
             seat_token: tokens::seat_token(&snapshot.keys, occupant),
-            view: Some(self.view(role, &snapshot)),
+            view: Some(self.view(role, &snapshot, language)),
         })
     }
 
@@ -52,11 +54,12 @@ impl Matches {
         id: MatchId,
         bearer: Bearer,
         wanted: Option<v1::BotSeat>,
+        language: Option<Language>,
     ) -> Result<v1::View, Rejection> {
         let wanted = wanted.unwrap_or_default();
         let seat = convert::seat(wanted.seat, "bot.seat")?;
         let bot = convert::optional_bot(wanted.bot, "bot.bot")?.unwrap_or(Bot::Heuristic);
-        self.as_host(id, bearer, |_, state| {
+        self.as_host(id, bearer, language, |_, state| {
             // A retry gets SEAT_TAKEN even where that bot has since played the match out.
             if state.roster().at(seat).is_some() {
                 return Err(Rejection::new(Reason::SeatTaken, format!("{seat}'s seat is taken")));
@@ -71,9 +74,10 @@ impl Matches {
         id: MatchId,
         bearer: Bearer,
         note: &str,
+        language: Option<Language>,
     ) -> Result<v1::View, Rejection> {
         let by_host = Aborted::new(AbortCause::Host, note)?;
-        self.as_host(id, bearer, |role, _| {
+        self.as_host(id, bearer, language, |role, _| {
             let cause = if role == Role::Host { AbortCause::Host } else { AbortCause::Operator };
             Ok(Cause::Aborted(Aborted { cause, ..by_host.clone() }))
         })
@@ -85,6 +89,7 @@ impl Matches {
         self: &Arc<Self>,
         id: MatchId,
         bearer: Bearer,
+        language: Option<Language>,
         cause: impl Fn(Role, &MatchState) -> Result<Cause, Rejection>,
     ) -> Result<v1::View, Rejection> {
         let decide = |snapshot: &Arc<Snapshot>| {
@@ -97,7 +102,7 @@ impl Matches {
             Ok((Some(draft), role))
         };
         let (snapshot, role) = self.change(&self.live(id), |it| ready(decide(&it))).await?;
-        Ok(self.view(role, &snapshot))
+        Ok(self.view(role, &snapshot, language))
     }
 
     fn decide_join(

@@ -13,9 +13,11 @@ mod listing;
 mod live;
 mod load;
 mod lobby;
+mod past;
 mod schedule;
 mod upkeep;
 mod watch;
+mod words;
 
 use std::{
     collections::HashMap,
@@ -26,17 +28,20 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use stich_eventlog::{Fault, MatchId, Reader};
+use stich_eventlog::{Fault, MatchId, MatchState, Reader};
 use stich_proto::{
     Rejection,
     v1::{self, Reason},
 };
 use stich_store::{Store, StoreError};
+use stich_story::Language;
 use tokio::sync::Semaphore;
 use tokio_util::task::TaskTracker;
 
+pub(crate) use self::watch::LONGEST_POLL;
 use self::{
     live::{Live, Snapshot},
+    past::Past,
     schedule::Schedule,
 };
 use crate::{
@@ -56,6 +61,7 @@ pub(crate) struct Matches {
     salt: Salt,
     has_threads: bool,
     live: Mutex<HashMap<MatchId, Arc<Live>>>,
+    past: Past,
     schedule: Schedule,
     lanes: Lanes,
     streams: Capacity,
@@ -118,6 +124,7 @@ impl Matches {
             salt,
             has_threads,
             live: Mutex::default(),
+            past: Past::default(),
             schedule: Schedule::default(),
             lanes: Lanes {
                 players: Semaphore::new(2 * cores),
@@ -178,6 +185,11 @@ impl Matches {
         if bearer.claims_a_role() { &self.lanes.players } else { &self.lanes.spectators }
     }
 
+    fn lane_of(&self, role: Role, now: &Snapshot) -> &Semaphore {
+        let is_player = role == Role::Operator || role.seat(&now.state).is_some();
+        if is_player { &self.lanes.players } else { &self.lanes.spectators }
+    }
+
     /// The match's place in memory, which is empty until it is loaded or created.
     fn live(&self, id: MatchId) -> Arc<Live> {
         let empty = || Arc::new(Live::new(id, self.limits.max_match_spectators));
@@ -194,9 +206,13 @@ impl Matches {
         }
     }
 
-    fn view(&self, role: Role, snapshot: &Snapshot) -> v1::View {
-        snapshot.state.view(self.reader(role, snapshot))
+    fn view(&self, role: Role, snapshot: &Snapshot, language: Option<Language>) -> v1::View {
+        view_of(&snapshot.state, self.reader(role, snapshot), language)
     }
+}
+
+fn view_of(state: &MatchState, reader: Reader, language: Option<Language>) -> v1::View {
+    v1::View { guide: words::guide(state, reader, language), ..state.view(reader) }
 }
 
 /// Says no more than that: the cause may name the store's host or files, and is in the log.

@@ -1,6 +1,9 @@
 //! The server's background work: starting what is due, freeing memory, following other servers.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, atomic::Ordering},
+    time::Duration,
+};
 
 use stich_eventlog::{MatchId, Sequence, Time};
 use stich_store::SharedStore;
@@ -10,7 +13,7 @@ use super::{Matches, live::Live};
 
 const TICK: Duration = Duration::from_millis(250);
 const SWEEP_INTERVAL: Duration = Duration::from_secs(1);
-/// An open match stays in memory for so many sweeps after its last use.
+/// A match that is open, or being stepped through, stays in memory for so many sweeps after its last use.
 const SWEEPS_FOR_AN_OPEN_MATCH: u32 = 60;
 
 impl Matches {
@@ -105,7 +108,8 @@ impl Matches {
 }
 
 fn has_expired(live: &Live) -> bool {
-    let is_worth_keeping =
-        live.latest().is_some_and(|it| !it.state.is_over()) || live.refusal.get().is_some();
+    let is_worth_keeping = live.latest().is_some_and(|it| !it.state.is_over())
+        || live.is_browsed.load(Ordering::Relaxed)
+        || live.refusal.get().is_some();
     live.age() >= if is_worth_keeping { SWEEPS_FOR_AN_OPEN_MATCH } else { 1 }
 }

@@ -1,5 +1,5 @@
-//! `Watch`: a cursor on the log. It makes a message only when its reader has room for one, so a
-//! slow reader never makes the server queue, drop or wait.
+//! `Watch` and `Poll`: a cursor on the log. It makes a message only when its reader has room for
+//! one, so a slow reader never makes the server queue, drop or wait.
 
 use std::{pin::Pin, sync::Arc, time::Duration};
 
@@ -9,6 +9,7 @@ use futures_util::{
 };
 use stich_eventlog::{MatchId, Sequence};
 use stich_proto::{Rejection, v1};
+use stich_story::Language;
 use tokio::{
     sync::{OwnedSemaphorePermit, watch},
     time::{Instant, Sleep},
@@ -19,6 +20,7 @@ use super::{
     Matches, damaged,
     history::within_log,
     live::{Live, Snapshot},
+    words::Commentary,
 };
 use crate::{
     tokens::{Bearer, Role},
@@ -26,6 +28,8 @@ use crate::{
 };
 
 const SIGN_OF_LIFE: Duration = Duration::from_secs(25);
+/// Below the 30 seconds after which many HTTP clients and proxies give up.
+pub(crate) const LONGEST_POLL: Duration = Duration::from_secs(20);
 
 /// A reader that never reads keeps about two messages in memory, so they are kept small.
 const MOST_EVENTS_IN_A_MESSAGE: u32 = 256;
@@ -36,10 +40,12 @@ struct Watcher {
     snapshots: watch::Receiver<Option<Arc<Snapshot>>>,
     role: Role,
     include_encoded: bool,
+    commentary: Option<Commentary>,
     /// The last event that was sent.
     cursor: Sequence,
     /// `None` before the first message, which comes at once.
     sent_at: Option<Instant>,
+    longest_silence: Duration,
     silence: Pin<Box<Sleep>>,
     _permits: Vec<OwnedSemaphorePermit>,
 }
@@ -50,27 +56,62 @@ impl Matches {
         id: MatchId,
         bearer: Bearer,
         request: v1::WatchRequest,
+        language: Option<Language>,
     ) -> Result<BoxStream<'static, Result<WatchResponse, Status>>, Rejection> {
+        let watcher = self.watcher(id, bearer, request, language, SIGN_OF_LIFE).await?;
+        let messages = stream::try_unfold(Box::new(watcher), async |mut watcher| {
+            Ok(watcher.next_message().await?.map(|message| (message, watcher)))
+        });
+        Ok(messages.boxed())
+    }
+
+    /// What a stream would send next, had it just sent the events up to `after`.
+    pub(crate) async fn poll(
+        self: &Arc<Self>,
+        id: MatchId,
+        bearer: Bearer,
+        request: v1::WatchRequest,
+        language: Option<Language>,
+    ) -> Result<WatchResponse, Rejection> {
+        let mut watcher = self.watcher(id, bearer, request, language, LONGEST_POLL).await?;
+        let is_over = watcher.live.latest().is_some_and(|it| it.state.is_over());
+        watcher.sent_at = (!is_over).then(Instant::now);
+        watcher.next_message().await?.ok_or_else(|| damaged("the match has ended without an event"))
+    }
+
+    async fn watcher(
+        self: &Arc<Self>,
+        id: MatchId,
+        bearer: Bearer,
+        request: v1::WatchRequest,
+        language: Option<Language>,
+        longest_silence: Duration,
+    ) -> Result<Watcher, Rejection> {
         let live = self.live(id);
         // From here on the match counts as watched, so no other server's append is missed.
         let snapshots = live.subscribe();
         let snapshot = self.read(&live, self.lane_for(bearer)).await?;
         let role = self.verify(bearer, &snapshot)?;
-        let watcher = Watcher {
-            cursor: within_log(request.after, "after", &snapshot.state)?,
-            _permits: self.count_stream(&live, &snapshot, role)?,
+        let cursor = within_log(request.after, "after", &snapshot.state)?;
+        let _permits = self.count_stream(&live, &snapshot, role)?;
+        let mut commentary = None;
+        if let Some(language) = language {
+            let told = self.state_at(&snapshot, cursor, self.lane_of(role, &snapshot)).await?;
+            commentary = Some(Commentary { language, told });
+        }
+        Ok(Watcher {
             matches: self.clone(),
             live,
             snapshots,
             role,
             include_encoded: request.include_encoded,
+            commentary,
+            cursor,
             sent_at: None,
-            silence: Box::pin(tokio::time::sleep(SIGN_OF_LIFE)),
-        };
-        let messages = stream::try_unfold(Box::new(watcher), async |mut watcher| {
-            Ok(watcher.next_message().await?.map(|message| (message, watcher)))
-        });
-        Ok(messages.boxed())
+            longest_silence,
+            silence: Box::pin(tokio::time::sleep(longest_silence)),
+            _permits,
+        })
     }
 
     /// Spectators have a share of their own, so that no number of them locks a player out.
@@ -127,7 +168,7 @@ impl Watcher {
                 _ = self.snapshots.changed() => return Woken::ByChange,
                 () = &mut self.silence => {}
             }
-            let due = self.sent_at.map(|sent_at| sent_at + SIGN_OF_LIFE);
+            let due = self.sent_at.map(|sent_at| sent_at + self.longest_silence);
             match due.filter(|&due| due > Instant::now()) {
                 Some(due) => self.silence.as_mut().reset(due),
                 None => return Woken::BySilence,
@@ -147,9 +188,15 @@ impl Watcher {
             }
         };
         (self.cursor, self.sent_at) = (through, Some(Instant::now()));
-        let view = (through == end).then(|| snapshot.view(matches.reader(self.role, snapshot)));
+        let (reader, language) =
+            (matches.reader(self.role, snapshot), self.commentary.as_ref().map(|it| it.language));
+        let view = (through == end).then(|| snapshot.view(reader, language));
         let latest = view.as_ref().map(|view| (view, &snapshot.receipt));
-        Ok(WatchResponse::new(events, self.include_encoded, latest))
+        let sentences = match &mut self.commentary {
+            Some(commentary) => matches.sentences(commentary, snapshot, self.role, events)?,
+            None => Vec::new(),
+        };
+        Ok(WatchResponse::new(events, self.include_encoded, latest, &sentences))
     }
 }
 

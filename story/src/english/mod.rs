@@ -2,9 +2,11 @@
 
 mod news;
 pub mod prose;
+mod refusals;
 mod rules;
 
-use stich_engine::{Action, Move, Rules, TrickFate, hardenberg::Contract};
+use stich_engine::{Action, Card, Move, RefusalKind, Rules, TrickFate, hardenberg::Contract};
+use stich_proto::v1::Reason;
 
 use self::prose::count;
 use crate::{
@@ -27,6 +29,24 @@ impl Catalogue for English {
 
     fn rule(&self, rule: Rule) -> String {
         rules::rule(rule)
+    }
+
+    fn refusal(&self, refusal: RefusalKind, cast: &Cast<'_>) -> String {
+        refusals::of_rules(refusal, cast)
+    }
+
+    fn failure(&self, reason: Reason) -> &'static str {
+        refusals::of_call(reason)
+    }
+
+    fn offer(&self, action: Action, cast: &Cast<'_>) -> String {
+        match action {
+            Action::Move(Move::Play(card)) => card.to_string(),
+            Action::Move(Move::Pass) => "Pass".into(),
+            Action::Move(Move::Take) => "Take the trick".into(),
+            Action::Challenge(accused) => format!("Challenge {}", object(cast.who(accused))),
+            Action::RequestEnd => "Ask for the end".into(),
+        }
     }
 
     fn prompt(&self, prompt: &Prompt, cast: &Cast<'_>) -> String {
@@ -60,6 +80,12 @@ impl Catalogue for English {
     fn label(&self, label: Label) -> String {
         match label {
             Label::Seat(seat) => seat.to_string(),
+            Label::Card(card) => card.to_string(),
+            Label::Row(suit, low, high) if low == high => Card::new(suit, low).to_string(),
+            Label::Row(suit, low, high) => {
+                format!("{} to {}", Card::new(suit, low), Card::new(suit, high))
+            }
+            Label::OnTheTable => "On the table".into(),
             Label::Contract(contract) => contract.to_string(),
             Label::Round(round, Some(contract)) => format!("round {round} ({contract})"),
             Label::Round(round, None) => format!("round {round}"),

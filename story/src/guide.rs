@@ -1,0 +1,68 @@
+//! All that a client needs to show a table to a person, without knowing a rule.
+
+use stich_engine::{Action, CardSet, Layout, Play, Seat, Suit};
+use stich_eventlog::convert::card_to_proto;
+use stich_proto::v1;
+
+use crate::{Label, Language, Narrator, News, Picture, seat_and_name};
+
+impl Picture {
+    pub fn guide(&self, language: Language) -> v1::Guide {
+        let (table, words) =
+            (&self.table, Narrator::for_people(language, &self.names, self.viewer));
+        let prompt = match table.result {
+            Some(result) => words.paragraph(&News::of_ending(result)),
+            None => self.awaits().map(|it| words.prompt(&it)).unwrap_or_default(),
+        };
+        let moves = self.legal.iter().filter(|_| table.turn() == self.viewer).map(Action::Move);
+        let side_actions = self.viewer.into_iter().flat_map(|seat| table.side_actions(seat));
+        let hand = self.viewer.map(|seat| self.hand(seat)).unwrap_or_default();
+        let trumps = self.viewer.zip(table.layout).map(trumps_of).unwrap_or_default();
+        let cards = || hand.iter().copied();
+        let seats = Seat::ALL.into_iter().filter_map(|seat| self.seat_line(seat, &words));
+        v1::Guide {
+            title: words.heading(self),
+            aim: words.aim(table.rules, self.contract()),
+            prompt,
+            move_labels: moves.map(|it| words.offer(it)).collect(),
+            side_action_labels: side_actions.map(|it| words.offer(it)).collect(),
+            hand: cards().map(card_to_proto).collect(),
+            trumps: cards().filter(|&it| trumps.contains(it)).map(card_to_proto).collect(),
+            hand_labels: cards().map(|it| words.label(Label::Card(it))).collect(),
+            table_lines: seats.chain(self.middle_line(&words)).collect(),
+        }
+    }
+
+    /// `North (Anna): 7 cards, trumps ♥`. There is none for a seat that is free.
+    fn seat_line(&self, seat: Seat, words: &Narrator<'_>) -> Option<String> {
+        let (name, is_dealt) = (self.names[seat].as_deref(), self.table.layout.is_some());
+        let who = seat_and_name(words.label(Label::Seat(seat)), name);
+        if !is_dealt {
+            return name.map(|_| who);
+        }
+        let labels = [Label::Cards(self.count(seat))].into_iter().chain(self.badges(seat));
+        let labels = labels.chain(self.score(seat).map(Label::Score)).map(|it| words.label(it));
+        Some(format!("{who}: {}", labels.collect::<Vec<_>>().join(", ")))
+    }
+
+    /// The open trick, or the solitaire's rows.
+    fn middle_line(&self, words: &Narrator<'_>) -> Option<String> {
+        let played = |&Play { seat, card }: &Play| {
+            let who = self.names[seat].clone().unwrap_or_else(|| words.label(Label::Seat(seat)));
+            format!("{} ({who})", words.label(Label::Card(card)))
+        };
+        let row = |suit: Suit| {
+            let (low, high) = self.solitaire()?.row(suit)?;
+            Some(words.label(Label::Row(suit, low, high)))
+        };
+        let layout = self.table.layout?;
+        let lying = layout.trick().plays().iter().map(played);
+        let lying: Vec<String> = lying.chain(Suit::ALL.into_iter().filter_map(row)).collect();
+        let heading = words.label(Label::OnTheTable);
+        (!lying.is_empty()).then(|| format!("{heading}: {}", lying.join(", ")))
+    }
+}
+
+fn trumps_of((seat, layout): (Seat, Layout)) -> CardSet {
+    layout.common_trumps() | layout.trump_suit(seat).map(CardSet::of_suit).unwrap_or_default()
+}

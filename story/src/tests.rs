@@ -1,0 +1,122 @@
+//! The compiler finds a message that a catalogue lacks. These find one that is left empty, is
+//! copied from the other language, or leaves out whom or what it is about.
+
+use std::collections::BTreeMap;
+
+use stich_engine::{
+    Action, Card, CardSet, Game, Move, Rank, RefusalKind, Rules, Seat, Suit, Unavailable,
+};
+use stich_proto::v1::Reason;
+
+use crate::{By, Eyes, Happening, Language, Moment, Names, Narrator, Picture, Rule};
+
+fn names() -> Names {
+    Names::from_fn(|seat| Some(["Anna", "Björn", "Carla", "Deniz"][seat as usize].to_owned()))
+}
+
+fn in_both(say: impl Fn(Narrator<'_>) -> String) -> [String; 2] {
+    Language::ALL.map(|language| say(Narrator::for_people(language, &names(), Some(Seat::North))))
+}
+
+#[track_caller]
+fn check([english, german]: [String; 2]) {
+    assert!(!english.is_empty() && !german.is_empty() && english != german, "{english} | {german}");
+    for name in names().0.into_iter().flatten() {
+        assert_eq!(english.contains(&name), german.contains(&name), "{english} | {german}");
+    }
+    let numbers = |text: &str| text.replace(|c: char| !c.is_ascii_digit(), "");
+    // English spells a place out.
+    let is_place = german.contains("Platz");
+    assert!(is_place || numbers(&english) == numbers(&german), "{english} | {german}");
+    let mut words = german.split(|c: char| !c.is_alphabetic());
+    let is_english = |it: &str| ["the", "you", "and", "of", "is", "trick", "North"].contains(&it);
+    assert!(!words.any(|it| is_english(it) || is_english(&it.to_lowercase())), "{german}");
+}
+
+/// Plays at random, with all the actions there are, and shows `visit` each step.
+fn play(rules: Rules, seed: u8, mut visit: impl FnMut(&Game, &Moment)) {
+    let (mut game, mut rng) = (Game::new(rules), fastrand::Rng::with_seed(seed.into()));
+    while game.table().result.is_none() {
+        let (before, mut outcomes) = (game, Vec::new());
+        let happening = match game.table().turn() {
+            None => {
+                let deal = rules.shuffled_deal(&[rng.u8(..); 32], game.next_dealer());
+                game.deal(deal, &mut outcomes);
+                Happening::Dealt
+            }
+            Some(seat) => {
+                let action = rng.choice(every_action().collect::<Vec<_>>()).unwrap();
+                if game.apply(seat, action, &mut outcomes).is_err() {
+                    continue;
+                }
+                Happening::Acted { seat, action, by: By::Unrecorded }
+            }
+        };
+        visit(&before, &Moment::unrecorded(1, None, happening, outcomes, game));
+    }
+}
+
+fn every_action() -> impl Iterator<Item = Action> {
+    let cards = Suit::ALL.into_iter().flat_map(|it| CardSet::of_suit(it).iter()).map(Move::Play);
+    let moves = cards.chain([Move::Pass, Move::Take]).map(Action::Move);
+    moves.chain(Seat::ALL.map(Action::Challenge)).chain([Action::RequestEnd])
+}
+
+#[test]
+fn all_that_is_said_of_random_matches_is_said_in_both_languages() {
+    let mut refusals = BTreeMap::new();
+    for (rules, seed) in Rules::ALL.iter().copied().flat_map(|it| [(it, 1), (it, 2), (it, 3)]) {
+        play(rules, seed, |before, moment| {
+            moment.news(before).iter().for_each(|news| check(in_both(|it| it.sentence(news))));
+            let picture = Picture::of_game(&moment.game, names(), Eyes::Seat(Seat::North), false);
+            let guides = Language::ALL.map(|it| picture.guide(it));
+            check(guides.each_ref().map(|it| it.aim.clone()));
+            check(guides.each_ref().map(|it| it.prompt.clone()));
+            check(guides.each_ref().map(|it| it.table_lines.join("\n")));
+            for action in every_action() {
+                let refusal = before.check(Seat::North, action).err().map(|it| it.kind);
+                let rule = Rule::deciding(before.table(), action, refusal);
+                refusals.insert(format!("{rule:?} {refusal:?}"), (rule, refusal));
+            }
+        });
+    }
+    assert!(refusals.len() > 500, "{}", refusals.len());
+    for (rule, refusal) in refusals.into_values() {
+        check(in_both(|it| it.rule(rule)));
+        refusal.into_iter().for_each(|refusal| check(in_both(|it| it.refusal(refusal))));
+    }
+}
+
+#[test]
+fn every_reason_has_a_sentence_of_its_own_in_both_languages() {
+    let reasons: Vec<_> = (0..1000).filter_map(|number| Reason::try_from(number).ok()).collect();
+    let said = reasons.iter().map(|&reason| Language::ALL.map(|it| it.failure(reason).to_owned()));
+    said.clone().for_each(check);
+    assert_eq!(said.flatten().collect::<std::collections::BTreeSet<_>>().len(), 2 * reasons.len());
+}
+
+#[test]
+fn a_refusal_speaks_to_the_player_as_card_players_do() {
+    let (led, jack) = (Card::new(Suit::Hearts, Rank::TEN), Card::new(Suit::Hearts, Rank::JACK));
+    let must_follow = |card| RefusalKind::MustFollowSuit { card, led, following: CardSet::EMPTY };
+    let said = |refusal| in_both(|it| it.refusal(refusal));
+    assert_eq!(
+        said(must_follow(Card::ACE_OF_CLUBS)),
+        ["You must follow hearts.", "Du musst Herz bedienen."]
+    );
+    assert_eq!(said(must_follow(jack))[1], "Du musst Herz bedienen, und Herz-Bube ist Trumpf.");
+    assert_eq!(
+        said(Unavailable::ChallengeWithoutPass(Seat::East).into()),
+        ["Björn has not passed in this round.", "Björn hat in dieser Runde nicht gepasst."]
+    );
+}
+
+#[test]
+fn a_tag_is_read_by_its_language_and_an_unknown_one_gets_english() {
+    for tag in ["de", "DE", "de-AT", "de_DE", " de, en;q=0.5"] {
+        assert_eq!(Language::of_tag(tag), Language::German, "{tag}");
+    }
+    for tag in ["en", "fr", "", "den"] {
+        assert_eq!(Language::of_tag(tag), Language::English, "{tag}");
+    }
+}
