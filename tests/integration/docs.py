@@ -9,6 +9,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).resolve().parents[2]
 PAGE = ROOT / "docs" / "integrating.md"
 README = ROOT / "client" / "python" / "README.md"
@@ -62,10 +64,37 @@ def test_the_commands_play_their_matches(tmp_path):
     command = ["bash", "-euo", "pipefail", "-c", "\n".join(blocks(PAGE, "sh"))]
     environment = os.environ | {"STICH": str(ROOT)}
     output = subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
-    # By grpcurl, the four bots and the backend.
+    assert '{"verdict":"VERDICT_VALID","findings":null' in output and "You sit North." in output
+    assert re.search(r"^step \d+: .*The match (is over|ends in stalemate)", output, re.M)
+    assert '"legality": "LEGALITY_' in output and '"expected":' in output
+    assert '"VERDICT_UNFINISHED"' in output
+    # By curl, grpcurl, the four bots and the backend.
     listed = [line for line in output.splitlines() if line.startswith('{"matchId"')]
-    assert len(listed) == 6 and all('"standings"' in line for line in listed)
+    assert len(listed) == 7 and all('"standings"' in line for line in listed)
     assert "match.stich: sound:" in output and "dirk: place" in output
+
+
+@pytest.mark.parametrize("game", ["hardenberg", "bauernheinrich"])
+def test_a_person_plays_in_german_through_a_program_that_holds_no_word_of_the_game(game):
+    program = ROOT / "client/http/play.py"
+    command = [sys.executable, "-I", "-S", program, game, "Jörg"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen(command, **pipes) as person:
+        shown = screen = ""
+        while character := person.stdout.read(1):
+            screen += character
+            if screen.endswith("> "):
+                end = re.search(r"(\d+)  Letztes Spiel ansagen", screen)
+                print("Herz" if not shown else end[1] if end else 1, file=person.stdin, flush=True)
+                shown, screen = shown + screen, ""
+    assert person.returncode == 0
+    assert re.search(r"^! Die Partie (ist aus|endet im Patt)", screen, re.M)
+    expected = {
+        "hardenberg": ["Runde 10: Patience", "Jede Dame kostet 50", "Auf dem Tisch: "],
+        "bauernheinrich": ["Stich aufnehmen", "Trumpf Kreuz", " sticht "],
+    }
+    assert [words for words in expected[game] if words not in shown + screen] == []
+    assert len(program.read_text().splitlines()) < 55
 
 
 def test_the_readmes_examples_play_their_matches(tmp_path):

@@ -2,7 +2,7 @@
 source tests/integration/clients.bash
 use_python
 need_go
-need_packages jq
+need_packages curl jq
 
 PATH=$PATH:$TOOLS/grpcurl/bin
 if ! command -v grpcurl >/dev/null; then
@@ -15,8 +15,9 @@ if ! command -v grpcurl >/dev/null; then
   micromamba create -q -y -p "$TOOLS/grpcurl" -c conda-forge grpcurl
 fi
 
-ruff check tests/integration/docs.py
-ruff format --check tests/integration/docs.py
+ruff check tests/integration/docs.py client/http
+ruff format --check tests/integration/docs.py client/http
+mypy --strict --cache-dir "$SCRATCH/mypy" client/http/play.py
 
 start_server --key-file "$SCRATCH/server.key"
 OPERATOR_TOKEN=$(stich-server token --key-file "$SCRATCH/server.key")
