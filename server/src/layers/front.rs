@@ -58,7 +58,7 @@ where
         self.inner.poll_ready(context)
     }
 
-    fn call(&mut self, mut request: Request<Body>) -> Self::Future {
+    fn call(&mut self, request: Request<Body>) -> Self::Future {
         let kind = request.headers().get(header::CONTENT_TYPE).and_then(|it| it.to_str().ok());
         let kind = kind.filter(|_| request.method() == Method::POST).unwrap_or_default();
         if request.version() == Version::HTTP_2
@@ -67,9 +67,7 @@ where
             return Either::Left(self.inner.call(request));
         }
         let (is_grpc_web, is_head) = (GRPC_WEB.contains(&kind), request.method() == Method::HEAD);
-        if request.version() < Version::HTTP_2 {
-            request = request.map(linger::lingering);
-        }
+        let request = request.map(linger::lingering);
         let Self { inner, site } = self.clone();
         Either::Right(Box::pin(async move {
             let mut response = match site.page(&request) {

@@ -1,7 +1,7 @@
 //! Lets a caller finish sending a request that has been refused.
 //!
-//! Over HTTP/1, a request that is not read to its end closes the connection. Most clients then
-//! report a reset and not the refusal, and would send the request again for ever.
+//! A request that is not read to its end closes the connection, or over HTTP/2 resets the stream.
+//! Many clients then report that and not the refusal, and would send the request again for ever.
 
 use std::{
     pin::Pin,
