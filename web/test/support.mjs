@@ -89,7 +89,10 @@ export async function move(page, press = clickFirst) {
   const before = await page.evaluate(moment);
   await press(page);
   await page.waitForFunction(
-    (before) => document.querySelector("[role=log]").textContent !== before,
+    // The log leaves out a long run of bots' moves, and with it a player's last card.
+    (before) =>
+      document.querySelector("[role=log]").textContent !== before ||
+      document.querySelector("[aria-label=Result]"),
     before,
   );
 }
