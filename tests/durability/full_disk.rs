@@ -5,6 +5,7 @@ use std::fs;
 use crate::{
     api::{Api, Reason, bauernheinrich, create_request, eventually, reason},
     crowd::Crowd,
+    http1,
     support::TestServer,
     tools::{Mount, assert_says, is_healthy, server_after},
 };
@@ -16,6 +17,7 @@ async fn fill_up(server: &mut TestServer) -> Crowd {
     crowd.send_to(&server.url());
     eventually(async || crowd.has_met_a_failed_store().then_some(()).ok_or("not full")).await;
     eventually(async || if is_healthy(&api).await { Err("healthy") } else { Ok(()) }).await;
+    assert_eq!(http1::send(server.address(), "GET /healthz", &[], &[]).status, 503);
     let refused = api.create_match(create_request(bauernheinrich(), 0)).await;
     assert_eq!(reason(refused), Reason::StoreUnavailable);
     crowd.hold();

@@ -5,6 +5,8 @@
 
 #[path = "../support/api.rs"]
 mod api;
+#[path = "../support/http.rs"]
+mod http1;
 #[path = "../support/mod.rs"]
 mod support;
 
