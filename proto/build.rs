@@ -1,6 +1,8 @@
 //! Generates the Rust code of the `.proto` files with protox, so that no `protoc` is needed.
 
-use std::{env, error::Error, fs, path::PathBuf};
+use std::{env, error::Error, fmt::Write, fs, path::PathBuf};
+
+use protox::prost_reflect::{DescriptorPool, Kind, MessageDescriptor};
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo:rerun-if-changed=stich");
@@ -11,6 +13,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
     fs::write(out.join("descriptors.bin"), compiler.encode_file_descriptor_set())?;
+    fs::write(out.join("layouts.rs"), layouts(&compiler.descriptor_pool())?)?;
 
     let mut config = prost_build::Config::new();
     config.enable_type_names();
@@ -33,4 +36,45 @@ fn make_poll_optional(generated: &std::path::Path) -> Result<(), Box<dyn Error>>
     let code = fs::read_to_string(generated)?;
     let (before, after) = code.split_once(&format!("{RETURNS};")).ok_or("Poll is not declared")?;
     Ok(fs::write(generated, format!("{before}{RETURNS} {BODY}{after}"))?)
+}
+
+/// The tables by which `src/wire.rs` walks an encoded message.
+fn layouts(pool: &DescriptorPool) -> Result<String, Box<dyn Error>> {
+    let constant = |it: &MessageDescriptor| it.full_name().replace('.', "_").to_uppercase();
+    let (mut statics, mut arms) = (String::new(), String::new());
+    for message in pool.all_messages() {
+        let mut fields = Vec::new();
+        for field in message.fields() {
+            let kind = match field.kind() {
+                Kind::Message(inner) => format!("Message(&{})", constant(&inner)),
+                Kind::String | Kind::Bytes => "Bytes".into(),
+                Kind::Bool => "Number(Width::Bool)".into(),
+                Kind::Uint32 | Kind::Sint32 => "Number(Width::Bits32)".into(),
+                Kind::Int32 | Kind::Enum(_) => "Number(Width::Signed32)".into(),
+                Kind::Int64 | Kind::Uint64 | Kind::Sint64 => "Number(Width::Bits64)".into(),
+                // No event holds a number of fixed size. One that did would be refused.
+                _ => continue,
+            };
+            let oneof = field.containing_oneof();
+            let name = oneof.as_ref().map_or(field.full_name(), |it| it.full_name());
+            let first = oneof.as_ref().and_then(|it| it.fields().next()).unwrap_or(field.clone());
+            let slot =
+                if field.is_list() { "0".into() } else { format!("1 << {}", first.number()) };
+            fields.resize(field.number() as usize, "None".to_owned());
+            fields.push(format!(
+                "Some(Field {{ name: {name:?}, slot: {slot}, kind: Kind::{kind} }})"
+            ));
+        }
+        let (constant, name, fields) = (constant(&message), message.name(), fields.join(", "));
+        writeln!(
+            statics,
+            "static {constant}: Layout = Layout {{ name: {name:?}, fields: &[{fields}] }};"
+        )?;
+        // Nested messages may share a name, and are only reached through their parents.
+        if message.parent_message().is_none() {
+            writeln!(arms, "{name:?} => Some(&{constant}),")?;
+        }
+    }
+    let signature = "#[inline(always)] fn layout_of(name: &str) -> Option<&'static Layout>";
+    Ok(format!("{statics}{signature} {{ match name {{ {arms} _ => None }} }}"))
 }

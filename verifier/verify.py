@@ -6,8 +6,7 @@
 """A second opinion on Stich records, written from docs/record-format.md.
 
 It checks the chain, receipts, secrets, cuts, deals and signatures, and that every card played was
-held. It knows no rule of play, and skips the fields that it does not need: moves, times and scores
-are judged by `stich-replay audit`.
+held. It knows no rule of play: moves, times and scores are judged by `stich-replay audit`.
 Exits with 0 where all is sound, 1 where something is wrong, and 2 where it could not judge.
 """
 
@@ -21,6 +20,7 @@ import json
 import signal
 import struct
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,6 +33,50 @@ SEATS = {1: "N", 2: "E", 3: "S", 4: "W"}
 SUITS = dict(enumerate("CSHD", 1))
 RANKS = dict(enumerate("23456789TJQKA", 2))
 PLAYER, BOT, CLOCK = 1, 2, 3
+
+# The types of each message's fields, from number 1. `*` marks a list, and `|` its one `oneof`.
+LAYOUTS = {
+    "MatchEvent": "uint32 bytes Timestamp |MatchCreated |PlayerJoined |SeatActed |MatchAborted "
+    "*Outcome enum",
+    "MatchCreated": "string Settings uint32 bytes bytes bytes string bytes *TitleHolder",
+    "Settings": "|HardenbergRules |empty bool Duration Duration *Deal bool Duration",
+    "HardenbergRules": "uint32 uint32 bool bool bool",
+    "TitleHolder": "string enum",
+    "PlayerJoined": "Player bytes bytes",
+    "Player": "enum string enum enum bytes",
+    "SeatActed": "enum SeatAction enum uint32 bytes",
+    "SeatAction": "|Card |empty |empty |Challenge |empty |Cut |empty",
+    "Challenge": "enum",
+    "Cut": "bytes",
+    "MatchAborted": "enum string",
+    "Outcome": "|RoundStarted |Trick |Trick |Trick |SeatWentOut |empty |FalsePassCaught "
+    "|RoundEnded |MatchResult",
+    "RoundStarted": "uint32 enum enum *Trump",
+    "Trump": "enum enum",
+    "Trick": "enum *Play sint32",
+    "Play": "enum Card",
+    "SeatWentOut": "enum uint32",
+    "FalsePassCaught": "*enum",
+    "RoundEnded": "uint32 bytes Deal *Score *Score",
+    "Deal": "*Hand",
+    "Hand": "enum *Card uint32",
+    "Card": "enum enum",
+    "Score": "enum sint32",
+    "MatchResult": "enum *Standing",
+    "Standing": "enum uint32 sint32 bool",
+    "Timestamp": "int64 int32",
+    "Duration": "int64 int32",
+    "empty": "",
+}
+# What a varint of each type may be, read as a signed 64-bit number.
+WIDTHS = {
+    "bool": range(2),
+    "uint32": range(2**32),
+    "sint32": range(2**32),
+    "int32": range(-(2**31), 2**31),
+    "enum": range(-(2**31), 2**31),
+    "int64": range(-(2**63), 2**63),
+}
 
 
 class Wrong(Exception):
@@ -48,35 +92,67 @@ def check(holds: object, problem: str) -> None:
         raise Wrong(problem)
 
 
+class Reader:
+    def __init__(self, data: bytes) -> None:
+        self._data, self._at = data, 0
+
+    def has_more(self) -> bool:
+        return self._at < len(self._data)
+
+    def take(self, count: int) -> bytes:
+        self._at += count
+        check(self._at <= len(self._data), "the bytes are cut short")
+        return self._data[self._at - count : self._at]
+
+    def varint(self) -> int:
+        value = 0
+        for shift in range(0, 70, 7):
+            byte = self.take(1)[0]
+            value |= (byte & 0x7F) << shift
+            if byte < 0x80:
+                check(byte or not shift, "a number is padded")
+                check(value < 2**64, "a number is wider than its field")
+                return value
+        raise Wrong("a number is too long")
+
+    def varints(self) -> Iterator[int]:
+        while self.has_more():
+            yield self.varint()
+
+
 class Message:
     """A protobuf message by field number. What two parsers might read differently is refused."""
 
     def __init__(self, data: bytes) -> None:
         self.fields: dict[int, list[int | bytes]] = {}
-        self._data, self._at = data, 0
-        for count in itertools.count():
-            if self._at == len(data):
-                break
+        reader = Reader(data)
+        for count, key in enumerate(reader.varints()):
             check(count < EVENT_LIMIT + 2, "there are too many fields")
-            number, wire_type = divmod(self._varint(), 8)
+            number, wire_type = divmod(key, 8)
             check(wire_type in (0, 2), "a field has an unknown wire type")
-            value = self._varint()
-            self.fields.setdefault(number, []).append(self._take(value) if wire_type else value)
+            value = reader.varint()
+            self.fields.setdefault(number, []).append(reader.take(value) if wire_type else value)
 
-    def _take(self, count: int) -> bytes:
-        self._at += count
-        check(self._at <= len(self._data), "the bytes are cut short")
-        return self._data[self._at - count : self._at]
-
-    def _varint(self) -> int:
-        value = 0
-        for shift in range(0, 70, 7):
-            byte = self._take(1)[0]
-            value |= (byte & 0x7F) << shift
-            if byte < 0x80:
-                check(byte or not shift, "a number is padded")
-                return value
-        raise Wrong("a number is too long")
+    def check_layout(self, name: str) -> None:
+        """Refuses all that decoding this as a `name` would drop, at any depth."""
+        layout = dict(enumerate(LAYOUTS[name].split(), 1))
+        check(self.fields.keys() <= layout.keys(), f"{name} has an unknown field")
+        check(sum("|" in layout[it] for it in self.fields) <= 1, f"{name} has two of its choices")
+        for field, values in self.fields.items():
+            is_list, kind = "*" in layout[field], layout[field].lstrip("*|")
+            check(is_list or len(values) == 1, f"field {field} of {name} is repeated")
+            if kind in WIDTHS:
+                for value in values:
+                    check(is_list or isinstance(value, int), f"field {field} is not one number")
+                    for it in [value] if isinstance(value, int) else Reader(value).varints():
+                        fits = (it if it < 2**63 else it - 2**64) in WIDTHS[kind]
+                        check(fits, f"a number is wider than its field, {field} of {name}")
+            else:
+                for blob in self.blobs(field):
+                    if kind == "string":
+                        check(blob.decode(errors="ignore").encode() == blob, "a text is no UTF-8")
+                    elif kind != "bytes":
+                        Message(blob).check_layout(kind)
 
     def number(self, field: int) -> int:
         match self.fields.get(field, [0]):
@@ -287,6 +363,8 @@ def verify(data: bytes, receipts: list[Receipt], trusted: bytes | None) -> str:
             check((cause == 4) == (sequence == 1), "a match is created by its first event alone")
             if cause == 4:
                 match = Match(detail)
+            # After the version, since a newer one may have more fields.
+            event.check_layout("MatchEvent")
             check(not match.is_over, "the match is over")
             if cause == 5:
                 match.join(detail, sequence)

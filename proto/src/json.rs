@@ -20,7 +20,7 @@ pub enum JsonError {
     Decode(#[from] prost::DecodeError),
 }
 
-pub(crate) fn descriptor<M: Name>() -> Option<MessageDescriptor> {
+fn descriptor<M: Name>() -> Option<MessageDescriptor> {
     POOL.as_ref()?.get_message_by_name(&M::full_name())
 }
 
