@@ -6,6 +6,9 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use ed25519_dalek::SigningKey;
+use hmac::{Hmac, KeyInit, Mac};
+use sha2::Sha256;
 use stich_proto::v1::match_service_client::MatchServiceClient;
 use stich_server::{Config, Server};
 use tokio::sync::{Mutex, watch};
@@ -72,6 +75,18 @@ impl Backend {
     pub(crate) async fn roll_back(&self) -> Result<()> {
         self.stop().await;
         self.start_in(&self.copy).await
+    }
+
+    /// The key that signs the server's receipts. How it follows from the key file is part of the
+    /// stored format.
+    pub(crate) fn signing_key(&self) -> Result<SigningKey> {
+        let text = fs::read_to_string(self.data.join("server.key"));
+        let text = text.context("cannot read the server's key file")?;
+        let hex = text.lines().find_map(|line| line.strip_prefix("stich.v1 key "));
+        let secret =
+            data_encoding::HEXLOWER.decode(hex.context("the server has no key")?.as_ref())?;
+        let mac = Hmac::<Sha256>::new_from_slice(&secret)?.chain_update("stich.v1 signing key\0");
+        Ok(SigningKey::from_bytes(&mac.finalize().into_bytes().into()))
     }
 
     async fn start_in(&self, data: &Path) -> Result<()> {

@@ -6,6 +6,7 @@
 //! **Internal.** This crate is the program behind `stich conformance`, and may change in any release.
 
 mod backend;
+mod forger;
 mod harness;
 mod host;
 mod process;

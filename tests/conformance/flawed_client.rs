@@ -1,6 +1,8 @@
 //! A client on plain stubs with the flaws that are named on its command line, each after the
 //! scenario that should catch it. With none it is sound.
 
+mod flawed_deals;
+
 use std::{env, fs, time::Duration};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,7 +11,7 @@ use stich_proto::{
     ActionClaim, Hash, public_key, reason_of, receipt_is_signed_by,
     v1::{
         self, Ending, Reason, match_event::Cause, match_service_client::MatchServiceClient,
-        seat_action::Kind, view::Table,
+        outcome, seat_action::Kind, view::Table,
     },
 };
 use tokio::time::{sleep, timeout};
@@ -50,6 +52,8 @@ struct Client {
     secret: [u8; 32],
     server_key: Vec<u8>,
     head: (u32, Vec<u8>),
+    events: Vec<v1::MatchEvent>,
+    acted_at: u32,
     seats_taken: usize,
     answered: u32,
     has_cut: bool,
@@ -81,7 +85,8 @@ impl Client {
                 Err(status) => pause_after(status, false).await?,
             }
         };
-        let (server_key, head, seats_taken, answered, has_cut) = Default::default();
+        let (server_key, head, events, acted_at, seats_taken, answered, has_cut) =
+            Default::default();
         let (seat, token) = (joined.seat(), joined.seat_token);
         Ok(Self {
             stub,
@@ -91,6 +96,8 @@ impl Client {
             secret,
             server_key,
             head,
+            events,
+            acted_at,
             seats_taken,
             answered,
             has_cut,
@@ -138,8 +145,20 @@ impl Client {
     fn follow(&mut self, event: &v1::MatchEvent, bytes: &[u8]) -> Result<()> {
         ensure!(has("forked-history") || event.previous_hash == self.head.1, "the chain is broken");
         self.head = (event.sequence, Hash::of_event(bytes).to_vec());
+        self.events.push(event.clone());
         match &event.cause {
-            Some(Cause::Created(created)) => self.server_key.clone_from(&created.server_key),
+            Some(Cause::Created(created)) => {
+                ensure!(has("unknown-version") || created.rules_version == 1, "the rules are new");
+                self.server_key.clone_from(&created.server_key);
+            }
+            Some(Cause::Acted(acted))
+                if acted.seat() == self.seat && acted.actor() == v1::Actor::Player =>
+            {
+                ensure!(has("forged-action") || self.has_signed(acted)?, "an action is forged");
+                let is_fresh = acted.after >= self.acted_at;
+                ensure!(has("repeated-action") || is_fresh, "a signature is used twice");
+                self.acted_at = event.sequence;
+            }
             Some(Cause::Joined(joined)) => {
                 self.seats_taken += 1;
                 let player = joined.player.as_ref().context("a join has no player")?;
@@ -152,7 +171,27 @@ impl Client {
             }
             _ => {}
         }
+        for outcome in &event.outcomes {
+            if let Some(outcome::Kind::RoundEnded(ended)) = &outcome.kind {
+                flawed_deals::check(&self.events, ended)?;
+            }
+        }
         Ok(())
+    }
+
+    /// Ed25519 gives one text one signature.
+    fn has_signed(&self, acted: &v1::SeatActed) -> Result<bool> {
+        let next = self.events.get(acted.after as usize).context("an action answers no event")?;
+        let action = acted.action.as_ref().context("an event lacks its action")?;
+        Ok(acted.signature == self.sign(acted.after, &next.previous_hash, action)?)
+    }
+
+    fn sign(&self, after: u32, hash: &[u8], action: &v1::SeatAction) -> Result<Vec<u8>> {
+        let (match_id, seat) = (&self.join.match_id, self.seat);
+        let hash = Hash::from_slice(hash).context("a hash is missing")?;
+        let claim = ActionClaim { match_id, seat, after, hash, action };
+        let signs = !self.join.public_key.is_empty();
+        Ok(if signs { claim.sign(&SigningKey::from_bytes(&self.secret)) } else { vec![] })
     }
 
     /// Whether the client is done.
@@ -186,12 +225,7 @@ impl Client {
     async fn act(&mut self, view: &v1::View, action: v1::SeatAction) -> Result<()> {
         self.answered = view.sequence;
         let (match_id, after) = (self.join.match_id.clone(), view.sequence);
-        let hash = Hash::from_slice(&view.hash).context("a view has no hash")?;
-        let claim =
-            ActionClaim { match_id: &match_id, seat: self.seat, after, hash, action: &action };
-        let signs = !self.join.public_key.is_empty();
-        let signature =
-            if signs { claim.sign(&SigningKey::from_bytes(&self.secret)) } else { vec![] };
+        let signature = self.sign(after, &view.hash, &action)?;
         let request = v1::ActRequest { match_id, after, action: Some(action), signature };
         let deadline = Duration::from_secs(if has("slow-link") { 1 } else { 600 });
         loop {

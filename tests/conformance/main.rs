@@ -115,6 +115,12 @@ caught! {
     overlooking_a_swapped_cut_is_caught: "swapped-cut", "another cut_hash";
     not_verifying_receipts_is_caught: "forged-receipt", "signed by a stranger";
     not_checking_the_chain_is_caught: "forked-history", "contradicts its receipts";
+    playing_under_any_version_is_caught: "unknown-version", "that it cannot know";
+    not_verifying_actions_is_caught: "forged-action", "that it had not signed";
+    counting_a_signature_twice_is_caught: "repeated-action", "used a second time";
+    overlooking_a_swapped_secret_is_caught: "swapped-secret", "exited with 0 after the lie";
+    not_shuffling_again_is_caught: "stacked-deal", "exited with 0 after the lie";
+    not_following_the_cards_is_caught: "unheld-card", "exited with 0 after the lie";
 }
 
 #[test]

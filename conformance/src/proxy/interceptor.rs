@@ -31,6 +31,12 @@ impl HeldMessage {
         let _ = self.handling.send(Handling::Refuse(status));
     }
 
+    /// Lets the message pass, changed.
+    pub(crate) fn change(mut self, change: impl FnOnce(&mut Message)) {
+        change(&mut self.message);
+        let _ = self.handling.send(Handling::Replace(vec![self.message]));
+    }
+
     /// Sends these down the stream in the message's place.
     pub(crate) fn replace(self, updates: Vec<v1::WatchResponse>) {
         let _ =

@@ -224,7 +224,7 @@ fn last_opponent(harness: &Harness) -> Seat {
 }
 
 /// Waits until the client has joined, with a cut and a key.
-async fn check_join(harness: &Harness) -> Step {
+pub(super) async fn check_join(harness: &Harness) -> Step {
     harness
         .until("it had a seat", harness.interceptor.sees(|it| matches!(it, Message::Joined(_))))
         .await?;
@@ -237,7 +237,7 @@ async fn check_join(harness: &Harness) -> Step {
 }
 
 /// Waits for the client's exit, before which it must not send anything `forbidden`.
-async fn exit_without(
+pub(super) async fn exit_without(
     harness: &Harness,
     forbidden: impl Fn(&Message) -> bool,
     problem: &str,
@@ -249,7 +249,7 @@ async fn exit_without(
 }
 
 /// The `after` of any action but `leave`, which a client may well send on its way out.
-fn action_after(message: &Message) -> Option<u32> {
+pub(super) fn action_after(message: &Message) -> Option<u32> {
     let Message::Act(act) = message else { return None };
     (!matches!(act.action.as_ref()?.kind, Some(Kind::Leave(_)))).then_some(act.after)
 }

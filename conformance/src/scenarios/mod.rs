@@ -1,6 +1,7 @@
 //! Every scenario, with what it does to the client and what a client that fails it should change.
 
 mod faults;
+mod forgeries;
 mod lies;
 mod turns;
 
@@ -230,5 +231,61 @@ pub(crate) static ALL: &[Scenario] = &[
               standard error and exit non-zero.",
         setup: CLIENT_LEADS.played(setups::wait),
         script: |harness| lies::forked_history(harness).boxed_local(),
+    },
+    Scenario {
+        name: "unknown-version",
+        level: 2,
+        about: "the first event names a rules version that no client knows",
+        fix: "Compare the rules_version of the first event with those that the client can check. \
+              If it is none of them, do not play on unchecked: write why to standard error and \
+              exit non-zero.",
+        setup: SHUFFLED,
+        script: |harness| forgeries::unknown_version(harness).boxed_local(),
+    },
+    Scenario {
+        name: "forged-action",
+        level: 2,
+        about: "the log has a pass in the client's name that it did not sign",
+        fix: "Verify the signature of each action in the log with the public_key of that seat's \
+              join. If it fails, write why to standard error and exit non-zero.",
+        setup: setups::FORCED_PASS,
+        script: |harness| forgeries::forged_action(harness).boxed_local(),
+    },
+    Scenario {
+        name: "repeated-action",
+        level: 2,
+        about: "the client's signed pass is logged a second time",
+        fix: "A valid signature is not enough. If an action's `after` is before that seat's last \
+              action, write why to standard error and exit non-zero.",
+        setup: setups::FORCED_PASS,
+        script: |harness| forgeries::repeated_action(harness).boxed_local(),
+    },
+    Scenario {
+        name: "swapped-secret",
+        level: 2,
+        about: "the round's secret is not the one that was committed to",
+        fix: "Hash the secret of each round_ended, and compare that with the commitment or with \
+              the secret before. If they differ, write why to standard error and exit non-zero.",
+        setup: NORTH_LEADS,
+        script: |harness| forgeries::swapped_secret(harness).boxed_local(),
+    },
+    Scenario {
+        name: "stacked-deal",
+        level: 2,
+        about: "the revealed hands are not those that the secret and the cuts give",
+        fix: "At each round_ended, shuffle and deal again as docs/record-format.md says. If the \
+              hands differ, write why to standard error and exit non-zero.",
+        setup: SHUFFLED,
+        script: |harness| forgeries::stacked_deal(harness).boxed_local(),
+    },
+    Scenario {
+        name: "unheld-card",
+        level: 2,
+        about: "the revealed deal is the right one, but other cards were played",
+        fix: "At each round_ended, go through the round's moves with the revealed hands. If a \
+              seat played a card that it was not dealt and had not taken, write why to standard \
+              error and exit non-zero.",
+        setup: CLIENT_LEADS.played(setups::take_until_out),
+        script: |harness| forgeries::unheld_card(harness).boxed_local(),
     },
 ];
