@@ -6,7 +6,7 @@ use bytes::Bytes;
 use ed25519_dalek::VerifyingKey;
 use prost::Message;
 use stich_proto::{
-    Hash, RECORD_FORMAT, public_key, receipt_is_signed_by,
+    Hash, RECORD_FORMAT, check_no_surplus, public_key, receipt_is_signed_by,
     v1::{self, match_event::Cause},
 };
 
@@ -87,6 +87,8 @@ impl Chain {
         }
         let event = v1::MatchEvent::decode(encoded.clone())
             .map_err(|error| format!("event {next} cannot be read: {error}"))?;
+        check_no_surplus(&event, &encoded)
+            .map_err(|surplus| format!("in event {next}, {surplus}"))?;
         if event.sequence != next {
             return Err(format!("it sent event {} where event {next} was due", event.sequence));
         }

@@ -12,7 +12,8 @@ use crate::{Contradiction, connect::in_plain_words};
 #[derive(Debug, Clone, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The server said no. Branch on [`Error::reason`].
+    /// The server said no. Branch on [`Error::reason`]. The client itself says `VERSION_UNKNOWN`
+    /// to a match that it cannot check.
     #[error("{} ({})", Printable(&.0.message), .0.reason.name())]
     Refused(Rejection),
     /// No answer came within the client's patience. The request may or may not have taken effect.

@@ -8,7 +8,8 @@ use std::{
     },
 };
 
-use stich_proto::v1::{self, Reason};
+use prost::Message;
+use stich_proto::v1::{self, Reason, match_event::Cause};
 use tonic::Streaming;
 
 use crate::{
@@ -18,6 +19,9 @@ use crate::{
     retry::Backoff,
     seating::{Identity, Seating},
 };
+
+/// The one edition of the rules and events that this client can check.
+const RULES_VERSION: u32 = 1;
 
 struct Stream {
     messages: Streaming<v1::WatchResponse>,
@@ -62,6 +66,7 @@ impl Follower {
                 Ok(message) => {
                     self.is_connected.store(true, Ordering::Relaxed);
                     self.backoff = Backoff::new(self.client.patience);
+                    self.check_version(&message)?;
                     let receipt = message.receipt.clone();
                     let checked = self.check(message);
                     let lie = |problem| self.chain.contradiction(problem, receipt.as_ref());
@@ -108,6 +113,21 @@ impl Follower {
             _ => return error,
         };
         self.chain.contradiction(format!("it no longer knows {what}: {error}"), None)
+    }
+
+    /// It comes before all other checks: under other rules, what fails them may be honest.
+    fn check_version(&self, message: &v1::WatchResponse) -> Result<(), Error> {
+        let first = message.encoded_events.first().filter(|_| self.chain.head() == 0);
+        match first.and_then(|it| v1::MatchEvent::decode(it.as_slice()).ok()?.cause) {
+            Some(Cause::Created(created)) if created.rules_version != RULES_VERSION => {
+                let version = created.rules_version;
+                let problem = format!(
+                    "the match has rules version {version}, which this client cannot check"
+                );
+                Err(Error::refused(Reason::VersionUnknown, &problem))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn check(&mut self, message: v1::WatchResponse) -> Result<Option<Update>, String> {

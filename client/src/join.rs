@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use ed25519_dalek::SigningKey;
 use stich_proto::{
     Hash,
     v1::{self, Reason},
@@ -111,7 +110,6 @@ fn identity(saved: &SavedSeat) -> Identity {
     let seat = if saved.request.seat() == v1::Seat::Unspecified { saved.reply.seat } else { seat };
     Identity {
         player: v1::Player { seat, name, honorific, public_key, ..Default::default() },
-        key: SigningKey::from_bytes(&saved.signing_key).verifying_key(),
         cut_hash: Hash::of_cut(&saved.entropy),
     }
 }

@@ -17,11 +17,11 @@
 //!
 //! - sends a lost request again, unchanged, and resumes a stream that is cut or has gone silent;
 //! - signs every action, and cuts the cards once it holds a receipt for a full table;
-//! - checks the hash chain, every receipt, its own join, whatever is done in its name, and that
-//!   views and replies fit the log;
+//! - checks the hash chain, every receipt, signature and deal, its own join, and that views and
+//!   replies fit the log: `docs/integrating.md` has the list;
 //! - stops with a [`Contradiction`], which holds the evidence, when one of those checks fails.
 //!
-//! It does not check the rules or the deals: `stich-replay audit` does, on [`Player::record`].
+//! It does not check the rules of play: `stich-replay audit` does, on [`Player::record`].
 //!
 //! Cards, seats and actions print and parse as text:
 //!
@@ -44,11 +44,14 @@ mod chain;
 mod client;
 mod connect;
 mod contradiction;
+mod deal;
 mod error;
 mod follower;
 mod join;
+mod occupant;
 mod player;
 mod retry;
+mod rounds;
 mod seat_file;
 mod seating;
 mod session;

@@ -1,19 +1,21 @@
-//! What can be told from the events without knowing a game: who sits where, who has cut, who is on
-//! turn, and whether what is done in our name was done by us.
+//! What can be told from the events without knowing a rule of play: who sits where, who has cut,
+//! who is on turn, and whether a view agrees.
 
-use ed25519_dalek::VerifyingKey;
 use stich_proto::{
-    ActionClaim, Hash,
-    v1::{self, Actor, MatchStatus, Seat, match_event::Cause, outcome, seat_action::Kind},
+    Hash,
+    v1::{self, MatchStatus, Seat, match_event::Cause, outcome, seat_action::Kind},
 };
 
-use crate::chain::Chain;
+use crate::{
+    chain::Chain,
+    occupant::{Marks, Occupant, is_move},
+    rounds::Rounds,
+};
 
 /// What our own join event has to say.
 #[derive(Debug, Clone)]
 pub(crate) struct Identity {
     pub(crate) player: v1::Player,
-    pub(crate) key: VerifyingKey,
     pub(crate) cut_hash: Hash,
 }
 
@@ -21,18 +23,8 @@ pub(crate) struct Identity {
 enum Stay {
     #[default]
     NotYet,
-    Seated {
-        /// The latest event of this player's own.
-        since: u32,
-    },
+    Seated,
     Left,
-}
-
-#[derive(Debug)]
-struct Sitter {
-    player: v1::Player,
-    /// Until the cut is revealed.
-    owed_cut: Option<Vec<u8>>,
 }
 
 #[derive(Debug, Default)]
@@ -40,11 +32,11 @@ pub(crate) struct Seating {
     me: Option<Identity>,
     stay: Stay,
     /// North first.
-    sitters: Vec<Sitter>,
+    occupants: Vec<Occupant>,
     /// The event that took the last seat.
     filled_at: Option<u32>,
-    has_clock: bool,
-    round: u32,
+    marks: Marks,
+    rounds: Rounds,
     turn: i32,
     result: Option<v1::MatchResult>,
 }
@@ -77,13 +69,12 @@ impl Seating {
     }
 
     fn own_seat(&self) -> Option<i32> {
-        let is_seated = matches!(self.stay, Stay::Seated { .. });
-        self.me.as_ref().filter(|_| is_seated).map(|me| me.player.seat)
+        self.me.as_ref().filter(|_| self.stay == Stay::Seated).map(|me| me.player.seat)
     }
 
     fn cuts_due(&self) -> impl Iterator<Item = i32> {
         let is_cutting = self.filled_at.is_some() && !self.is_over();
-        let owing = self.sitters.iter().filter(move |it| is_cutting && it.owed_cut.is_some());
+        let owing = self.occupants.iter().filter(move |it| is_cutting && it.owes_cut());
         owing.map(|it| it.player.seat)
     }
 
@@ -98,97 +89,67 @@ impl Seating {
             return Err("comes after the end of the match".into());
         }
         match &event.cause {
-            Some(Cause::Created(created)) => {
-                self.has_clock =
-                    created.settings.as_ref().is_some_and(|it| it.turn_limit.is_some());
-            }
+            Some(Cause::Created(created)) => self.rounds = Rounds::new(created)?,
             Some(Cause::Joined(joined)) => self.join(joined, event.sequence)?,
-            Some(Cause::Acted(acted)) => {
-                if self.own_seat() == Some(acted.seat) {
-                    self.check_own(acted, event.sequence, chain)?;
-                }
-                self.act(acted)?;
-            }
+            Some(Cause::Acted(acted)) => self.act(acted, event.sequence, chain)?,
             Some(Cause::Aborted(_)) | None => {}
         }
         for kind in event.outcomes.iter().filter_map(|outcome| outcome.kind.as_ref()) {
             match kind {
-                outcome::Kind::RoundStarted(started) => {
+                outcome::Kind::RoundStarted(_) => {
                     if self.filled_at.is_none() || self.cuts_due().next().is_some() {
                         return Err("deals before all have joined and cut".into());
                     }
-                    self.round = started.round;
+                    self.marks.barrier = event.sequence;
                 }
                 outcome::Kind::MatchEnded(result) => self.result = Some(result.clone()),
                 _ => {}
             }
+            let cut = |index| self.occupants.get(index).and_then(|it: &Occupant| it.entropy);
+            self.rounds.follow(kind, &std::array::from_fn(|it| cut(it).unwrap_or_default()))?;
         }
         self.turn = event.turn;
         Ok(())
     }
 
     fn join(&mut self, joined: &v1::PlayerJoined, sequence: u32) -> Result<(), String> {
-        let player = joined.player.clone().unwrap_or_default();
-        let is_taken = self.sitters.iter().any(|it| it.player.seat == player.seat);
+        let occupant = Occupant::new(joined, sequence);
+        let player = &occupant.player;
+        let is_taken = self.occupants.iter().any(|it| it.player.seat == player.seat);
         if is_taken || player.seat() == Seat::Unspecified {
             return Err("gives away a seat that is not free".into());
         }
-        let is_me = |me: &Identity| me.player == player && me.cut_hash.0 == *joined.cut_hash;
+        let is_me = |me: &Identity| me.player == *player && me.cut_hash.0 == *joined.cut_hash;
         if self.stay == Stay::NotYet && self.me.as_ref().is_some_and(is_me) {
-            self.stay = Stay::Seated { since: sequence };
+            self.stay = Stay::Seated;
         }
-        let owed_cut = Some(joined.cut_hash.clone()).filter(|hash| !hash.is_empty());
-        self.sitters.push(Sitter { player, owed_cut });
-        self.sitters.sort_by_key(|it| it.player.seat);
-        if self.sitters.len() == Seat::ALL.len() {
-            self.filled_at = Some(sequence);
-        }
-        Ok(())
-    }
-
-    fn act(&mut self, acted: &v1::SeatActed) -> Result<(), String> {
-        match acted.action.as_ref().and_then(|action| action.kind.as_ref()) {
-            Some(Kind::Cut(cut)) => {
-                let sitter = self.sitters.iter_mut().find(|it| it.player.seat == acted.seat);
-                let owed = sitter.and_then(|it| it.owed_cut.take());
-                let revealed = cut.entropy.as_slice().try_into().ok().map(Hash::of_cut);
-                if owed.is_none() || owed != revealed.as_ref().map(Hash::to_vec) {
-                    return Err(format!("is not the cut that {} joined with", acted.seat()));
-                }
-            }
-            Some(Kind::Leave(_)) => {
-                if self.own_seat() == Some(acted.seat) {
-                    self.stay = Stay::Left;
-                }
-                if self.filled_at.is_none() {
-                    self.sitters.retain(|it| it.player.seat != acted.seat);
-                }
-            }
-            _ => {}
+        self.occupants.push(occupant);
+        self.occupants.sort_by_key(|it| it.player.seat);
+        if self.occupants.len() == Seat::ALL.len() {
+            (self.filled_at, self.marks.barrier) = (Some(sequence), sequence);
         }
         Ok(())
     }
 
-    /// Nobody but the clock may act for our seat without our signature.
-    fn check_own(&mut self, acted: &v1::SeatActed, at: u32, chain: &Chain) -> Result<(), String> {
-        let (Some(me), Stay::Seated { since }) = (&self.me, self.stay) else { return Ok(()) };
+    fn act(&mut self, acted: &v1::SeatActed, sequence: u32, chain: &Chain) -> Result<(), String> {
+        let occupant = self.occupants.iter_mut().find(|it| it.player.seat == acted.seat);
+        let occupant = occupant.ok_or("is an action of an empty seat")?;
         let action = &acted.action.clone().unwrap_or_default();
-        let is_move =
-            matches!(action.kind, Some(Kind::PlayCard(_) | Kind::PassTurn(_) | Kind::TakeTrick(_)));
-        if acted.actor() == Actor::Clock && self.has_clock && is_move {
-            return Ok(());
+        occupant.check_actor(acted, self.rounds.settings().turn_limit.is_some())?;
+        occupant.check_signature(acted, sequence, self.marks, chain)?;
+        occupant.act(action, sequence, self.filled_at.is_some())?;
+        self.rounds.note_action(acted.seat(), action);
+        if is_move(action) {
+            self.marks.last_move = sequence;
         }
-        let (match_id, seat, after) = (chain.match_id(), acted.seat(), acted.after);
-        let is_signed = chain.hash(after).is_some_and(|hash| {
-            ActionClaim { match_id, seat, after, hash, action }
-                .is_signed_by(&me.key, &acted.signature)
-        });
-        // A signature that answers an event before our last action is being used again.
-        let is_fresh = after >= since || matches!(action.kind, Some(Kind::Leave(_)));
-        if !(is_signed && is_fresh && acted.actor() == Actor::Player) {
-            return Err(format!("has {seat} do \"{action}\", which this player did not sign"));
+        if let Some(Kind::Leave(_)) = action.kind {
+            if self.own_seat() == Some(acted.seat) {
+                self.stay = Stay::Left;
+            }
+            if self.filled_at.is_none() {
+                self.occupants.retain(|it| it.player.seat != acted.seat);
+            }
         }
-        self.stay = Stay::Seated { since: at };
         Ok(())
     }
 
@@ -197,14 +158,14 @@ impl Seating {
         if self.is_player() && self.stay == Stay::NotYet {
             return Err("the log does not hold this player's join, with its own key and cut".into());
         }
-        let status = match (self.is_over(), self.round) {
+        let status = match (self.is_over(), self.rounds.current) {
             (true, _) => MatchStatus::Over,
             (false, 0) => MatchStatus::Waiting,
             (false, _) => MatchStatus::Playing,
         };
         // A seat that has been left shows its bot.
         let who = |it: &v1::Player| (it.seat, it.name.clone(), it.public_key.clone());
-        let players = self.sitters.iter().map(|it| who(&it.player));
+        let players = self.occupants.iter().map(|it| who(&it.player));
         let fits = [
             ("match", view.match_id == chain.match_id()),
             ("sequence", view.sequence == chain.head()),
@@ -212,7 +173,11 @@ impl Seating {
             ("players", view.players.iter().map(who).eq(players)),
             ("cuts due", view.cuts_due.iter().copied().eq(self.cuts_due())),
             ("status", view.status() == status),
-            ("round", view.round == self.round),
+            ("round", view.round == self.rounds.current),
+            (
+                "open deals",
+                view.open_deal_count as usize == self.rounds.settings().open_deals.len(),
+            ),
             ("turn", view.turn == self.turn),
             ("result", view.result == self.result),
             ("viewer", self.own_seat().is_none_or(|seat| view.viewer == seat)),

@@ -1,6 +1,6 @@
 //! The `stich` command against a server that lies.
 
-use std::{fs, process::Stdio};
+use std::{fs, path::Path, process::Stdio};
 
 use stich_client::{Rejection, v1::Reason};
 use tokio::process::Command;
@@ -32,8 +32,10 @@ async fn stich_play_saves_the_evidence_and_its_command_convicts_the_server() {
     let output = soon(child.wait_with_output()).await.unwrap();
     let stderr = String::from_utf8(output.stderr).unwrap();
     assert!(!output.status.success() && stderr.contains("contradicts itself"), "{stderr}");
-    let audit =
-        Command::new("sh").args(["-c", stderr.lines().last().unwrap()]).output().await.unwrap();
+    let programs = Path::new(env!("CARGO_BIN_EXE_stich-replay")).parent().unwrap();
+    let mut audit = Command::new("/bin/sh");
+    audit.env("PATH", programs).args(["-c", stderr.lines().last().unwrap()]);
+    let audit = audit.output().await.unwrap();
     assert_eq!(audit.status.code(), Some(1), "{audit:?}");
     assert!(String::from_utf8_lossy(&audit.stdout).contains("RECEIPT_CONTRADICTED"));
 }

@@ -235,7 +235,9 @@ async fn nobody_else_acts_in_the_players_name() {
 #[tokio::test]
 async fn a_stream_message_has_to_fit_its_own_bytes() {
     type Change = fn(&mut v1::WatchResponse);
-    let changes: [(Change, &str); 9] = [
+    let changes: [(Change, &str); 11] = [
+        (|it| it.view.as_mut().unwrap().round = 1, "on the round"),
+        (|it| it.view.as_mut().unwrap().open_deal_count = 1, "on the open deals"),
         (|it| it.events[0].turn = 1, "not what its bytes say"),
         (|it| it.encoded_events.clear(), "without their bytes"),
         (|it| it.encoded_events[0] = vec![0xff], "cannot be read"),

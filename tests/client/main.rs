@@ -9,6 +9,7 @@ mod commands;
 mod faults;
 mod liar;
 mod lies;
+mod lying_logs;
 mod real_server;
 mod state_file;
 

@@ -2,9 +2,11 @@
 source tests/integration/clients.bash
 use_python
 
-ruff check verifier
-ruff format --check verifier
+ruff check verifier tests/lies
+ruff format --check verifier tests/lies
 mypy --strict verifier/verify.py
+mypy --config-file client/python/pyproject.toml tests/lies/forge.py
+python tests/lies/forge.py --check
 
 # With nothing but what it names, so that it cannot lean on the client or on protobuf.
 python -m venv "$SCRATCH/bare"

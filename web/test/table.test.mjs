@@ -1,9 +1,18 @@
+import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { Seat, parseCard } from "stich-client/node";
+import {
+  MatchEventSchema,
+  MatchRecordSchema,
+  Seat,
+  WatchResponseSchema,
+  parseCard,
+} from "stich-client/node";
 import {
   BAUERNHEINRICH,
   HARDENBERG,
+  ROOT,
   THREE_BOTS,
   firstMove,
   run,
@@ -255,3 +264,22 @@ test("the page stops with the evidence when the server breaks its word", async (
   await see(page, "The server contradicts itself");
   assert.match(await downloaded(page, "Download the evidence"), /evidence\.txt$/);
 });
+
+for (const [lie, words] of [
+  ["newer-version", "rules version 1000, which this client cannot check"],
+  ["take-used-twice", "uses what North signed for another moment"],
+]) {
+  test(`the page claims no check of the lying log ${lie}`, async (t) => {
+    const record = fromBinary(MatchRecordSchema, readFileSync(`${ROOT}/tests/lies/${lie}.stich`));
+    const events = record.events.map((it) => fromBinary(MatchEventSchema, it));
+    const reply = create(WatchResponseSchema, { events, encodedEvents: record.events });
+    const body = Buffer.concat([Buffer.alloc(5), toBinary(WatchResponseSchema, reply)]);
+    body.writeUInt32BE(body.length - 5, 1);
+    const page = await visit(t, browser, table.url);
+    const contentType = "application/grpc-web+proto";
+    await page.route("**/stich.v1.MatchService/Watch", (it) => it.fulfill({ body, contentType }));
+    await page.goto(`${table.url}#match=${record.receipt.matchId}`);
+    await see(page, words);
+    assert.equal(await page.getByText("Checked in this browser").count(), 0);
+  });
+}

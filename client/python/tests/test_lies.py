@@ -21,7 +21,8 @@ class Liar(Service):
 
     def __init__(self):
         self.key = SigningKey.generate()
-        self.events = [v1.MatchEvent(created={"match_id": MATCH})]
+        created = {"match_id": MATCH, "rules_version": 1, "settings": {"bauernheinrich": {}}}
+        self.events = [v1.MatchEvent(created=created)]
         self.events[0].created.server_key = bytes(self.key.verify_key)
         self.on_join = self.on_watch = self.on_act = self.on_reply = lambda _: None
         self.refusal = None
@@ -119,6 +120,10 @@ def test_a_cut_that_is_asked_for_early_is_not_given(liar, join):
         (lambda reply: setattr(reply.view, "status", v1.MATCH_STATUS_OVER), "the match's end"),
         (lambda reply: reply.view.players.pop(), "differ on the players"),
         (lambda reply: setattr(reply.view, "turn", v1.SEAT_NORTH), "differ on the turn"),
+        (lambda reply: setattr(reply.view, "round", 1), "differ on the round"),
+        (lambda reply: setattr(reply.view, "open_deal_count", 1), "differ on the open deals"),
+        (lambda reply: reply.view.result.SetInParent(), "the match's end"),
+        (lambda reply: reply.view.MergeFrom(v1.View(viewer=1, legal_moves=[{}])), "out of turn"),
         (lambda reply: reply.encoded_events.pop(0), "event 4 came in place of 3"),
         (lambda reply: reply.encoded_events.append(b"\xff"), "cannot be decoded"),
     ],

@@ -3,15 +3,17 @@
 import { create } from "@bufbuild/protobuf";
 import { sha256 } from "@noble/hashes/sha2.js";
 import { concatBytes } from "@noble/hashes/utils.js";
-import { type Card, CardSchema, type Seat } from "./gen/stich/v1/cards_pb.js";
+import { type Card, CardSchema, type Deal, type Seat } from "./gen/stich/v1/cards_pb.js";
 
 const GAMES = {
   hardenberg: { lowestRank: 2, packets: Array<number>(13).fill(1) },
   bauernheinrich: { lowestRank: 7, packets: [3, 2, 3] },
 };
 
+export type Game = keyof typeof GAMES;
+
 /** The four hands that a seed gives: North first, each in deck order. */
-export function dealOf(game: keyof typeof GAMES, seed: Uint8Array, dealer: Seat): Card[][] {
+export function dealOf(game: Game, seed: Uint8Array, dealer: Seat): Card[][] {
   const { lowestRank, packets } = GAMES[game];
   const deck = [1, 2, 3, 4].flatMap((suit) =>
     Array.from({ length: 15 - lowestRank }, (_, i) =>
@@ -24,7 +26,18 @@ export function dealOf(game: keyof typeof GAMES, seed: Uint8Array, dealer: Seat)
     // Seats count from 1, so the dealer's number is the index of the seat after the dealer.
     for (let i = 0; i < 4; i++) hands[(dealer + i) % 4]?.push(...cards.splice(0, size));
   }
-  return hands.map((hand) => hand.sort((a, b) => a.suit - b.suit || a.rank - b.rank));
+  return hands.map(inDeckOrder);
+}
+
+/** The same for an open deal, in which a hand without a seat is that of its place. */
+export function openHands({ hands }: Deal): Card[][] {
+  return [1, 2, 3, 4].map((seat) =>
+    inDeckOrder(hands.find((hand, index) => (hand.seat || index + 1) === seat)?.cards ?? []),
+  );
+}
+
+function inDeckOrder(cards: Card[]): Card[] {
+  return [...cards].sort((a, b) => a.suit - b.suit || a.rank - b.rank);
 }
 
 function shuffled(deck: Card[], seed: Uint8Array): Card[] {

@@ -10,7 +10,10 @@ import { formatReceipt } from "./text.js";
 /** A name from `reason.proto`, such as `"STALE"`. A newer server may send others. */
 export type ReasonName = keyof typeof Reason | (string & {});
 
-/** The server refused a request. Branch on `reason`. */
+/**
+ * The server refused a request. Branch on `reason`. The client itself says `VERSION_UNKNOWN` to a
+ * match that it cannot check.
+ */
 export class StichError extends Error {
   override readonly name = "StichError";
 

@@ -44,7 +44,7 @@ export async function* follow(
           log.contradict(`the log ends at event ${after}, but event ${promised} has a receipt`);
         }
         if (after === yielded && !isNew) continue;
-        const { dealsChecked: deals } = log.fairness;
+        const { dealsChecked: deals } = log.fairness.rounds;
         const ownCut = log.fairness.hasCut(seat);
         const verified = { serverKey: log.serverKey, receipt, deals, ownCut };
         yield { view, events: log.events.slice(yielded, after), verified };

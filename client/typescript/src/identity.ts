@@ -1,17 +1,11 @@
-/** A player's key and cut, and the checks that the log says of the player only what is true. */
+/** A player's key and cut, and the check that the log has the player's join as it was sent. */
 
 import { ed25519 } from "@noble/curves/ed25519.js";
-import { type Verify, actionText, equalBytes, hash, verifier } from "./crypto.js";
-import { ensure } from "./fairness.js";
+import { actionText, equalBytes, hash } from "./crypto.js";
+import { ensure } from "./finding.js";
 import type { SeatAction } from "./gen/stich/v1/action_pb.js";
-import {
-  Actor,
-  type MatchEvent,
-  type PlayerJoined,
-  type SeatActed,
-} from "./gen/stich/v1/event_pb.js";
+import type { MatchEvent, PlayerJoined } from "./gen/stich/v1/event_pb.js";
 import { Bot } from "./gen/stich/v1/match_pb.js";
-import type { Log } from "./log.js";
 import type { Saved } from "./saved.js";
 
 /** What a join makes public. */
@@ -24,11 +18,9 @@ export class Identity {
   leftAt: number | undefined;
   readonly #publicKey: Uint8Array;
   readonly #cutHash: Uint8Array;
-  readonly #verify: Verify | undefined;
 
   constructor(private readonly saved: Saved) {
     ({ publicKey: this.#publicKey, cutHash: this.#cutHash } = commitments(saved));
-    this.#verify = verifier(this.#publicKey);
   }
 
   sign(after: number, seen: Uint8Array, action: SeatAction): Uint8Array {
@@ -36,12 +28,12 @@ export class Identity {
     return ed25519.sign(actionText(matchId, seat, after, seen, action), secretKey);
   }
 
-  /** Checks the event that follows `log`. */
-  inspect({ sequence, cause }: MatchEvent, log: Log): void {
+  /** Checks the next event of the log. */
+  inspect({ sequence, cause }: MatchEvent): void {
     if (cause.case === "joined") this.#inspectJoin(cause.value, sequence);
     const isSeated = this.joinedAt !== undefined && this.leftAt === undefined;
     if (cause.case === "acted" && cause.value.seat === this.saved.seat && isSeated) {
-      this.#inspectAction(cause.value, sequence, log);
+      if (cause.value.action?.kind.case === "leave") this.leftAt = sequence;
     }
     ensure(
       this.joinedAt !== undefined || sequence < this.saved.joinedBy,
@@ -63,20 +55,5 @@ export class Identity {
       `event ${sequence} is not the join that this player sent`,
     );
     this.joinedAt = sequence;
-  }
-
-  #inspectAction({ actor, action, after, signature }: SeatActed, sequence: number, log: Log): void {
-    const forged = `event ${sequence} acts for this player, who did not sign it`;
-    ensure(action, forged);
-    if (actor === Actor.CLOCK) {
-      const isMove = ["playCard", "passTurn", "takeTrick"].includes(action.kind.case ?? "");
-      ensure(isMove && log.fairness?.created.settings?.turnLimit, forged);
-      return;
-    }
-    const seen = log.hashOf(after);
-    ensure(actor === Actor.PLAYER && seen, forged);
-    const text = actionText(this.saved.matchId, this.saved.seat, after, seen, action);
-    ensure(sequence <= this.saved.checkedUpTo || this.#verify?.(text, signature), forged);
-    if (action.kind.case === "leave") this.leftAt = sequence;
   }
 }

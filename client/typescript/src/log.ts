@@ -3,13 +3,18 @@
 import { equals, fromBinary } from "@bufbuild/protobuf";
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { type Verify, equalBytes, hash, receiptText, verifier } from "./crypto.js";
-import { Contradiction } from "./errors.js";
-import { Fairness, Finding, ensure } from "./fairness.js";
+import { Contradiction, StichError } from "./errors.js";
+import { Fairness } from "./fairness.js";
+import { Finding, ensure } from "./finding.js";
 import { type MatchEvent, MatchEventSchema } from "./gen/stich/v1/event_pb.js";
-import { MatchResultSchema, MatchStatus } from "./gen/stich/v1/match_pb.js";
+import { MatchResultSchema, MatchStatus, type Player } from "./gen/stich/v1/match_pb.js";
 import { type Receipt, ReceiptSchema } from "./gen/stich/v1/record_pb.js";
 import type { WatchResponse } from "./gen/stich/v1/service_pb.js";
 import type { View } from "./gen/stich/v1/view_pb.js";
+import { checkNoSurplus } from "./wire.js";
+
+/** The one edition of the rules and events that this package can check. */
+const RULES_VERSION = 1;
 
 /** What this client has checked for itself. */
 export interface Verified {
@@ -42,6 +47,7 @@ export class Log {
     /** Where it is not known beforehand, the first event gives it. */
     public serverKey: Uint8Array | undefined,
     private readonly inspect?: Inspect,
+    readonly checkedUpTo = 0,
   ) {}
 
   get head(): number {
@@ -144,6 +150,8 @@ export class Log {
 
   #append(encoded: Uint8Array, shown: MatchEvent | undefined, sequence: number): void {
     const event = decodeEvent(encoded);
+    if (sequence === 1) checkVersion(event);
+    checkNoSurplus(MatchEventSchema, encoded, `event ${sequence}`);
     const eventHash = hash("event", encoded);
     ensure(event.sequence === sequence, `event ${event.sequence} comes in place of ${sequence}`);
     ensure(
@@ -182,7 +190,7 @@ export class Log {
     this.serverKey = serverKey;
     this.#verify ??= verifier(serverKey);
     ensure(this.#verify, "the server key is no sound Ed25519 key");
-    this.fairness = new Fairness(cause.value);
+    this.fairness = new Fairness(cause.value, this);
   }
 
   /** A view is not signed, so whatever a client acts on must agree with the events. */
@@ -192,18 +200,47 @@ export class Log {
       `the view is not that of event ${sequence}`,
     );
     ensure(view.turn === this.events[sequence - 1]?.turn, "the view has the wrong seat on turn");
+    ensure(
+      !view.legalMoves.length || view.viewer === view.turn,
+      "the view offers moves out of turn",
+    );
+    // Another stream may have moved the log on. A view from before its last event is not the end.
+    const result = sequence === this.head ? this.fairness?.result : undefined;
+    const isOver = view.status === MatchStatus.OVER;
+    ensure(
+      result
+        ? isOver && view.result && equals(MatchResultSchema, view.result, result)
+        : !isOver && !view.result,
+      "the view and the events disagree on how the match has ended",
+    );
     if (sequence < this.head || !this.fairness) return;
-    const { cutsDue, result } = this.fairness;
+    const { cutsDue, players, rounds } = this.fairness;
     ensure(
       view.cutsDue.every((seat) => cutsDue.includes(seat)),
       "the view asks for a cut, but the events show none to be due",
     );
-    const isOver = view.status === MatchStatus.OVER;
     ensure(
-      result ? isOver && view.result && equals(MatchResultSchema, view.result, result) : !isOver,
-      "the view and the events disagree on how the match has ended",
+      whoSits(view.players) === whoSits(players),
+      "the view and the events disagree on the players",
+    );
+    ensure(view.round === rounds.current, "the view and the events disagree on the round");
+    ensure(
+      view.openDealCount === rounds.openDeals.length,
+      "the view and the events disagree on the open deals",
     );
   }
+}
+
+/** It comes first, and is no contradiction: under other rules, what fails a check may be honest. */
+function checkVersion({ cause }: MatchEvent): void {
+  if (cause.case !== "created" || cause.value.rulesVersion === RULES_VERSION) return;
+  const problem = `the match has rules version ${cause.value.rulesVersion}, which this client cannot check`;
+  throw new StichError("VERSION_UNKNOWN", problem);
+}
+
+/** Without `bot`, since a view shows the bot that has taken over a seat. */
+function whoSits(players: Player[]): string {
+  return JSON.stringify(players.map((it) => [it.seat, it.name, bytesToHex(it.publicKey)]));
 }
 
 export function decodeEvent(encoded: Uint8Array): MatchEvent {

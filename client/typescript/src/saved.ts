@@ -34,7 +34,7 @@ export interface Saved {
   joinedBy: number;
   serverKey: Uint8Array | undefined;
   receipts: Receipt[];
-  /** The player's signatures up to this event have been checked, and a receipt pins them. */
+  /** The signatures up to this event have been checked, and a receipt pins them. */
   checkedUpTo: number;
 }
 
@@ -55,6 +55,7 @@ export async function save(store: SeatStore, saved: Saved): Promise<void> {
     format: FORMAT,
     version: VERSION,
     ...saved,
+    checksAllSeats: true,
     entropy: bytesToHex(saved.entropy),
     secretKey: bytesToHex(saved.secretKey),
     serverKey: saved.serverKey && bytesToHex(saved.serverKey),
@@ -114,7 +115,8 @@ function decode(json: Json): Saved {
     seatToken: optional("seatToken", text),
     joinedBy: number("joinedBy"),
     serverKey: optional("serverKey", key),
-    checkedUpTo: number("checkedUpTo"),
+    // Without this mark, only the player's own signatures were checked.
+    checkedUpTo: json.checksAllSeats === true ? number("checkedUpTo") : 0,
     receipts: receipts.map((receipt) => fromJson(ReceiptSchema, receipt)),
   };
 }

@@ -3,7 +3,7 @@
 import { create, equals } from "@bufbuild/protobuf";
 import { equalBytes, hash } from "./crypto.js";
 import { SeatStoreError, StichError } from "./errors.js";
-import { ensure } from "./fairness.js";
+import { ensure } from "./finding.js";
 import { type Update, follow, unlessLost } from "./follow.js";
 import { type SeatAction, SeatActionSchema } from "./gen/stich/v1/action_pb.js";
 import { Seat } from "./gen/stich/v1/cards_pb.js";
@@ -47,9 +47,8 @@ export class Session {
     this.#store = store;
     this.#saved = saved;
     this.#identity = new Identity(saved);
-    this.#log = new Log(saved.matchId, saved.serverKey, (event) => {
-      this.#identity.inspect(event, this.#log);
-    });
+    const inspect = (event: MatchEvent) => this.#identity.inspect(event);
+    this.#log = new Log(saved.matchId, saved.serverKey, inspect, saved.checkedUpTo);
     for (const receipt of saved.receipts) this.#log.hold(receipt);
   }
 

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { cpSync, rmSync } from "node:fs";
 import { after, test } from "node:test";
 import { ed25519 } from "@noble/curves/ed25519.js";
-import { Ending, Seat, connect, fileStore } from "stich-client/node";
+import { Ending, Seat, connect, fileStore, parseAction } from "stich-client/node";
 import {
   BAUERNHEINRICH,
   Server,
@@ -51,6 +51,28 @@ test("a cut that is asked for early is not revealed", async () => {
   const Watch = editMessages(({ view }) => view.cutsDue.push(Seat.NORTH));
   const playing = playThrough({ Watch, Act: () => assert.fail("revealed") }, { bots: [{}, {}] });
   await assert.rejects(playing, contradiction(/asks for a cut/));
+});
+
+for (const [part, edit] of [
+  ["players", (view) => (view.players[1].name = "Mallory")],
+  ["round", (view) => (view.round = 1)],
+  ["open deals", (view) => (view.openDealCount = 1)],
+]) {
+  test(`a view that misstates the ${part} is found out`, async () => {
+    const Watch = editMessages(({ view }) => edit(view));
+    const playing = playThrough({ Watch, Act: () => assert.fail("acted") });
+    await assert.rejects(playing, contradiction(new RegExp(`disagree on the ${part}`)));
+  });
+}
+
+test("a view with a result that the log lacks is not taken for the end", async () => {
+  const Watch = editMessages(({ view }) => (view.result = { standings: [] }));
+  await assert.rejects(playThrough({ Watch }), contradiction(/how the match has ended/));
+});
+
+test("a view that offers moves out of turn is found out", async () => {
+  const Watch = editMessages(({ view }) => view.legalMoves.push(parseAction("take")));
+  await assert.rejects(playThrough({ Watch }), contradiction(/moves out of turn/));
 });
 
 test("no cut is revealed without a good receipt", async () => {

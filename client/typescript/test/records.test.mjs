@@ -21,8 +21,9 @@ import {
   parseAction,
 } from "stich-client";
 import { actionText, hash, receiptText, verifier } from "../dist/crypto.js";
+import { Fairness } from "../dist/fairness.js";
 import { Identity } from "../dist/identity.js";
-import { ROOT, until } from "./support.mjs";
+import { HARDENBERG, ROOT, until } from "./support.mjs";
 
 const read = (name) =>
   fromBinary(MatchRecordSchema, readFileSync(join(ROOT, "tests/cases", `${name}.stich`)));
@@ -30,11 +31,25 @@ const decode = (record) => record.events.map((it) => fromBinary(MatchEventSchema
 
 /** Serves a record in batches of 100, and returns what a spectator verifies of it. */
 async function watch(record) {
-  const events = decode(record);
+  // Bytes that are no event are shown as an empty one.
+  const events = record.events.map((it) => {
+    try {
+      return fromBinary(MatchEventSchema, it);
+    } catch {
+      return create(MatchEventSchema);
+    }
+  });
   const { matchId, sequence, hash } = record.receipt;
   const { turn, outcomes } = events.at(-1);
   const result = outcomes.find(({ kind }) => kind.case === "matchEnded")?.kind.value;
   const status = result ? MatchStatus.OVER : MatchStatus.PLAYING;
+  const players = events.flatMap(({ cause }) =>
+    cause.case === "joined" ? cause.value.player : [],
+  );
+  const round = events
+    .flatMap((it) => it.outcomes)
+    .filter((it) => it.kind.case === "roundStarted").length;
+  const view = { matchId, sequence, hash, turn, result, status, players, round };
   const transport = createRouterTransport((router) =>
     router.rpc(MatchService.method.watch, async function* () {
       for (let at = 0; at < events.length; at += 100) {
@@ -43,7 +58,7 @@ async function watch(record) {
           encodedEvents: record.events.slice(at, at + 100),
         };
       }
-      yield { view: { matchId, sequence, hash, turn, result, status }, receipt: record.receipt };
+      yield { view, receipt: record.receipt };
     }),
   );
   return (await until(new Client(transport).watch(matchId), () => true)).verified;
@@ -54,6 +69,11 @@ function forged(edit) {
   const { secretKey, publicKey } = ed25519.keygen();
   const events = decode(read("hardenberg"));
   events[0].cause.value.serverKey = publicKey;
+  // Without keys, the players' actions need no new signatures.
+  for (const { cause } of events) {
+    if (cause.case === "joined") cause.value.player.publicKey = new Uint8Array();
+    if (cause.case === "acted") cause.value.signature = new Uint8Array();
+  }
   const first = (kind) =>
     events.flatMap((it) => it.outcomes).find((it) => it.kind.case === kind).kind.value;
   edit(events, first);
@@ -86,6 +106,18 @@ test("sound records pass, and their deals are computed again", async () => {
   }
   assert.ok((await watch(forged(() => {}))).deals >= 5);
 });
+
+const LIES = join(ROOT, "tests/lies");
+for (const [name, { check, says }] of Object.entries(
+  JSON.parse(readFileSync(join(LIES, "expected.json"), "utf8")),
+)) {
+  test(`${name} is ${check ? `refused for its ${check}` : "accepted"}`, async () => {
+    const record = fromBinary(MatchRecordSchema, readFileSync(join(LIES, name)));
+    if (!check) return assert.equal((await watch(record)).receipt.sequence, record.events.length);
+    const kind = check === "version" ? { reason: "VERSION_UNKNOWN" } : { name: "Contradiction" };
+    await assert.rejects(watch(record), { ...kind, message: new RegExp(says.join("|")) });
+  });
+}
 
 const cutAt = (events) => events.findIndex((it) => it.cause.value.action?.kind.case === "cut");
 
@@ -126,14 +158,16 @@ test("a changed event breaks the chain, or the receipt", async () => {
 
 test("nobody but a clock that the match has may act for the player", () => {
   const keys = { secretKey: new Uint8Array(32), entropy: new Uint8Array(32) };
-  const identity = new Identity({ matchId: "m", seat: Seat.EAST, checkedUpTo: 0, ...keys });
-  identity.joinedAt = 2;
+  const identity = new Identity({ matchId: "m", seat: Seat.EAST, ...keys });
+  const player = { seat: Seat.EAST, bot: 0, publicKey: ed25519.getPublicKey(keys.secretKey) };
   const seen = new Uint8Array(32);
   const inspect = (text, actor, signed, turnLimit) => () => {
     const signature = identity.sign(7, seen, parseAction(signed));
     const value = { seat: Seat.EAST, action: parseAction(text), actor, after: 7, signature };
-    const log = { hashOf: () => seen, fairness: { created: { settings: { turnLimit } } } };
-    identity.inspect({ sequence: 8, cause: { case: "acted", value } }, log);
+    const created = { matchId: "m", settings: { ...HARDENBERG, turnLimit } };
+    const fairness = new Fairness(created, { hashOf: () => seen, checkedUpTo: 0 });
+    fairness.apply({ sequence: 2, cause: { case: "joined", value: { player } }, outcomes: [] });
+    fairness.apply({ sequence: 8, cause: { case: "acted", value }, outcomes: [] });
   };
   assert.doesNotThrow(inspect("7H", Actor.PLAYER, "7H"));
   assert.doesNotThrow(inspect("7H", Actor.CLOCK, "pass", {}));

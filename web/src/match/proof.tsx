@@ -19,8 +19,10 @@ export function Proof({ live }: { live: Live }): JSX.Element {
       <h2>Checked in this browser</h2>
       <ul>
         <li>All {count(receipt.sequence, "event")} form one chain, signed by the server.</li>
-        {live.session && <li>Your seat and your moves carry your own key.</li>}
-        {ownCut && <li>You cut the cards: nobody could choose a shuffle.</li>}
+        {live.session && <li>Your seat and the moves you made carry your own key.</li>}
+        {ownCut && live.latest.round > openDealCount && (
+          <li>You cut the cards: nobody could choose a shuffle.</li>
+        )}
         {deals > 0 && <li>{count(deals, "deal")} shuffled again here, to the same cards.</li>}
         {!result && live.latest.round > openDealCount && (
           <li class="pending">This deal is checked when its round ends.</li>
@@ -32,8 +34,9 @@ export function Proof({ live }: { live: Live }): JSX.Element {
       <details>
         <summary>What is not checked</summary>
         <p>
-          The server's operator can see every hand. The rules, the scores and the others' signatures
-          are checked by <code>stich-replay audit RECORD --receipt RECEIPT</code>.
+          The server's operator can see every hand, and can act for a player who has no key. The
+          rules of play and the scores are checked by{" "}
+          <code>stich-replay audit RECORD --receipt RECEIPT</code>.
         </p>
         <p>
           The server's key is <code>{hex(serverKey)}</code>.

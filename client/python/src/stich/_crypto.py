@@ -1,6 +1,7 @@
 """The hashes and signed texts of docs/record-format.md."""
 
 import hashlib
+from collections.abc import Sequence
 
 from nacl.exceptions import CryptoError
 from nacl.signing import VerifyKey
@@ -15,6 +16,14 @@ def event_hash(encoded: bytes) -> bytes:
 
 def cut_hash(entropy: bytes) -> bytes:
     return hashlib.sha256(b"stich.v1 cut" + entropy).digest()
+
+
+def secret_hash(secret: bytes) -> bytes:
+    return hashlib.sha256(b"stich.v1 secret" + secret).digest()
+
+
+def deal_seed(secret: bytes, cuts: Sequence[bytes]) -> bytes:
+    return hashlib.sha256(b"stich.v1 deal" + secret + b"".join(cuts)).digest()
 
 
 def receipt_text(receipt: v1.Receipt) -> bytes:

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import grpc
 
 from stich import v1
-from stich._log import Log, decode, require
+from stich._log import Log, decode
+from stich._require import require
 from stich._transport import Retry, Transport
 from stich.errors import Contradiction, MatchNotFound, SequenceAhead, TokenInvalid
 
@@ -134,7 +135,7 @@ class Follower:
         result = log.result if is_head else None
         require(
             (view.status == v1.MATCH_STATUS_OVER) == (result is not None)
-            and view.result == (result or v1.MatchResult()),
+            and (view.result if view.HasField("result") else None) == result,
             "the view and the events differ on the match's end",
         )
         if is_head:

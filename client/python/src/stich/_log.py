@@ -7,15 +7,16 @@ from google.protobuf.message import DecodeError
 
 from stich import v1
 from stich._crypto import action_text, cut_hash, event_hash, is_signed, receipt_text
+from stich._deal import SEATS
+from stich._require import require
+from stich._rounds import Rounds
 from stich._text import seat_name
-from stich.errors import Contradiction
+from stich._wire import check_no_surplus
+from stich.errors import Contradiction, VersionUnknown
 
-_SEATS = (v1.SEAT_NORTH, v1.SEAT_EAST, v1.SEAT_SOUTH, v1.SEAT_WEST)
-
-
-def require(holds: object, problem: str) -> None:
-    if not holds:
-        raise Contradiction(problem)
+#: The one edition of the rules and events that this package can check.
+_RULES_VERSION = 1
+_MOVES = ("play_card", "pass_turn", "take_trick")
 
 
 def decode(encoded: bytes) -> v1.MatchEvent:
@@ -32,12 +33,12 @@ class Stay:
     joined: v1.PlayerJoined
     joined_at: int
     acted_at: int = 0
-    has_cut: bool = False
+    entropy: bytes = b""
     has_left: bool = False
 
 
 class Log:
-    """Knows no rule of either game: those are for the audit."""
+    """Knows no rule of play: those are for the audit."""
 
     def __init__(
         self, match_id: str, server_key: bytes | None, receipts: Iterable[v1.Receipt] = ()
@@ -51,7 +52,7 @@ class Log:
         #: The event that filled the table; zero until then.
         self.filled_at = 0
         self._seated: dict[int, Stay] = {}
-        self._has_clock = False
+        self._rounds = Rounds(v1.MatchCreated())
         self._turn = v1.SEAT_UNSPECIFIED
         self._dealt_at = self._moved_at = 0
         self._receipts = {receipt.sequence: receipt for receipt in receipts}
@@ -72,7 +73,7 @@ class Log:
     def cuts_due(self) -> set[int]:
         if not self.filled_at or self.result is not None:
             return set()
-        return {seat for seat, it in self._seated.items() if it.joined.cut_hash and not it.has_cut}
+        return {seat for seat, it in self._seated.items() if it.joined.cut_hash and not it.entropy}
 
     def add(self, sequence: int, encoded: bytes) -> None:
         """Takes the next event, or compares one that is known."""
@@ -81,6 +82,13 @@ class Log:
             require(hash == self.hashes[sequence - 1], f"event {sequence} has changed")
             return
         event = decode(encoded)
+        # Before all other checks: under other rules, what fails them may be honest.
+        version = event.created.rules_version
+        if sequence == 1 and event.HasField("created") and version != _RULES_VERSION:
+            raise VersionUnknown(
+                f"the match has rules version {version}, which this client cannot check"
+            )
+        check_no_surplus(v1.MatchEvent.DESCRIPTOR, encoded, f"event {sequence}")
         require(event.sequence == sequence, f"event {event.sequence} came in place of {sequence}")
         require(
             event.previous_hash == (self.hashes[-1] if self.hashes else b""),
@@ -124,6 +132,14 @@ class Log:
             "the view and the events differ on the players",
         )
         require(view.turn == self._turn, "the view and the events differ on the turn")
+        require(view.round == self._rounds.current, "the view and the events differ on the round")
+        require(
+            not view.legal_moves or view.viewer == view.turn, "the view offers moves out of turn"
+        )
+        require(
+            view.open_deal_count == len(self._rounds.settings.open_deals),
+            "the view and the events differ on the open deals",
+        )
 
     def _apply(self, event: v1.MatchEvent) -> None:
         at, cause = f"event {event.sequence}", event.WhichOneof("cause")
@@ -133,10 +149,10 @@ class Log:
             self._create(event.created)
         elif cause == "joined":
             seat = event.joined.player.seat
-            require(seat in _SEATS and seat not in self._seated, f"{at} fills no free seat")
+            require(seat in SEATS and seat not in self._seated, f"{at} fills no free seat")
             self._seated[seat] = Stay(event.joined, event.sequence)
             self.stays.append(self._seated[seat])
-            if len(self._seated) == len(_SEATS):
+            if len(self._seated) == len(SEATS):
                 self.filled_at = event.sequence
         elif cause == "acted":
             self._act(event.acted, at)
@@ -146,6 +162,8 @@ class Log:
                 self._dealt_at = event.sequence
             elif outcome.HasField("match_ended"):
                 self.result = outcome.match_ended
+            cuts = [it.entropy or bytes(32) for _, it in sorted(self._seated.items())]
+            self._rounds.follow(outcome, cuts, at)
         self._turn = event.turn
 
     def _create(self, created: v1.MatchCreated) -> None:
@@ -155,40 +173,56 @@ class Log:
             created.server_key == expected,
             f"the match's server key is {created.server_key.hex()}, not {expected.hex()}",
         )
-        self.server_key, self._has_clock = expected, created.settings.HasField("turn_limit")
+        require(created.settings.HasField("game"), "event 1 names no game")
+        self.server_key, self._rounds = expected, Rounds(created)
 
     def _act(self, acted: v1.SeatActed, at: str) -> None:
         stay, who = self._seated.get(acted.seat), seat_name(acted.seat)
         if stay is None:
             raise Contradiction(f"{at} is an action of an empty seat")
-        kind, key = acted.action.WhichOneof("kind"), stay.joined.player.public_key
-        is_move = kind in ("play_card", "pass_turn", "take_trick")
-        is_clocks = acted.actor == v1.ACTOR_CLOCK and is_move and self._has_clock
-        is_bots = acted.actor == v1.ACTOR_BOT and stay.has_left
-        # A kind that is newer than this package has a signed text that it cannot know.
-        if key and kind and not (is_clocks or is_bots):
-            require(0 < acted.after <= len(self), f"{at} answers an event that is not there")
-            seen = self.hashes[acted.after - 1]
-            text = action_text(self.match_id, acted.seat, acted.after, seen, acted.action)
-            require(is_signed(key, text, acted.signature), f"{who}'s key did not sign {at}")
-            # A signature that is used twice, or that was refused as stale and kept, fails here.
-            earliest = max(
-                stay.joined_at,
-                self.filled_at,
-                self._dealt_at,
-                0 if kind in ("cut", "leave") else stay.acted_at,
-                self._moved_at if is_move else 0,
-            )
-            require(acted.after >= earliest, f"{at} uses what {who} signed for an earlier moment")
-        stay.acted_at = len(self) + 1
-        if is_move:
+        self._check_actor(acted, stay, at)
+        if acted.actor == v1.ACTOR_PLAYER and stay.joined.player.public_key:
+            self._check_signature(acted, stay, at)
+        self._rounds.note_action(acted.seat, acted.action)
+        stay.acted_at, kind = len(self) + 1, acted.action.WhichOneof("kind")
+        if kind in _MOVES:
             self._moved_at = stay.acted_at
         elif kind == "cut":
             require(acted.seat in self.cuts_due(), f"{at} is a cut that was not due")
-            fits = cut_hash(acted.action.cut.entropy) == stay.joined.cut_hash
+            entropy = acted.action.cut.entropy
+            fits = len(entropy) == 32 and cut_hash(entropy) == stay.joined.cut_hash
             require(fits, f"{at} is not the cut that {who} joined with")
-            stay.has_cut = True
+            stay.entropy = entropy
         elif kind == "leave":
             stay.has_left = True
             if not self.filled_at:
                 del self._seated[acted.seat]
+
+    def _check_actor(self, acted: v1.SeatActed, stay: Stay, at: str) -> None:
+        kind, who = acted.action.WhichOneof("kind"), seat_name(acted.seat)
+        is_bots = stay.has_left or (stay.joined.player.bot and not stay.joined.player.public_key)
+        if acted.actor == v1.ACTOR_PLAYER:
+            require(not is_bots, f"{at} has a player act for {who}, where a bot plays")
+            return
+        may_act = {
+            v1.ACTOR_BOT: is_bots and kind in (*_MOVES, "challenge"),
+            v1.ACTOR_CLOCK: self._rounds.settings.HasField("turn_limit") and kind in _MOVES,
+        }
+        problem = f"{at} does what only {who}'s player may, who did not sign it"
+        require(may_act.get(acted.actor), problem)
+
+    def _check_signature(self, acted: v1.SeatActed, stay: Stay, at: str) -> None:
+        kind, who = acted.action.WhichOneof("kind"), seat_name(acted.seat)
+        require(acted.after <= len(self), f"{at} answers an event that is not there")
+        # A signature that is used twice, or that was refused as stale and kept, fails here.
+        earliest = max(
+            stay.joined_at,
+            self.filled_at,
+            self._dealt_at,
+            0 if kind in ("cut", "leave") else stay.acted_at,
+            self._moved_at if kind in _MOVES else 0,
+        )
+        require(acted.after >= earliest, f"{at} uses what {who} signed for an earlier moment")
+        seen, key = self.hashes[acted.after - 1], stay.joined.player.public_key
+        text = action_text(self.match_id, acted.seat, acted.after, seen, acted.action)
+        require(is_signed(key, text, acted.signature), f"{who}'s key did not sign {at}")

@@ -12,7 +12,8 @@ from nacl.signing import SigningKey
 from stich import v1
 from stich._crypto import action_text, cut_hash, event_hash
 from stich._follow import Follower, Update
-from stich._log import Log, Stay, decode, require
+from stich._log import Log, Stay, decode
+from stich._require import require
 from stich._seat_file import SeatState, open_seat, save_seat
 from stich._text import parse_action
 from stich._transport import Transport

@@ -195,7 +195,7 @@ class CutDoesNotFit(Refused):
 
 
 class VersionUnknown(Refused):
-    """The match is under newer rules than the server has."""
+    """The match is under other rules than the server has, or than this package can check."""
 
     reason = "VERSION_UNKNOWN"
 
