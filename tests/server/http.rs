@@ -3,6 +3,7 @@
 
 use std::io::Write;
 
+use data_encoding::{BASE64, BASE64_NOPAD};
 use flate2::{Compression, write::GzEncoder};
 use prost::Message;
 use serde_json::{Value, json};
@@ -169,6 +170,37 @@ fn the_size_limit_holds_however_the_body_comes() {
     }
     let answer = create(&[GRPC_WEB], &frame(0, vec![0; 30 << 20]));
     assert_eq!(answer.header("stich-reason"), Some("LIMIT_REACHED"));
+}
+
+#[test]
+fn a_file_has_its_own_limit_which_base64_does_not_count_against() {
+    let record = include_bytes!("../cases/hardenberg.stich");
+    let server = TestServer::start_with(&["--max-request-bytes=100", "--max-file-bytes=300000"]);
+    let audit = |file: &[u8], headers: &[&str]| {
+        let json = json!({ "source": { "file": BASE64.encode(file) } }).to_string();
+        let body = if headers.contains(&GZIP) { gzip(json) } else { json.into() };
+        send(server.address(), "POST /stich.v1.ReplayService/AuditMatch", headers, &body)
+    };
+    for headers in [&[JSON][..], &[JSON, GZIP]] {
+        assert_eq!(audit(record, headers).json()["verdict"], "VERDICT_VALID");
+        assert_refused(&audit(&[0; 299_900], headers), 400, "MALFORMED", "file");
+        assert_refused(&audit(&[0; 300_001], headers), 429, "LIMIT_REACHED", "--max-file-bytes");
+    }
+}
+
+#[tokio::test]
+async fn a_refusal_speaks_the_language_that_is_asked_for() {
+    let (server, api) = serve(&[]);
+    let id = &api.table(hardenberg(1)).await[0].id;
+    let join = json!({ "matchId": id, "name": "Emil" }).to_string();
+    for body in [&join, "{"] {
+        let error = post(&server, "JoinMatch", &[JSON, "stich-language: de"], body).json();
+        let details = error["details"].as_array().unwrap();
+        let words = details.iter().find(|it| it["type"] == "google.rpc.LocalizedMessage").unwrap();
+        let encoded = BASE64_NOPAD.decode(words["value"].as_str().unwrap().as_bytes()).unwrap();
+        let decoded = tonic_types::pb::LocalizedMessage::decode(&*encoded).unwrap();
+        assert_eq!(words["debug"], json!({ "locale": "de", "message": decoded.message }));
+    }
 }
 
 /// Starts a call whose body does not come.

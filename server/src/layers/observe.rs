@@ -41,9 +41,12 @@ where
 
     fn call(&mut self, request: Request<In>) -> Self::Future {
         let path = request.uri().path();
-        let (method, size_limit) =
-            (path.rsplit('/').next(), self.observer.limits.size_of_request(path));
-        let span = tracing::debug_span!("call", method, match_id = tracing::field::Empty);
+        let size_limit = self.observer.limits.size_of_request(path);
+        let span = tracing::debug_span!(
+            "call",
+            method = path.rsplit('/').next(),
+            match_id = tracing::field::Empty
+        );
         let language = language::in_headers(request.headers());
         let (observer, answer) = (self.observer.clone(), self.inner.call(request));
         let observed = async move {

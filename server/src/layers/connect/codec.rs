@@ -4,6 +4,7 @@ use bytes::Bytes;
 use prost::Message;
 use prost_reflect::{DynamicMessage, MessageDescriptor};
 use stich_proto::{Printable, Rejection};
+use tokio::sync::Mutex;
 use tonic::Status;
 
 /// Past this size, translating a message would hold up the players on the same thread.
@@ -21,7 +22,7 @@ impl Codec {
     pub(super) async fn read(self, sent: Bytes, kind: MessageDescriptor) -> Result<Bytes, Status> {
         match self {
             Self::Proto => Ok(sent),
-            Self::Json => work(sent.len(), move || Ok(from_json(&sent, kind)?)).await,
+            Self::Json => request_work(sent.len(), move || Ok(from_json(&sent, kind)?)).await,
         }
     }
 
@@ -41,8 +42,23 @@ impl Codec {
     }
 }
 
+/// Large requests take turns. One may need many times its size in memory, and its job runs on
+/// when the caller hangs up, so the limits on calls do not bound them.
+pub(super) async fn request_work(
+    bytes: usize,
+    job: impl FnOnce() -> Result<Bytes, Status> + Send + 'static,
+) -> Result<Bytes, Status> {
+    static TURN: Mutex<()> = Mutex::const_new(());
+    let turn = if bytes > QUICK_BYTES { Some(TURN.lock().await) } else { None };
+    work(bytes, move || {
+        let _turn = turn;
+        job()
+    })
+    .await
+}
+
 /// Does a job on up to so many bytes, on another thread if they are many.
-pub(super) async fn work(
+async fn work(
     bytes: usize,
     job: impl FnOnce() -> Result<Bytes, Status> + Send + 'static,
 ) -> Result<Bytes, Status> {

@@ -96,7 +96,8 @@ async fn translate(
     // The protocol says not to decompress what is empty.
     if is_compressed && !message.is_empty() {
         let size = options.bounds.size;
-        message = codec::work(size.most_bytes(), move || Ok(gunzip(&message, size)?)).await?;
+        message =
+            codec::request_work(size.most_bytes(), move || Ok(gunzip(&message, size)?)).await?;
     }
     Ok(frames::frame(PLAIN, &call.codec.read(message, call.method.input()).await?))
 }
