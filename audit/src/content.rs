@@ -7,10 +7,13 @@ use stich_eventlog::{
 };
 use stich_proto::{Rejection, v1};
 
-use crate::transcript;
+use crate::transcript::{self, Transcript};
 
 /// No transcript is read that is larger. That of the longest match takes a twentieth of it.
 pub const TRANSCRIPT_LIMIT: usize = 8 << 20;
+
+/// Nor one that holds more matches.
+pub const MOST_MATCHES: usize = 1000;
 
 /// A match as it was found, not yet judged.
 #[derive(Debug, Clone)]
@@ -18,8 +21,7 @@ pub enum Content {
     Record(v1::MatchRecord),
     /// Starts as a record does, but cannot be taken apart. Holds the reason.
     Damaged(String),
-    /// Text with a `game` line.
-    Transcript(String),
+    Transcript(Transcript),
 }
 
 /// Why there is no verdict.
@@ -29,6 +31,10 @@ pub enum Unjudged {
     RecordTooLarge,
     #[error("not a record, and too large for a transcript, which has at most {} MiB", TRANSCRIPT_LIMIT >> 20)]
     TranscriptTooLarge,
+    #[error("a transcript holds at most {MOST_MATCHES} matches: split the file")]
+    TooManyMatches,
+    #[error("the file holds {0} matches, where one was expected")]
+    SeveralMatches(usize),
     #[error("a record that is cut short, damaged, or of a newer format than this program")]
     UnknownFormat,
     #[error("not a record or a transcript: {0}")]
@@ -45,31 +51,34 @@ pub enum Unjudged {
 impl Content {
     /// The matches that a file holds, in its order: at least one, and in a record no more.
     pub fn all_in(bytes: Bytes) -> Result<Vec<Self>, Unjudged> {
-        Self::from_bytes(bytes).map(|only| vec![only])
-    }
-
-    pub fn from_bytes(bytes: Bytes) -> Result<Self, Unjudged> {
         if bytes.len() > record::SIZE_LIMIT {
             return Err(Unjudged::RecordTooLarge);
         }
         match record::decode(bytes.clone()) {
-            Ok(record) => Ok(Self::Record(record)),
+            Ok(record) => Ok(vec![Self::Record(record)]),
             Err(RecordError::Foreign) => Self::from_text(&bytes),
             Err(RecordError::TooLarge) => Err(Unjudged::RecordTooLarge),
-            Err(error) => Ok(Self::Damaged(error.to_string())),
+            Err(error) => Ok(vec![Self::Damaged(error.to_string())]),
         }
     }
 
-    fn from_text(bytes: &[u8]) -> Result<Self, Unjudged> {
+    /// The match of a file that holds one.
+    pub fn from_bytes(bytes: Bytes) -> Result<Self, Unjudged> {
+        let [only] = Self::all_in(bytes)?
+            .try_into()
+            .map_err(|all: Vec<_>| Unjudged::SeveralMatches(all.len()))?;
+        Ok(only)
+    }
+
+    fn from_text(bytes: &[u8]) -> Result<Vec<Self>, Unjudged> {
         if bytes.len() > TRANSCRIPT_LIMIT {
             return Err(Unjudged::TranscriptTooLarge);
         }
         if bytes.get(2..9) == Some(b"stich.v") {
             return Err(Unjudged::UnknownFormat);
         }
-        let text = transcript::decode(bytes);
-        transcript::find_game(&text).map_err(Unjudged::NoMatch)?;
-        Ok(Self::Transcript(text))
+        let matches = transcript::matches(&transcript::decode(bytes))?;
+        Ok(matches.into_iter().map(Self::Transcript).collect())
     }
 
     /// The id that a record gives itself.

@@ -22,7 +22,7 @@ pub mod stats;
 pub mod suggestion;
 pub mod transcript;
 
-pub use content::{Content, TRANSCRIPT_LIMIT, Unjudged};
+pub use content::{Content, MOST_MATCHES, TRANSCRIPT_LIMIT, Unjudged};
 pub use judge::{Effort, Evidence, Log, audit, audit_bytes, skim};
 pub use loaded::{Match, NoSuchMoment};
 pub use marks::{Mark, MarkKind};

@@ -52,8 +52,11 @@ pub(crate) fn of_audit(loaded: &Match, frames_of: impl Fn(u32) -> Range<usize>) 
     let notes = report.notes.iter().filter_map(|note| {
         let frames = frames_of(note.at.number);
         let frame = match note.kind {
-            NoteKind::UncaughtFalsePass => return None,
-            NoteKind::RoundStillSecret => frames.end - 1,
+            // What was passed over may name hidden cards.
+            NoteKind::UncaughtFalsePass | NoteKind::PassedOver | NoteKind::TwoMeanings => {
+                return None;
+            }
+            NoteKind::RoundStillSecret | NoteKind::HandsUnknown => frames.end - 1,
             NoteKind::ClockMove | NoteKind::OpenDeals | NoteKind::Aborted => frames.start,
         };
         Some(Mark::public(frame, MarkKind::Note, format!("Note: {}.", note.message)))

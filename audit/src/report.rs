@@ -133,6 +133,12 @@ pub enum NoteKind {
     OpenDeals,
     RoundStillSecret,
     Aborted,
+    /// A transcript neither gives nor implies all hands of a round.
+    HandsUnknown,
+    /// Text of a transcript that reads as part of the match, and is none.
+    PassedOver,
+    /// A word of a transcript that has a second meaning.
+    TwoMeanings,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -152,6 +158,11 @@ impl Report {
             (true, Some(_)) => Verdict::Valid,
             (true, None) => Verdict::Unfinished,
         }
+    }
+
+    /// A transcript that is invalid only in that a line of it could not be read.
+    pub fn is_unreadable(&self) -> bool {
+        self.seal.is_none() && matches!(&self.findings[..], [it] if it.reason == Reason::MALFORMED)
     }
 
     pub fn match_id(&self) -> Option<MatchId> {
@@ -227,6 +238,9 @@ impl NoteKind {
             Self::OpenDeals => "OPEN_DEALS",
             Self::RoundStillSecret => "ROUND_STILL_SECRET",
             Self::Aborted => "ABORTED",
+            Self::HandsUnknown => "HANDS_UNKNOWN",
+            Self::PassedOver => "PASSED_OVER",
+            Self::TwoMeanings => "TWO_MEANINGS",
         }
     }
 }

@@ -22,6 +22,10 @@ pub enum RecordError {
     TooLarge,
     #[error("the record is cut short or damaged ({0})")]
     Damaged(#[from] prost::DecodeError),
+    #[error(
+        "bytes follow the record's end, as when a mail or an editor adds a newline: only its first {0} bytes are the record"
+    )]
+    BytesAfterEnd(usize),
     #[error("the record holds more than its events and receipt: {0}")]
     Surplus(#[from] Surplus),
 }
@@ -37,10 +41,11 @@ pub fn decode(file: Bytes) -> Result<v1::MatchRecord, RecordError> {
     if !is_record(&file) {
         return Err(RecordError::Foreign);
     }
-    if file.len() > SIZE_LIMIT || count_fields(&file) > EVENT_LIMIT + 2 {
+    if file.len() > SIZE_LIMIT || field_ends(&file).count() > EVENT_LIMIT + 2 {
         return Err(RecordError::TooLarge);
     }
-    let record = v1::MatchRecord::decode(file.clone())?;
+    let record =
+        v1::MatchRecord::decode(file.clone()).map_err(|error| why_undecodable(&file, error))?;
     check_no_surplus(&record, &file)?;
     Ok(record)
 }
@@ -58,12 +63,21 @@ pub fn encode_part(starts: bool, events: Vec<Bytes>, receipt: Option<v1::Receipt
     v1::MatchRecord { format, events, receipt }.encode_to_vec()
 }
 
-/// How many fields the file has, as far as it can be walked.
-fn count_fields(mut file: &[u8]) -> usize {
+fn why_undecodable(file: &Bytes, error: prost::DecodeError) -> RecordError {
+    let end = field_ends(file).last().unwrap_or(0);
+    match v1::MatchRecord::decode(file.slice(..end)) {
+        Ok(record) if record.receipt.is_some() => RecordError::BytesAfterEnd(end),
+        _ => error.into(),
+    }
+}
+
+/// Where each of the file's fields ends, as far as it can be walked.
+fn field_ends(file: &[u8]) -> impl Iterator<Item = usize> {
     use prost::encoding::{DecodeContext, decode_key, skip_field};
-    let skip_one = || {
-        let (number, wire_type) = decode_key(&mut file).ok()?;
-        skip_field(wire_type, number, &mut file, DecodeContext::default()).ok()
-    };
-    std::iter::from_fn(skip_one).count()
+    let mut rest = file;
+    std::iter::from_fn(move || {
+        let (number, wire_type) = decode_key(&mut rest).ok()?;
+        skip_field(wire_type, number, &mut rest, DecodeContext::default()).ok()?;
+        Some(file.len() - rest.len())
+    })
 }

@@ -2,7 +2,8 @@
 
 use ed25519_dalek::SigningKey;
 use prost::Message;
-use stich_audit::{Content, Evidence, Match, Verdict, audit_bytes};
+use stich_audit::{Content, Evidence, Match, Verdict, audit, audit_bytes, transcript::read_deals};
+use stich_engine::Rules;
 use stich_eventlog::record;
 use stich_proto::{
     Hash, RECORD_FORMAT, sign_receipt,
@@ -39,13 +40,17 @@ pub fn events(input: &[u8]) {
 /// Any bytes as a file.
 pub fn transcript(input: &[u8]) {
     check(input.to_vec());
+    let _ = read_deals(input, Rules::Bauernheinrich);
+}
+
+fn check(file: Vec<u8>) {
+    Content::all_in(file.into()).into_iter().flatten().for_each(check_match);
 }
 
 /// Nothing panics, nothing printed can steer a terminal, loading agrees with auditing, and a sound
 /// match is still sound as a transcript.
-fn check(file: Vec<u8>) {
-    let Ok(content) = Content::from_bytes(file.clone().into()) else { return };
-    let Ok(report) = audit_bytes("input", file.into(), &Evidence::default()) else { return };
+fn check_match(content: Content) {
+    let Ok(report) = audit("input", content.clone(), &Evidence::default()) else { return };
     let text = Text(&report).to_string();
     assert!(!text.contains(|c: char| c.is_control() && c != '\n'), "{text:?}");
     let Ok(loaded) = Match::load("input", content) else {

@@ -17,7 +17,7 @@ pub(crate) struct Args {
     /// Records, transcripts, folders of those, or a stopped server's data folder
     #[arg(required = true, value_name = "SOURCE")]
     sources: Vec<PathBuf>,
-    /// List only this match: its id, or any unique start of it
+    /// List only this match: its id or any unique start of it, or its number in a transcript
     #[arg(long = "match", value_name = "ID")]
     id: Option<String>,
     /// Print one line of JSON for each match

@@ -16,10 +16,10 @@ use stich_eventlog::{MatchId, record::SIZE_LIMIT};
 use stich_store::{DataFolder, OpenError};
 use stich_story::prose;
 
-/// Audits a record or a transcript. An error means that it could not be judged.
+/// Audits a file that holds one match. An error means that it could not be judged.
 pub fn audit_file(path: &Path, evidence: &Evidence) -> anyhow::Result<Report> {
     let name = path.display().to_string();
-    stich_audit::audit(&name, read(path)?, evidence).context(name)
+    stich_audit::audit_bytes(&name, read_bytes(path)?.into(), evidence).context(name)
 }
 
 /// Loads the one match that a file or folder holds.
@@ -37,36 +37,52 @@ pub(crate) fn read_bytes(path: &Path) -> anyhow::Result<Vec<u8>> {
     read().with_context(|| path.display().to_string())
 }
 
-/// The error names the file.
-fn read(path: &Path) -> anyhow::Result<Content> {
-    Content::from_bytes(read_bytes(path)?.into()).with_context(|| path.display().to_string())
+/// The matches of a file. The error names it.
+fn read(path: &Path) -> anyhow::Result<Vec<Named>> {
+    let name = path.display().to_string();
+    let all = Content::all_in(read_bytes(path)?.into()).with_context(|| name.clone())?;
+    let is_alone = all.len() == 1;
+    let name = |number: usize| if is_alone { name.clone() } else { format!("{name}#{number}") };
+    Ok(all.into_iter().zip(1..).map(|(content, number)| (name(number), content)).collect())
 }
+
+/// A match, and where it was found, which is not yet safe to print.
+pub(crate) type Named = (String, Content);
 
 /// The arguments of a command that works on one match.
 #[derive(Debug, Clone, clap::Args)]
 pub struct Selection {
     /// A record, a transcript, a folder of those, or a stopped server's data folder
     pub source: PathBuf,
-    /// The match to take from a folder: its id, or any unique start of it
+    /// The match to take: from a folder by its id or any unique start of it, from a transcript
+    /// by its number
     #[arg(long = "match", value_name = "ID")]
     pub id: Option<String>,
 }
 
 impl Selection {
     pub fn load(&self) -> anyhow::Result<Match> {
-        let entry = self.entry()?;
-        Match::load(&entry.name(), entry.read()?).with_context(|| entry.name())
+        let (name, content) = self.read()?;
+        Match::load(&name, content).context(name)
     }
 
-    pub(crate) fn entry(&self) -> anyhow::Result<Entry> {
-        let mut entries = find(std::slice::from_ref(&self.source), self.id.as_deref())?.entries;
+    pub(crate) fn read(&self) -> anyhow::Result<Named> {
+        let entries = find(std::slice::from_ref(&self.source), self.id.as_deref())?.entries;
         let (source, count) = (self.source.display(), entries.len());
-        match (entries.pop(), &self.id) {
-            (Some(entry), _) if count == 1 => Ok(entry),
-            (Some(entry), Some(_)) => {
+        match (&entries[..], &self.id) {
+            ([entry], _) => match <[Named; 1]>::try_from(entry.read()?) {
+                Ok([only]) => Ok(only),
+                Err(all) => {
+                    let (file, count) = (entry.name(), all.len());
+                    bail!(
+                        "{file} holds {count} matches: choose one with --match 1 to --match {count}"
+                    )
+                }
+            },
+            ([.., entry], Some(_)) => {
                 bail!("{count} files hold that match, among them {}: name one", entry.name())
             }
-            (None, _) => bail!("{source} holds no match"),
+            ([], _) => bail!("{source} holds no match"),
             _ => bail!(
                 "{source} holds {count} matches: name a file, or choose one with --match ID \
                  (`stich-replay list` shows them)"
@@ -75,11 +91,11 @@ impl Selection {
     }
 }
 
-/// One match, not yet read.
+/// A file, or one match of a data folder.
 pub(crate) enum Entry {
     File(PathBuf),
-    /// A pipe can be read only once.
-    Piped(PathBuf, Content),
+    /// What was read from that path: all of a pipe, which can be read only once, or a file's part.
+    Read(PathBuf, Vec<Named>),
     /// In the data folder at that path.
     Stored(Arc<(PathBuf, DataFolder)>, MatchId),
     /// The reason, which names the path.
@@ -88,20 +104,21 @@ pub(crate) enum Entry {
 
 impl Entry {
     /// Not yet safe to print.
-    pub(crate) fn name(&self) -> String {
+    fn name(&self) -> String {
         match self {
-            Self::File(path) | Self::Piped(path, _) => path.display().to_string(),
+            Self::File(path) | Self::Read(path, _) => path.display().to_string(),
             Self::Stored(store, id) => format!("{}#{id}", store.0.display()),
             Self::Unreadable(_) => String::new(),
         }
     }
 
-    pub(crate) fn read(&self) -> anyhow::Result<Content> {
+    fn read(&self) -> anyhow::Result<Vec<Named>> {
         match self {
             Self::File(path) => read(path),
-            Self::Piped(_, content) => Ok(content.clone()),
+            Self::Read(_, matches) => Ok(matches.clone()),
             Self::Stored(store, id) => {
-                store.1.record(*id).map(Content::Record).with_context(|| self.name())
+                let record = store.1.record(*id).with_context(|| self.name())?;
+                Ok(vec![(self.name(), Content::Record(record))])
             }
             Self::Unreadable(why) => bail!("{why}"),
         }
@@ -110,7 +127,7 @@ impl Entry {
     fn match_id(&self) -> Option<MatchId> {
         match self {
             Self::Stored(_, id) => Some(*id),
-            _ => self.read().ok()?.match_id(),
+            _ => self.read().ok()?.first()?.1.match_id(),
         }
     }
 }
@@ -120,7 +137,7 @@ impl Entry {
 pub(crate) struct Found {
     pub entries: Vec<Entry>,
     /// Files in folders that neither are, nor are named like, records or transcripts.
-    pub passed_over: usize,
+    pub passed_over: Vec<PathBuf>,
     pub has_folder: bool,
     pub has_data_folder: bool,
 }
@@ -155,9 +172,12 @@ impl Found {
         &self,
         work: impl Fn(&str, Content) -> Result<T, Unjudged> + Sync,
     ) -> Vec<anyhow::Result<T>> {
-        let work = |entry: &Entry| work(&entry.name(), entry.read()?).with_context(|| entry.name());
+        let work = |entry: &Entry| match entry.read() {
+            Ok(all) => all.into_iter().map(|(name, it)| work(&name, it).context(name)).collect(),
+            Err(error) => vec![Err(error)],
+        };
         if let [entry] = &self.entries[..] {
-            return vec![work(entry)];
+            return work(entry);
         }
         let bar = ProgressBar::new(self.entries.len() as u64);
         if let Ok(style) =
@@ -165,7 +185,8 @@ impl Found {
         {
             bar.set_style(style);
         }
-        let results = self.entries.par_iter().map(work).inspect(|_| bar.inc(1)).collect();
+        let results =
+            self.entries.par_iter().map(work).inspect(|_| bar.inc(1)).flatten_iter().collect();
         bar.finish_and_clear();
         results
     }
@@ -181,7 +202,7 @@ impl Found {
         } else if kind.is_file() {
             self.entries.push(Entry::File(path.to_owned()));
         } else {
-            self.entries.push(Entry::Piped(path.to_owned(), read(path)?));
+            self.entries.push(Entry::Read(path.to_owned(), read(path)?));
         }
         Ok(())
     }
@@ -205,7 +226,7 @@ impl Found {
             let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
             let is_named_so = extension == "stich" || extension == "txt";
             if item.file_name().as_encoded_bytes().starts_with(b".") {
-                self.passed_over += 1;
+                self.passed_over.push(path);
             } else if kind.is_some_and(|it| it.is_dir()) {
                 if let Err(error) = self.add_folder(&path) {
                     self.entries.push(Entry::Unreadable(format!("{error:#}")));
@@ -215,13 +236,27 @@ impl Found {
             {
                 self.entries.push(Entry::File(path));
             } else {
-                self.passed_over += 1;
+                self.passed_over.push(path);
             }
         }
         Ok(())
     }
 
     fn keep_match(&mut self, prefix: &str) -> anyhow::Result<()> {
+        if let [entry @ (Entry::File(path) | Entry::Read(path, _))] = &self.entries[..]
+            && let all @ [(_, Content::Transcript(_)), ..] = &entry.read()?[..]
+        {
+            let index = prefix.parse::<usize>().ok().and_then(|it| it.checked_sub(1));
+            let Some(chosen) = index.and_then(|it| all.get(it)) else {
+                let (file, count) = (entry.name(), all.len());
+                bail!(
+                    "{file} has no match \"{prefix}\": a transcript's have numbers, here 1 to {count}"
+                );
+            };
+            self.entries = vec![Entry::Read(path.clone(), vec![chosen.clone()])];
+            self.passed_over.clear();
+            return Ok(());
+        }
         let fitting = |entry: &Entry| entry.match_id().filter(|id| id.as_str().starts_with(prefix));
         let ids: Vec<_> = self.entries.par_iter().map(fitting).collect();
         let distinct: BTreeSet<_> = ids.iter().flatten().collect();
@@ -236,7 +271,7 @@ impl Found {
         }
         let mut ids = ids.iter();
         self.entries.retain(|_| ids.next().is_some_and(Option::is_some));
-        self.passed_over = 0;
+        self.passed_over.clear();
         Ok(())
     }
 }

@@ -36,6 +36,41 @@ fn a_bad_file_is_reported_and_the_rest_go_on() {
 }
 
 #[test]
+fn a_file_that_is_passed_over_is_named_beside_a_single_record() {
+    let desk = Desk::with("in/a.stich", played(1).file());
+    desk.put("in/evening.docx", b"PK\x03\x04");
+    desk.run("audit in")
+        .says(0, &["in/a.stich: valid", "1 other file. Not judged: in/evening.docx"]);
+    let run = desk.run("audit in --json");
+    assert!(run.json().len() == 1 && run.err.contains("in/evening.docx"), "{run:?}");
+    desk.run("audit in/evening.docx").says(2, &["plain text", "Unpack a zip", "Word", "mail"]);
+}
+
+#[test]
+fn each_match_of_a_transcript_has_a_verdict_and_a_number() {
+    let desk = Desk::with("a.txt", include_str!("../transcripts/two-bauernheinrich.txt"));
+    desk.run("audit a.txt").says(0, &["a.txt#1: valid", "a.txt#2: valid", "2 matches: 2 valid"]);
+    assert_eq!(desk.run("audit a.txt --json --match 2").json()[0]["seats"][0]["name"], "Anna");
+    assert_eq!(desk.run("list . --json").json().len(), 2);
+    desk.run("show a.txt").says(2, &["a.txt holds 2 matches: choose one with --match 1 to"]);
+    desk.run("show a.txt --match 2").says(0, &["Anna"]);
+    desk.run("show a.txt --match 3").says(2, &["no match \"3\"", "1 to 2"]);
+}
+
+#[test]
+fn what_cannot_be_read_accuses_nobody() {
+    let desk = Desk::with("a.txt", "game hardenberg\nE Kreuz X");
+    desk.run("audit a.txt").says(1, &["a.txt: could not be read", "\"X\" is not a rank"]);
+    assert_eq!(desk.run("audit a.txt --json").json()[0]["verdict"], "invalid");
+    let record = played(1).file();
+    for end in ["\n", "\r\n"] {
+        desk.put("b.stich", [&record, end.as_bytes()].concat());
+        let size = format!("first {} bytes", record.len());
+        desk.run("audit b.stich").says(1, &["bytes follow the record's end", &size]);
+    }
+}
+
+#[test]
 fn the_output_is_the_same_on_any_number_of_threads() {
     let desk = Desk::new();
     (0..24).for_each(|seed| desk.put(&format!("{seed}.stich"), played(seed).file()));

@@ -113,7 +113,6 @@ fn a_mistake_gets_its_line_its_word_and_the_reason() {
         ("E 3C 3S", "E 3S", 10, "MALFORMED", "East is dealt 12 cards, not 13"),
         ("E 3C 3S", "E 3C 1S", 10, "MALFORMED", "\"1S\" is not a card"),
         ("deal E 3C", "deal N 3C", 10, "MALFORMED", "North has a hand already"),
-        ("deal W 5C AC", "# 5C AC", 13, "MALFORMED", "no \"deal\" line for West"),
         (
             "E 3S  S AS",
             "E 3S  W AS",
@@ -129,7 +128,7 @@ fn a_mistake_gets_its_line_its_word_and_the_reason() {
             "North deals round 1, unless a \"dealer\" line",
         ),
         ("E 3S  S AS", "E 3S  S KD", 13, "CARD_NOT_HELD", "South does not hold ♦K"),
-        ("E 3S  S AS", "O 3S  S AS", 13, "MALFORMED", "\"O\" is not a seat"),
+        ("E 3S  S AS", "X 3S  S AS", 13, "MALFORMED", "\"X\" is not a seat"),
         ("E 3S  S AS", "E 3S  S PB", 13, "MALFORMED", "single letters are English"),
         ("W TS  N 8S", "W TS  N", 13, "MALFORMED", "after \"N\" there must be a card"),
         (

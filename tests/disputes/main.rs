@@ -65,4 +65,5 @@ fn the_transcripts_are_read_as_the_manual_shows() {
     let [page, file] = ["transcripts.md", "examples/kitchen.txt"]
         .map(|it| std::fs::read_to_string(docs().join(it)).unwrap());
     assert!(page.contains(&file));
+    assert!(page.contains(include_str!("../../docs/examples/no-hands.txt")));
 }

@@ -34,7 +34,7 @@ impl Effort<'static> {
     pub const FULL: Self = Self { signatures: Signatures::Verify, is_wanted: &|| true };
 }
 
-/// Audits a record or a transcript. `source` names it in the report.
+/// Audits a file that holds one match. `source` names it in the report.
 pub fn audit_bytes(source: &str, file: Bytes, evidence: &Evidence) -> Result<Report, Unjudged> {
     audit(source, Content::from_bytes(file)?, evidence)
 }
@@ -76,7 +76,7 @@ pub(crate) fn judge(
     let mut audited = match content {
         Content::Record(it) => record::judge(it, evidence, effort, moments)?,
         Content::Damaged(why) => record::damaged(why),
-        Content::Transcript(text) => transcript::judge(&text, evidence, moments)?,
+        Content::Transcript(it) => transcript::judge(&it, evidence, moments),
     };
     source.clone_into(&mut audited.report.source);
     audited.report.notes.sort_by_key(|it| it.at);

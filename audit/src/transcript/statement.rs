@@ -1,25 +1,54 @@
 //! What a line says.
 
-use stich_engine::{Action, Card, Move, PerSeat, Rules, Seat, hardenberg::MOST_GAMES};
+use stich_engine::{Card, PerSeat, Rules, Seat, hardenberg::MOST_GAMES};
 
-use super::{Line, Mistake, any_game, line, vocabulary};
+use super::{
+    Hand, Mistake, Typed, any_game,
+    line::Line,
+    play::Senses,
+    vocabulary::{self, Keyword},
+};
+use crate::NoteKind;
 
-const A_SEAT: &str = "a seat: N, E, S or W, or its name in English or German";
-const AN_ACTION: &str = "a card such as 7H or Kreuz-Bube (single letters are English), \
-                         pass, take, challenge SEAT or request-end";
+/// A statement, and the line that it starts on.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Step {
+    pub line: u32,
+    pub statement: Statement,
+}
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Statement {
-    Game,
     Option(HouseRule),
     Player(Seat, String),
     Round(u32),
     Dealer(Seat),
-    /// Each card with the word that was typed for it.
-    Deal(Seat, Vec<(Card, String)>),
+    Deal(Seat, Hand),
     Score(PerSeat<Option<i32>>),
-    /// They are still to be read, one by one, so that those before a mistake count.
-    Actions,
+    /// What follows is written as a trick of its own, perhaps with a number.
+    Trick(Option<u16>),
+    /// Without a seat, it is that of the seat on turn.
+    Action(Option<Seat>, Typed),
+    /// Actions from a column for each seat, which only the rules can put in order.
+    Row(Vec<(Seat, Typed)>),
+    /// A claim about the trick just finished, and the words for the seat.
+    Winner(Seat, String),
+    /// Not yet safe to print.
+    Note(NoteKind, String),
+    /// Why the match can be read no further.
+    Unreadable(String),
+}
+
+impl Statement {
+    pub(crate) fn is_play(&self) -> bool {
+        matches!(self, Self::Trick(_) | Self::Action(..) | Self::Row(_) | Self::Winner(..))
+    }
+}
+
+impl From<Mistake> for Step {
+    fn from(mistake: Mistake) -> Self {
+        Self { line: mistake.line, statement: Statement::Unreadable(mistake.message) }
+    }
 }
 
 /// A field of `HardenbergRules`.
@@ -32,96 +61,124 @@ pub(crate) enum HouseRule {
     RefuseFalsePass(bool),
 }
 
+/// What a statement's meaning depends on, besides the players' names.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Setting {
+    pub rules: Rules,
+    /// Of four bare numbers.
+    pub order: [Seat; 4],
+}
+
+const DEALS: &[&str] = &["deals", "gibt"];
+
 impl Line<'_> {
-    /// `None` unless the line starts with `game`.
+    /// `None` unless the line starts with `game`, which a number may follow.
     pub(super) fn game(&mut self) -> Option<Result<Rules, Mistake>> {
-        self.skip(&["game", "spiel"]).then(|| {
-            let unknown = self.expected(&format!("a game: {}", any_game(|name| name)));
-            let rules = self.take(Rules::named).ok_or(unknown)?;
-            self.finish().map(|()| rules)
-        })
-    }
-
-    pub(crate) fn statement(&mut self) -> Result<Statement, Mistake> {
-        let keyword = self.peek(0).map(|it| it.plain.clone()).unwrap_or_default();
+        self.keyword().filter(|&it| it == Keyword::Game)?;
         self.read += 1;
-        let statement = match keyword.as_str() {
-            "game" | "spiel" => return Ok(Statement::Game),
-            "option" => Statement::Option(self.house_rule()?),
-            "player" | "spieler" | "spielerin" => {
-                Statement::Player(self.seat()?, name(self.rest()))
-            }
-            "round" | "runde" => Statement::Round(self.whole_number("the number of a round")?),
-            "dealer" | "geber" => Statement::Dealer(self.seat()?),
-            "deal" | "hand" | "blatt" => Statement::Deal(self.seat()?, self.hand()?),
-            "score" | "scores" | "punkte" => Statement::Score(self.scores()?),
-            _ => {
+        self.take(vocabulary::ordinal);
+        let unknown = self.expected(&format!("a game: {}", any_game(|name| name)));
+        Some(self.take(Rules::named).ok_or(unknown).and_then(|it| self.finish().map(|()| it)))
+    }
+
+    /// All of a line that has no comment or remark. What comes before a mistake is kept.
+    pub(super) fn statements(
+        &mut self,
+        setting: Setting,
+        senses: Senses,
+        steps: &mut Vec<Step>,
+    ) -> Result<(), Mistake> {
+        self.ensure_no_bare_hand(setting.rules)?;
+        while !self.is_done() {
+            let line = self.here();
+            let Some(statement) = self.statement(setting)? else {
+                self.play(senses, steps)?;
+                continue;
+            };
+            steps.push(Step { line, statement });
+        }
+        Ok(())
+    }
+
+    /// `None` where play comes next.
+    fn statement(&mut self, setting: Setting) -> Result<Option<Statement>, Mistake> {
+        let Setting { rules, order } = setting;
+        if let Some(round) = self.attempt(|it| it.round_number(rules)) {
+            return self.skip_title().map(|()| Some(Statement::Round(round)));
+        }
+        if self.is_at_dealer() {
+            let dealer = self.seat()?;
+            self.skip(DEALS);
+            return Ok(Some(Statement::Dealer(dealer)));
+        }
+        let Some(keyword) = self.keyword() else { return Ok(None) };
+        let misplaced = self.expected("in its place: it starts a line of its own");
+        self.read += 1;
+        let statement = match keyword {
+            Keyword::Game | Keyword::Player if self.read > 1 => return Err(misplaced),
+            Keyword::Game | Keyword::Player => {
                 self.read -= 1;
-                return self.start_of_actions().map(|()| Statement::Actions);
+                return Err(self.game().and_then(Result::err).unwrap_or(misplaced));
             }
+            Keyword::Round => return Err(self.expected("the number of a round")),
+            Keyword::Option => Statement::Option(self.house_rule()?),
+            Keyword::Dealer => Statement::Dealer(self.seat()?),
+            Keyword::Deal => {
+                return Ok(Some(Statement::Deal(self.seat()?, self.hand(rules.hand_size())?)));
+            }
+            Keyword::Score => Statement::Score(self.scores(order)?),
         };
-        self.finish().map(|()| statement)
+        self.keyword().map_or_else(|| self.finish(), |_| Ok(())).map(|()| Some(statement))
     }
 
-    /// A seat and what it did, with the words that were typed for that.
-    pub(crate) fn action(&mut self) -> Result<(Seat, Action, String), Mistake> {
-        let start = self.read;
-        let seat = self.seat()?;
-        Ok((seat, self.deed()?, self.typed_since(start)))
+    /// `West deals`.
+    pub(super) fn is_at_dealer(&mut self) -> bool {
+        self.is_at_seat() && self.holds_at(self.read, |it| it.seat().is_ok() && it.skip(DEALS))
     }
 
-    /// An action whose seat may be left out.
-    pub(crate) fn attempt(&mut self) -> Result<(Option<Seat>, Action), Mistake> {
-        // In "S 7", the S is a suit.
-        let mut alone = self.clone();
-        if let Ok(action) = alone.deed()
-            && alone.is_done()
-        {
-            return Ok((None, action));
+    /// `round 2` or `2. Runde`. Where a match is one round, `game 2` says the same.
+    fn round_number(&mut self, rules: Rules) -> Option<u32> {
+        let is_round = |word: &str| match vocabulary::keyword(word)? {
+            Keyword::Round => Some(()),
+            Keyword::Game if rules.most_rounds() == 1 => Some(()),
+            _ => None,
+        };
+        if self.take(is_round).is_some() {
+            return self.whole_number("").ok();
         }
-        let attempt = (self.take(vocabulary::seat), self.deed()?);
-        self.finish().map(|()| attempt)
+        let number = self.take(vocabulary::ordinal)?;
+        self.take(is_round).map(|()| number.into())
     }
 
-    pub(crate) fn seat(&mut self) -> Result<Seat, Mistake> {
-        self.take(vocabulary::seat).ok_or_else(|| self.expected(A_SEAT))
-    }
-
-    /// People number their tricks: `3.`, `Trick 3:`.
-    fn start_of_actions(&mut self) -> Result<(), Mistake> {
-        let is_trick = self.skip(&["trick", "stich"]);
-        let is_numbered = self.take(|word| word.parse::<u16>().ok()).is_some();
-        match self.peek(0) {
-            Some(word) if vocabulary::seat(&word.plain).is_some() => Ok(()),
-            None if is_trick => Ok(()),
-            _ if is_trick || is_numbered => Err(self.expected(A_SEAT)),
-            _ => Err(self.expected(
-                "a seat (N, E, S or W), or one of option, player, round, dealer, deal and score; \
-                 a comment starts with #",
-            )),
-        }
-    }
-
-    fn deed(&mut self) -> Result<Action, Mistake> {
-        self.skip(&["plays", "played", "leads", "lays", "spielt", "legt"]);
-        if let Some(card) = self.card() {
-            Ok(Action::Move(Move::Play(card)))
-        } else if self.skip(&["pass", "passes", "passed", "passe", "passt", "weiter"]) {
-            Ok(Action::Move(Move::Pass))
-        } else if self.skip(&["take", "takes", "took", "nimmt"]) {
-            Ok(Action::Move(Move::Take))
-        } else if self.skip(&["challenge", "challenges", "challenged"]) {
-            self.seat().map(Action::Challenge)
-        } else if self.skip(&["requestend"]) {
-            Ok(Action::RequestEnd)
-        } else if self.peek(1).is_some_and(|it| it.plain == "end")
-            && self.skip(&["request", "requests"])
-        {
+    /// `no clubs` after a round's number. One round is named for a card.
+    fn skip_title(&mut self) -> Result<(), Mistake> {
+        while let Some(word) = self.peek(0) {
+            if word.is_numbering() || self.keyword().is_some() || self.is_at_seat() {
+                break;
+            }
+            if self.holds_at(self.read, |it| it.card().is_some_and(|it| it != Card::KING_OF_CLUBS))
+            {
+                return Err(self.expected("a round's title: play starts on a line of its own"));
+            }
             self.read += 1;
-            Ok(Action::RequestEnd)
-        } else {
-            Err(self.expected(AN_ACTION))
         }
+        Ok(())
+    }
+
+    /// A seat and as many cards as a hand has, with nothing to say which of two things that is.
+    fn ensure_no_bare_hand(&mut self, rules: Rules) -> Result<(), Mistake> {
+        let size = rules.hand_size();
+        let is_hand = |it: &mut Self| {
+            let has_seat = it.is_at_seat() && it.seat().is_ok();
+            has_seat && it.hand(size).is_ok_and(|hand| hand.len() == size as usize)
+        };
+        if !self.holds_at(0, is_hand) {
+            return Ok(());
+        }
+        let (word, advice) =
+            (self.words[0].quoted(), "start the line with \"deal\", or with \"1.\"");
+        let message = format!("{word} and {size} cards could be a hand or play: {advice}");
+        Err(Mistake::at(self.number, message))
     }
 
     fn house_rule(&mut self) -> Result<HouseRule, Mistake> {
@@ -135,9 +192,10 @@ impl Line<'_> {
                 "maxgames" => match self.whole_number("a number of games")? {
                     games @ 0..=MOST_GAMES => HouseRule::MaxGames(games),
                     games => {
-                        return Err(Mistake(format!(
-                            "\"{games}\" games are more than {MOST_GAMES}"
-                        )));
+                        return Err(Mistake::at(
+                            self.number,
+                            format!("\"{games}\" games are more than {MOST_GAMES}"),
+                        ));
                     }
                 },
                 "threshold" => HouseRule::Threshold(self.whole_number("a number of points")?),
@@ -168,11 +226,11 @@ impl Line<'_> {
         Ok(number)
     }
 
-    /// Seats, each with its points; or four numbers, North's first.
-    fn scores(&mut self) -> Result<PerSeat<Option<i32>>, Mistake> {
+    /// Seats, each with its points; or four numbers, in that order of seats.
+    fn scores(&mut self, order: [Seat; 4]) -> Result<PerSeat<Option<i32>>, Mistake> {
         let mut scores = PerSeat::default();
         if self.peek(0).is_some_and(|it| it.plain.parse::<i32>().is_ok()) {
-            for seat in Seat::ALL {
+            for seat in order {
                 scores[seat] = Some(self.points()?);
             }
             return Ok(scores);
@@ -180,32 +238,18 @@ impl Line<'_> {
         loop {
             let seat = self.seat()?;
             if scores[seat].replace(self.points()?).is_some() {
-                return Err(Mistake(format!("\"{seat}\" has two scores")));
+                return Err(Mistake::at(self.number, format!("\"{seat}\" has two scores")));
             }
-            if self.is_done() {
+            if self.is_done() || self.keyword().is_some() {
                 return Ok(scores);
             }
         }
     }
 
     fn points(&mut self) -> Result<i32, Mistake> {
-        let has_minus = self.peek(0).is_some_and(|it| it.has_minus && !it.plain.starts_with('+'));
+        let has_minus = self.peek(0).is_some_and(|it| it.has_minus());
         let points = self.take(|word| word.parse::<i32>().ok());
         let points = points.ok_or_else(|| self.expected("a number of points"))?;
         Ok(if has_minus { -points } else { points })
     }
-}
-
-/// What follows the seat on a `player` line. In quotes it is taken as it stands.
-fn name(rest: &str) -> String {
-    let is_gap = |c: char| c.is_whitespace() || ",:;=|".contains(c);
-    // A spreadsheet quotes every cell, so the seat's closing quote may come first.
-    let rest = rest.strip_prefix(['"', ')']).unwrap_or(rest).trim_start_matches(is_gap);
-    let rest = rest.strip_prefix("- ").or(rest.strip_prefix("– ")).unwrap_or(rest);
-    if let Some((quoted, _)) = rest.strip_prefix('"').and_then(|it| it.rsplit_once('"')) {
-        return quoted.to_owned();
-    }
-    let comment = [" #", "\t#", " //"].iter().filter_map(|mark| rest.find(mark)).min();
-    let name = rest[..comment.unwrap_or(rest.len())].trim_end_matches(is_gap);
-    if name.chars().all(line::is_separator) { String::new() } else { name.to_owned() }
 }

@@ -90,7 +90,9 @@ impl Writer {
                         let score = |seat: Seat| format!("{} {}", seat.letter(), it.scores[seat]);
                         self.line(format!("score {}", Seat::ALL.map(score).join(" ")));
                     }
-                    Outcome::RoundStarted { round, .. } if moment.game.dealt().is_none() => {
+                    Outcome::RoundStarted { round, .. }
+                        if moment.game.dealt().is_none() && loaded.log.is_some() =>
+                    {
                         return self
                             .line(format!("# The hands of round {round} are still secret."));
                     }
@@ -107,10 +109,14 @@ impl Writer {
     fn deal(&mut self, game: &Game) {
         self.line(String::new());
         let table = game.table();
+        if game.dealt().is_none() && table.rules.most_rounds() > 1 {
+            self.line(format!("round {}", table.round));
+        }
         if table.dealer != Game::starting_at(table.rules, table.round).next_dealer() {
             self.line(format!("dealer {}", table.dealer.letter()));
         }
-        for (seat, hand) in game.dealt().iter().flat_map(|deal| deal.hands().iter()) {
+        for (seat, hand) in Seat::ALL.into_iter().filter_map(|seat| Some((seat, game.hand(seat)?)))
+        {
             let cards: Vec<_> = hand.iter().map(Card::code).collect();
             self.line(format!("deal {} {}", seat.letter(), cards.join(" ")));
         }
@@ -128,10 +134,10 @@ impl Writer {
     }
 }
 
-/// In quotes, nothing in a name is taken for a separator or a comment.
+/// In quotes, nothing in a name is taken for a separator, a comment or the next player.
 fn quoted_if_needed(name: &str) -> String {
     let is_plain = name.starts_with(char::is_alphanumeric)
         && name.ends_with(char::is_alphanumeric)
-        && !name.contains(['#', '/']);
+        && !name.contains(['#', '/', ',', ';', '|']);
     if is_plain { name.to_owned() } else { format!("\"{name}\"") }
 }

@@ -32,7 +32,7 @@ pub(crate) struct Args {
     /// Records, transcripts, folders of those, or a stopped server's data folder
     #[arg(required = true, value_name = "SOURCE")]
     sources: Vec<PathBuf>,
-    /// Audit only this match: its id, or any unique start of it
+    /// Audit only this match: its id or any unique start of it, or its number in a transcript
     #[arg(long = "match", value_name = "ID")]
     id: Option<String>,
     /// Print one line of JSON for each match
@@ -73,6 +73,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let stats = args.stats.then(|| Stats::of(&reports));
     errors.iter().for_each(output::complain);
     if args.json {
+        summary::passed_over(&found.passed_over).into_iter().for_each(output::complain);
         print_json(&reports, stats.as_ref())?;
     } else {
         print_text(&reports, stats.as_ref(), &found, unjudged)?;
@@ -105,8 +106,11 @@ fn print_text(
         true => vec![reports.iter().map(summary::brief).collect()],
         false => reports.iter().map(|it| Text(it).to_string()).collect(),
     };
-    if reports.len() + unjudged > 1 || found.has_folder && reports.len() + unjudged == 0 {
-        parts.push(summary::of(reports, unjudged, found.passed_over));
+    if reports.len() + unjudged > 1
+        || found.has_folder && reports.len() + unjudged == 0
+        || !found.passed_over.is_empty()
+    {
+        parts.push(summary::of(reports, unjudged, &found.passed_over));
     }
     if let Some(stats) = stats {
         let mut text = String::new();

@@ -1,9 +1,10 @@
 //! Many reports in few words.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, path::PathBuf};
 
 use stich_audit::{NoteKind, Report, Verdict};
-use stich_story::prose::count;
+use stich_proto::Printable;
+use stich_story::prose::{count, list};
 
 use super::text::headline;
 use crate::words;
@@ -19,6 +20,8 @@ pub(super) fn brief(report: &Report) -> String {
         (notes(NoteKind::OpenDeals) > 0).then(|| "open deals".to_owned()),
         counted(report.false_passes.len(), "false pass"),
         counted(notes(NoteKind::ClockMove), "clock move"),
+        (notes(NoteKind::HandsUnknown) > 0).then(|| "hands not all known".to_owned()),
+        counted(notes(NoteKind::PassedOver), "aside").map(|it| it + " with play, not judged"),
     ];
     let mut text = headline(report);
     text.extend(remarks.into_iter().flatten().map(|remark| format!("; {remark}")));
@@ -26,17 +29,29 @@ pub(super) fn brief(report: &Report) -> String {
     text + "\n"
 }
 
-pub(super) fn of(reports: &[Report], unjudged: usize, passed_over: usize) -> String {
+/// How many files of a folder hold no match, and the first of them.
+pub(super) fn passed_over(files: &[PathBuf]) -> Option<String> {
+    const NAMED: usize = 5;
+    let names = files.iter().take(NAMED).map(|it| Printable(&it.display().to_string()).to_string());
+    let more = (files.len() > NAMED).then(|| format!("{} more", files.len() - NAMED));
+    let (number, names) = (count(files.len(), "other file"), list(names.chain(more)));
+    (!files.is_empty()).then(|| format!("Passed over: {number}. Not judged: {names}."))
+}
+
+pub(super) fn of(reports: &[Report], unjudged: usize, other_files: &[PathBuf]) -> String {
+    let (unreadable, read): (Vec<_>, Vec<_>) = reports.iter().partition(|it| it.is_unreadable());
     let verdicts = [Verdict::Valid, Verdict::Unfinished, Verdict::Invalid].map(|verdict| {
-        format!("{} {verdict}", reports.iter().filter(|it| it.verdict() == verdict).count())
+        format!("{} {verdict}", read.iter().filter(|it| it.verdict() == verdict).count())
     });
-    let mut text = format!("{}: {}.", count(reports.len(), "match"), verdicts.join(", "));
+    let mut text = format!("{}: {}", count(reports.len(), "match"), verdicts.join(", "));
+    if !unreadable.is_empty() {
+        text += &format!(", {} could not be read", unreadable.len());
+    }
+    text += ".";
     if unjudged > 0 {
         text += &format!(" {unjudged} more could not be judged.");
     }
-    if passed_over > 0 {
-        text += &format!(" Passed over: {}.", count(passed_over, "other file"));
-    }
+    text.extend(passed_over(other_files).map(|it| format!(" {it}")));
     let unconfirmed = reports.iter().filter(|it| !it.is_trusted()).flat_map(|it| &it.seal);
     let keys: BTreeSet<_> =
         unconfirmed.filter(|it| it.receipt.is_some()).filter_map(|it| it.server_key).collect();

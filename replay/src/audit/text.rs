@@ -2,7 +2,9 @@
 
 use std::fmt::{self, Formatter};
 
-use stich_audit::{Finding, NoteKind, Position, Reason, Report, Seal, Verdict, title_holders};
+use stich_audit::{
+    Finding, Note, NoteKind, Position, Reason, Report, Seal, Verdict, title_holders,
+};
 use stich_engine::{Ending, Seat};
 use stich_proto::Printable;
 use stich_story::prose::{count, list, sentence};
@@ -42,7 +44,9 @@ pub(super) fn headline(report: &Report) -> String {
         Some(seal) if seal.receipt.is_some() && !report.is_trusted() => ", signer unconfirmed",
         _ => "",
     };
-    format!("{}: {}{signer}", Printable(&report.source), report.verdict())
+    let verdict =
+        if report.is_unreadable() { "could not be read" } else { report.verdict().name() };
+    format!("{}: {verdict}{signer}", Printable(&report.source))
 }
 
 /// How far the match has come, in a few words.
@@ -60,7 +64,17 @@ fn progress(report: &Report) -> String {
 
 pub(crate) fn meaning(report: &Report) -> String {
     let so_far = if report.result.is_none() { " so far" } else { "" };
+    let has_gap = |it: &Note| matches!(it.kind, NoteKind::HandsUnknown | NoteKind::PassedOver);
     match (&report.seal, report.verdict()) {
+        (None, _) if report.is_unreadable() => {
+            "This says nothing against any player. Mend that line: nothing after it was judged."
+                .into()
+        }
+        (None, Verdict::Valid | Verdict::Unfinished) if report.notes.iter().any(has_gap) => {
+            format!(
+                "Nothing that could be judged{so_far} breaks a rule. The notes say what was not judged."
+            )
+        }
         (None, Verdict::Invalid) => {
             "A transcript has no signatures: it shows only what was typed.".into()
         }

@@ -53,8 +53,7 @@ impl Args {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let entry = args.selection.entry()?;
-    let (source, content) = (entry.name(), entry.read()?);
+    let (source, content) = args.selection.read()?;
     let loaded = Match::load(&source, content.clone()).context(source.clone())?;
     args.destination.write(match (args.form(), content) {
         (Form::Transcript, _) => loaded.to_transcript().into_bytes(),
@@ -63,6 +62,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         (Form::Record, _) => bail!("{source} is a transcript, and only a server can sign a record"),
     })?;
     let Some(finding) = loaded.report.findings.first() else { return Ok(ExitCode::SUCCESS) };
-    output::complain(format_args!("{source} is invalid: {finding}"));
+    let verdict = if loaded.report.is_unreadable() { "could not be read" } else { "is invalid" };
+    output::complain(format_args!("{source} {verdict}: {finding}"));
     Ok(ExitCode::FAILURE)
 }

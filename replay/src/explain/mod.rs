@@ -83,7 +83,10 @@ fn text(args: &Args, loaded: &Match) -> anyhow::Result<String> {
         page.scores(&explain::scores(loaded, args.score.flatten())?);
     }
     if loaded.report.verdict() == Verdict::Invalid {
-        page.heading("The audit finds this match invalid.");
+        page.heading(match loaded.report.is_unreadable() {
+            true => "The rest of this transcript could not be read.",
+            false => "The audit finds this match invalid.",
+        });
         // A finding may name a seat's cards.
         for finding in loaded.report.findings.iter().filter(|_| args.eyes.is_none()) {
             page.line(finding);

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use stich_audit::{
-    Playback, Verdict,
+    NoteKind, Playback, Verdict,
     review::{Account, Decision, Method, Unit},
 };
 use stich_engine::{Action, Move, Seat};
@@ -31,7 +31,9 @@ impl Review<'_> {
             let (unit, last) = (self.playback.loaded().unit(), report.followed);
             lines.push(format!("The match fails its audit, and is reviewed up to {unit} {last}."));
         }
-        if self.playback.is_secret(self.playback.last()) {
+        if report.notes.iter().any(|it| it.kind == NoteKind::HandsUnknown) {
+            lines.push("The moves of a seat whose hand is not known are left out.".to_owned());
+        } else if self.playback.is_secret(self.playback.last()) {
             lines.push(format!("Round {} is still secret, and is left out.", report.round));
         }
         for seat in self.seats() {

@@ -28,6 +28,10 @@ fn status(playback: &Playback, frame: usize, eyes: Eyes) -> String {
     let Moment { number, line, .. } = playback.moment(frame);
     let line = line.map(|line| format!(", line {line}")).unwrap_or_default();
     let eyes = match eyes {
+        Eyes::Seat(seat) if playback.loaded().log.is_none() => format!("as {seat}"),
+        Eyes::All if playback.is_secret(frame) && playback.loaded().log.is_none() => {
+            "known hands".to_owned()
+        }
         Eyes::Seat(seat) if playback.is_secret(frame) => format!("as {seat}, secret"),
         Eyes::Seat(seat) => format!("as {seat}"),
         Eyes::All if playback.is_secret(frame) => "still secret".to_owned(),
