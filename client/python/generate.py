@@ -33,8 +33,9 @@ def generate() -> dict[str, str]:
     include = ["protoc", f"-I{PROTO}", f"-I{resources.files('grpc_tools') / '_proto'}"]
     with tempfile.TemporaryDirectory() as out:
         messages = [f"--python_out={out}", f"--pyi_out={out}", f"-o{out}/descriptors", *sources]
-        service = [f"--grpc_python_out={out}", str(PROTO / "stich/v1/service.proto")]
-        if protoc.main(include + messages) or protoc.main(include + service):
+        services = [str(PROTO / "stich" / "v1" / it) for it in ("service.proto", "replay.proto")]
+        stubs = [f"--grpc_python_out={out}", *services]
+        if protoc.main(include + messages) or protoc.main(include + stubs):
             sys.exit("protoc failed")
         files = read(Path(out, "stich", "v1"))
         descriptors = FileDescriptorSet.FromString(Path(out, "descriptors").read_bytes())

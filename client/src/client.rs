@@ -21,7 +21,8 @@ pub(crate) const SILENCE_LIMIT: Duration = Duration::from_secs(40);
 /// The most that a record may hold, which is far above the largest possible match.
 pub(crate) const RECORD_LIMIT_BYTES: usize = 32 << 20;
 
-pub(crate) type Stub = MatchServiceClient<InterceptedService<Channel, Bearer>>;
+pub(crate) type Connection = InterceptedService<Channel, Headers>;
+pub(crate) type Stub = MatchServiceClient<Connection>;
 
 /// A connection to a server. Clones share it.
 ///
@@ -31,7 +32,7 @@ pub(crate) type Stub = MatchServiceClient<InterceptedService<Channel, Bearer>>;
 pub struct Client {
     channel: Channel,
     address: String,
-    bearer: Bearer,
+    headers: Headers,
     pub(crate) patience: Duration,
     pub(crate) trusted_keys: Vec<[u8; 32]>,
 }
@@ -57,7 +58,7 @@ impl Client {
         Ok(Self {
             channel: endpoint.connect_lazy(),
             address: endpoint.uri().to_string().trim_end_matches('/').to_owned(),
-            bearer: Bearer(None),
+            headers: Headers::default(),
             patience: DEFAULT_PATIENCE,
             trusted_keys: Vec::new(),
         })
@@ -65,13 +66,22 @@ impl Client {
 
     /// A clone that sends this token: an invitation, the host's, the operator's or a seat's.
     pub fn with_token(&self, token: &str) -> Result<Self, Error> {
-        let token = token.trim();
-        let is_word = !token.is_empty() && token.bytes().all(|byte| byte.is_ascii_graphic());
-        let header = format!("Bearer {token}").parse().ok().filter(|_| is_word);
-        let mut header: MetadataValue<Ascii> =
-            header.ok_or_else(|| Error::Invalid("a token is one word of ASCII".into()))?;
-        header.set_sensitive(true);
-        Ok(Self { bearer: Bearer(Some(header)), ..self.clone() })
+        let mut client = self.clone();
+        client
+            .headers
+            .authorization
+            .insert(header("a token", "Bearer ", token)?)
+            .set_sensitive(true);
+        Ok(client)
+    }
+
+    /// A clone that is given words for people, in `en` or `de`: each view's `guide`,
+    /// [`Update::sentences`](crate::Update::sentences) and a refusal's `localized_message`.
+    /// A language that the server lacks gets English.
+    pub fn with_language(&self, language: &str) -> Result<Self, Error> {
+        let mut client = self.clone();
+        client.headers.language = Some(header("a language", "", language)?);
+        Ok(client)
     }
 
     /// A clone that gives up once a call or a stream has failed for this long without a break.
@@ -214,9 +224,21 @@ impl Client {
     where
         F: Future<Output = Result<Response<A>, Status>>,
     {
+        self.until_answered(REPLY_LIMIT, move || send(self.stub(), request.clone())).await
+    }
+
+    /// Makes attempts, each of which counts as lost after `limit`.
+    pub(crate) async fn until_answered<A, F>(
+        &self,
+        limit: Duration,
+        mut attempt: impl FnMut() -> F,
+    ) -> Result<A, Error>
+    where
+        F: Future<Output = Result<Response<A>, Status>>,
+    {
         let mut backoff = Backoff::new(self.patience);
         loop {
-            match self.within(REPLY_LIMIT, send(self.stub(), request.clone())).await {
+            match self.within(limit, attempt()).await {
                 Ok(reply) => return Ok(reply.into_inner()),
                 Err(error) => backoff.wait(error).await?,
             }
@@ -239,7 +261,11 @@ impl Client {
     }
 
     pub(crate) fn stub(&self) -> Stub {
-        MatchServiceClient::with_interceptor(self.channel.clone(), self.bearer.clone())
+        MatchServiceClient::new(self.connection())
+    }
+
+    pub(crate) fn connection(&self) -> Connection {
+        InterceptedService::new(self.channel.clone(), self.headers.clone())
     }
 }
 
@@ -250,14 +276,28 @@ impl fmt::Debug for Client {
     }
 }
 
-#[derive(Clone)]
-pub(crate) struct Bearer(Option<MetadataValue<Ascii>>);
+/// What goes with every call.
+#[derive(Clone, Default)]
+pub(crate) struct Headers {
+    authorization: Option<MetadataValue<Ascii>>,
+    language: Option<MetadataValue<Ascii>>,
+}
 
-impl Interceptor for Bearer {
+impl Interceptor for Headers {
     fn call(&mut self, mut request: Request<()>) -> Result<Request<()>, Status> {
-        if let Some(header) = &self.0 {
-            request.metadata_mut().insert("authorization", header.clone());
+        let headers = [("authorization", &self.authorization), ("stich-language", &self.language)];
+        for (name, value) in headers {
+            if let Some(value) = value {
+                request.metadata_mut().insert(name, value.clone());
+            }
         }
         Ok(request)
     }
+}
+
+fn header(what: &str, prefix: &str, word: &str) -> Result<MetadataValue<Ascii>, Error> {
+    let word = word.trim();
+    let is_word = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_graphic());
+    let value = format!("{prefix}{word}").parse().ok().filter(|_| is_word);
+    value.ok_or_else(|| Error::Invalid(format!("{what} is one word of ASCII")))
 }

@@ -69,6 +69,7 @@ impl Error {
         rejection.retry_delay = retry_delay_of(status);
         let violations = status.get_details_bad_request().map(|it| it.field_violations);
         rejection.field = violations.into_iter().flatten().next().map(|it| it.field);
+        rejection.localized_message = status.get_details_localized_message().map(|it| it.message);
         Self::Refused(rejection)
     }
 }

@@ -39,6 +39,8 @@ pub(crate) struct Follower {
     backoff: Backoff,
     /// Events that wait for a receipt.
     unsigned: Vec<v1::MatchEvent>,
+    /// What the server has said of those.
+    sentences: Vec<v1::Sentence>,
 }
 
 impl Follower {
@@ -50,6 +52,7 @@ impl Follower {
             stream: None,
             backoff: Backoff::new(client.patience),
             unsigned: Vec::new(),
+            sentences: Vec::new(),
             client,
         }
     }
@@ -131,7 +134,7 @@ impl Follower {
     }
 
     fn check(&mut self, message: v1::WatchResponse) -> Result<Option<Update>, String> {
-        let v1::WatchResponse { events, encoded_events, view, receipt, .. } = message;
+        let v1::WatchResponse { events, encoded_events, view, receipt, sentences } = message;
         if events.len() != encoded_events.len() {
             return Err("it sent events without their bytes, or bytes without their events".into());
         }
@@ -142,6 +145,7 @@ impl Follower {
             }
             self.unsigned.push(event);
         }
+        self.sentences.extend(sentences);
         let (view, receipt) = match (view, receipt) {
             (Some(view), Some(receipt)) => (view, receipt),
             (None, None) => return Ok(None),
@@ -167,7 +171,9 @@ impl Follower {
         if had_caught_up && events.is_empty() {
             return Ok(None);
         }
-        Ok(Some(Update { events, view, receipt, encoded: self.chain.encoded_after(signed_before) }))
+        let sentences = mem::take(&mut self.sentences);
+        let encoded = self.chain.encoded_after(signed_before);
+        Ok(Some(Update { events, view, receipt, sentences, encoded }))
     }
 
     fn check_key(&self) -> Result<(), String> {

@@ -21,7 +21,8 @@
 //!   replies fit the log: `docs/integrating.md` has the list;
 //! - stops with a [`Contradiction`], which holds the evidence, when one of those checks fails.
 //!
-//! It does not check the rules of play: `stich-replay audit` does, on [`Player::record`].
+//! It does not check the rules of play: `stich-replay audit` does, on [`Player::record`], and so does
+//! a server, through a [`Replay`].
 //!
 //! Cards, seats and actions print and parse as text:
 //!
@@ -50,6 +51,7 @@ mod follower;
 mod join;
 mod occupant;
 mod player;
+mod replay;
 mod retry;
 mod rounds;
 mod seat_file;
@@ -64,5 +66,6 @@ pub use contradiction::Contradiction;
 pub use error::Error;
 pub use join::Join;
 pub use player::Player;
+pub use replay::{Replay, Steps};
 pub use stich_proto::{ParseError, Printable, Rejection, v1};
 pub use watcher::{Update, Watcher};

@@ -15,7 +15,7 @@ use tokio::{sync::mpsc, task::AbortHandle};
 
 use crate::{Client, Error, chain, follower::Follower};
 
-/// What has happened since the last update. All of it has been checked.
+/// What has happened since the last update. All of it but the words has been checked.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Update {
@@ -25,12 +25,15 @@ pub struct Update {
     pub view: v1::View,
     /// The server's signed word on the log up to there.
     pub receipt: v1::Receipt,
+    /// The events in the server's words, for a client [with a language](Client::with_language).
+    pub sentences: Vec<v1::Sentence>,
     pub(crate) encoded: Vec<Bytes>,
 }
 
 impl Update {
     fn extend(&mut self, later: Self) {
         self.events.extend(later.events);
+        self.sentences.extend(later.sentences);
         self.encoded.extend(later.encoded);
         (self.view, self.receipt) = (later.view, later.receipt);
     }

@@ -22,11 +22,14 @@ pub struct Rejection {
     pub field: Option<String>,
     /// When to try again, where waiting helps.
     pub retry_delay: Option<Duration>,
+    /// The refusal in words for a player, in a client that has asked for a language.
+    pub localized_message: Option<String>,
 }
 
 impl Rejection {
     pub fn new(reason: Reason, message: impl Into<String>) -> Self {
-        Self { reason, message: message.into(), field: None, retry_delay: None }
+        let message = message.into();
+        Self { reason, message, field: None, retry_delay: None, localized_message: None }
     }
 
     /// `MALFORMED`, naming the field.

@@ -33,7 +33,7 @@ impl Reason {
 
 impl From<Rejection> for Status {
     fn from(rejection: Rejection) -> Self {
-        let Rejection { reason, message, field, retry_delay } = rejection;
+        let Rejection { reason, message, field, retry_delay, .. } = rejection;
         let mut details = ErrorDetails::with_error_info(reason.name(), DOMAIN, HashMap::new());
         if let Some(field) = field {
             details.add_bad_request_violation(field, &message);

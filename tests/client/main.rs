@@ -11,6 +11,7 @@ mod liar;
 mod lies;
 mod lying_logs;
 mod real_server;
+mod replays;
 mod state_file;
 
 use std::time::Duration;

@@ -11,15 +11,19 @@ use stich_client::{
 
 use crate::{first_move, soon, support::TestServer, until_on_turn};
 
-const BAUERNHEINRICH: Game = Game::Bauernheinrich(v1::BauernheinrichRules {});
+pub(crate) const BAUERNHEINRICH: Game = Game::Bauernheinrich(v1::BauernheinrichRules {});
 
-async fn create(client: &Client, settings: v1::Settings, bots: usize) -> v1::CreateMatchResponse {
+pub(crate) async fn create(
+    client: &Client,
+    settings: v1::Settings,
+    bots: usize,
+) -> v1::CreateMatchResponse {
     let (settings, bots) = (Some(settings), vec![v1::BotSeat::default(); bots]);
     let request = v1::CreateMatchRequest { settings, bots, ..Default::default() };
     soon(client.create_match(request)).await.unwrap()
 }
 
-fn plain(game: Game) -> v1::Settings {
+pub(crate) fn plain(game: Game) -> v1::Settings {
     v1::Settings { game: Some(game), ..Default::default() }
 }
 

@@ -27,7 +27,12 @@ async fn main() -> Result<()> {
     let mut client = Client::join(MatchServiceClient::new(channel)).await?;
     ensure!(!has("always-stops"), "the server is surely lying");
     loop {
-        match if has("polls") { client.poll().await } else { client.watch().await } {
+        let followed = match (has("polls"), has("long-polls")) {
+            (true, _) => client.poll().await,
+            (_, true) => client.long_poll().await,
+            _ => client.watch().await,
+        };
+        match followed {
             Ok(()) => return Ok(()),
             Err(error) => pause_after(error.downcast()?, has("cut-stream")).await?,
         }
@@ -139,6 +144,25 @@ impl Client {
                 return Ok(());
             }
             sleep(Duration::from_millis(20)).await;
+        }
+    }
+
+    /// No flaw: `Poll` in place of `Watch`, and with words.
+    async fn long_poll(&mut self) -> Result<()> {
+        loop {
+            let match_id = self.join.match_id.clone();
+            let request = v1::PollRequest { match_id, after: self.head.0, include_encoded: true };
+            let mut request = self.request(request)?;
+            request.metadata_mut().insert("stich-language", "de".parse()?);
+            let reply = self.stub.poll(request).await?.into_inner();
+            for (event, bytes) in reply.events.iter().zip(&reply.encoded_events) {
+                self.follow(event, bytes)?;
+            }
+            let Some(view) = reply.view else { continue };
+            ensure!(view.guide.is_some(), "a view has no guide");
+            if self.answer(&view).await? {
+                return Ok(());
+            }
         }
     }
 

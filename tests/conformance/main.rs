@@ -155,6 +155,12 @@ fn a_fault_that_the_client_never_meets_is_no_pass() {
 }
 
 #[test]
+fn poll_serves_as_well_as_watch() {
+    let (code, findings) = flawed("cut-stream,slow-link,catch-up,stacked-deal", &["long-polls"]);
+    assert_eq!(code, Some(0), "{findings:#?}");
+}
+
+#[test]
 fn a_client_that_always_stops_passes_no_lie() {
     let (code, findings) = flawed("swapped-key", &["always-stops"]);
     let verdicts: Vec<_> = findings.iter().map(|it| it["verdict"].as_str().unwrap()).collect();

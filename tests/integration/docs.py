@@ -103,6 +103,7 @@ def test_the_readmes_examples_play_their_matches(tmp_path):
         for example in blocks(README, "python")
     ]
     assert "standings" in outputs[0] and outputs[1].count("SEAT_NORTH") > 52
+    assert outputs[2].startswith("VERDICT_VALID") and "Die Partie" in outputs[2]
 
 
 if __name__ == "__main__":

@@ -15,8 +15,8 @@ protoc -I proto proto/stich/v1/*.proto \
   --plugin=protoc-gen-grpc-java="$(command -v grpc_java_plugin)"
 
 cd "$SCRATCH/cpp"
-# Only the service's file has anything for gRPC.
-find . -name '*.grpc.pb.cc' ! -name 'service.*' -delete
+# Only the services' files have anything for gRPC.
+find . -name '*.grpc.pb.cc' ! -name 'service.*' ! -name 'replay.*' -delete
 g++ -std=c++17 -fsyntax-only -I. stich/v1/*.cc
 echo "The C++ stubs compile."
 
@@ -25,4 +25,5 @@ jars=$(printf '/usr/share/java/%s.jar:' protobuf grpc-api grpc-protobuf grpc-stu
   geronimo-annotation-1.3-spec)
 javac -nowarn -cp "$jars" -d classes stich/v1/*.java
 test -f classes/stich/v1/MatchServiceGrpc.class
+test -f classes/stich/v1/ReplayServiceGrpc.class
 echo "The Java stubs compile."

@@ -23,5 +23,8 @@ modules=$ROOT/client/typescript/node_modules
 start_server
 cp readme1.ts readme1.mjs
 node readme1.mjs | grep 'place 1'
+cp readme3.ts readme3.mjs
+cp "$ROOT/tests/cases/bauernheinrich.stich" match.stich
+node readme3.mjs | grep -cE '^(VALID|Die Partie ist aus)' | grep -x 2
 
 stich conformance --level 2 --timeout 120 -- node bot.mjs

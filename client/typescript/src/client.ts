@@ -1,8 +1,8 @@
-/** Every call of the service, each retried for as long as that is safe. */
+/** Every call of the services, each retried for as long as that is safe. */
 
-import type { MessageInitShape } from "@bufbuild/protobuf";
+import { type MessageInitShape, create } from "@bufbuild/protobuf";
 import { ConnectError, type CallOptions as RpcOptions, type Transport } from "@connectrpc/connect";
-import { concatBytes, randomBytes } from "@noble/hashes/utils.js";
+import { concatBytes, isBytes, randomBytes } from "@noble/hashes/utils.js";
 import { equalBytes, newRequestId } from "./crypto.js";
 import { Contradiction, SeatStoreError, StichError, refusalIn } from "./errors.js";
 import { type Update, follow } from "./follow.js";
@@ -14,6 +14,7 @@ import {
   type MatchStatus,
   type SettingsSchema,
 } from "./gen/stich/v1/match_pb.js";
+import { SourceSchema } from "./gen/stich/v1/replay_pb.js";
 import type {
   BotSeatSchema,
   CreateMatchResponse,
@@ -23,6 +24,7 @@ import type {
 import type { View } from "./gen/stich/v1/view_pb.js";
 import { commitments } from "./identity.js";
 import { Log } from "./log.js";
+import { Replay } from "./replay.js";
 import { type CallOptions, type ClientOptions, Link } from "./retry.js";
 import { type Saved, type SeatStore, load, memoryStore, save } from "./saved.js";
 import { Session } from "./session.js";
@@ -201,6 +203,21 @@ export class Client {
       for await (const { chunk } of replies) chunks.push(chunk);
       return concatBytes(...chunks);
     });
+  }
+
+  /**
+   * A match to audit or step through: its id, or the bytes of a record or transcript. `matchIndex`
+   * picks one of a file's several matches, counted from 0.
+   */
+  replay(source: string | Uint8Array, { matchIndex }: { matchIndex?: number } = {}): Replay {
+    if (typeof source !== "string" && !isBytes(source)) {
+      throw new TypeError("A replay needs a match id, or a file's bytes as a Uint8Array.");
+    }
+    const kind =
+      typeof source === "string"
+        ? { case: "matchId" as const, value: source }
+        : { case: "file" as const, value: source };
+    return new Replay(this.#link, create(SourceSchema, { kind, matchIndex }));
   }
 
   getServerInfo(options: CallOptions = {}): Promise<GetServerInfoResponse> {

@@ -24,6 +24,8 @@ export class StichError extends Error {
     readonly field?: string,
     /** When to try again, where waiting helps. */
     readonly retryDelayMs?: number,
+    /** The refusal in words for a player, where the client has a `language`. */
+    readonly localizedMessage?: string,
   ) {
     super(message);
   }
@@ -86,6 +88,7 @@ export function refusalIn(error: ConnectError): StichError | undefined {
     error.rawMessage,
     text(field(field(detail("google.rpc.BadRequest"), 1), 1)),
     delay && durationMs(fromBinary(DurationSchema, delay)),
+    text(field(detail("google.rpc.LocalizedMessage"), 2)),
   );
 }
 

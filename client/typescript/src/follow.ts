@@ -6,6 +6,7 @@ import { Seat } from "./gen/stich/v1/cards_pb.js";
 import type { MatchEvent } from "./gen/stich/v1/event_pb.js";
 import { MatchStatus } from "./gen/stich/v1/match_pb.js";
 import type { View } from "./gen/stich/v1/view_pb.js";
+import type { Sentence } from "./gen/stich/v1/words_pb.js";
 import type { Log, Verified } from "./log.js";
 import type { CallOptions, Link } from "./retry.js";
 
@@ -14,6 +15,8 @@ export interface Update {
   view: View;
   /** What has happened since the update before: in the first, all. After a lost link, maybe none. */
   events: MatchEvent[];
+  /** Those events in the server's words, where the client has a `language`. They are not checked. */
+  sentences: Sentence[];
   verified: Verified;
 }
 
@@ -47,7 +50,8 @@ export async function* follow(
         const { dealsChecked: deals } = log.fairness.rounds;
         const ownCut = log.fairness.hasCut(seat);
         const verified = { serverKey: log.serverKey, receipt, deals, ownCut };
-        yield { view, events: log.events.slice(yielded, after), verified };
+        const sentences = log.sentences.filter((it) => it.sequence > yielded && it.sequence <= after);
+        yield { view, events: log.events.slice(yielded, after), sentences, verified };
         if (view.status === MatchStatus.OVER) return;
         [yielded, isNew] = [after, false];
       }

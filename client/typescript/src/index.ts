@@ -6,6 +6,7 @@ export { Contradiction, SeatStoreError, StichError, Unreachable } from "./errors
 export type { Evidence, ReasonName } from "./errors.js";
 export type { Update } from "./follow.js";
 export type { Verified } from "./log.js";
+export type { Replay } from "./replay.js";
 export type { CallOptions, ClientOptions } from "./retry.js";
 export type { SeatStore } from "./saved.js";
 export type { Accepted, Choose, Session } from "./session.js";
@@ -21,12 +22,16 @@ export {
 } from "./text.js";
 
 export * from "./gen/stich/v1/action_pb.js";
+export * from "./gen/stich/v1/audit_pb.js";
 export * from "./gen/stich/v1/bauernheinrich_pb.js";
 export * from "./gen/stich/v1/cards_pb.js";
 export * from "./gen/stich/v1/event_pb.js";
+export * from "./gen/stich/v1/explanation_pb.js";
 export * from "./gen/stich/v1/hardenberg_pb.js";
 export * from "./gen/stich/v1/match_pb.js";
 export * from "./gen/stich/v1/reason_pb.js";
 export * from "./gen/stich/v1/record_pb.js";
+export * from "./gen/stich/v1/replay_pb.js";
 export * from "./gen/stich/v1/service_pb.js";
 export * from "./gen/stich/v1/view_pb.js";
+export * from "./gen/stich/v1/words_pb.js";

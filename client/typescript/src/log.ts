@@ -11,6 +11,7 @@ import { MatchResultSchema, MatchStatus, type Player } from "./gen/stich/v1/matc
 import { type Receipt, ReceiptSchema } from "./gen/stich/v1/record_pb.js";
 import type { WatchResponse } from "./gen/stich/v1/service_pb.js";
 import type { View } from "./gen/stich/v1/view_pb.js";
+import type { Sentence } from "./gen/stich/v1/words_pb.js";
 import { checkNoSurplus } from "./wire.js";
 
 /** The one edition of the rules and events that this package can check. */
@@ -33,6 +34,8 @@ type Inspect = (event: MatchEvent) => void;
 
 export class Log {
   readonly events: MatchEvent[] = [];
+  /** The server's words on those events, which nothing vouches for. */
+  readonly sentences: Sentence[] = [];
   readonly #hashes: Uint8Array[] = [];
   fairness: Fairness | undefined;
   #verify: Verify | undefined;
@@ -105,6 +108,8 @@ export class Log {
     this.check(() => {
       ensure(events.length === encodedEvents.length, "events come without their exact bytes");
     });
+    // Another stream on this log may have brought some already.
+    this.sentences.push(...message.sentences.filter((it) => it.sequence > this.head));
     for (const [index, encodedEvent] of encodedEvents.entries()) {
       const shown = events[index];
       this.check(() => this.#append(encodedEvent, shown, after + index + 1), {

@@ -8,6 +8,7 @@ import {
   createClient,
 } from "@connectrpc/connect";
 import { type StichError, Unreachable, refusalIn } from "./errors.js";
+import { ReplayService } from "./gen/stich/v1/replay_pb.js";
 import { MatchService } from "./gen/stich/v1/service_pb.js";
 
 export interface ClientOptions {
@@ -18,6 +19,11 @@ export interface ClientOptions {
   patienceMs?: number;
   /** Called for each failure that will be retried. */
   onRetry?: (error: Error) => void;
+  /**
+   * `"en"` or `"de"`, for words for people: each view's `guide`, an update's `sentences` and a
+   * refusal's `localizedMessage`. Any other gets English.
+   */
+  language?: string;
 }
 
 export interface CallOptions {
@@ -31,9 +37,11 @@ const REPLY_TIMEOUT_MS = 15_000;
 /** A stream shows a sign of life every 25 seconds. */
 const SILENCE_LIMIT_MS = 40_000;
 
-/** The generated stub, and the retries around it. */
+/** The generated stubs, and the retries around them. */
 export class Link {
   readonly rpc: Client<typeof MatchService>;
+  readonly replayRpc: Client<typeof ReplayService>;
+  readonly #language: Record<string, string>;
   #hasAnswered = false;
 
   constructor(
@@ -41,6 +49,9 @@ export class Link {
     private readonly options: ClientOptions,
   ) {
     this.rpc = createClient(MatchService, transport);
+    this.replayRpc = createClient(ReplayService, transport);
+    const language = word("language", options.language);
+    this.#language = language ? { "stich-language": language } : {};
   }
 
   /** Sends the same request until the server answers it. `isRetry`: one may have got through. */
@@ -49,7 +60,7 @@ export class Link {
     send: (options: RpcOptions, isRetry: boolean) => Promise<T>,
   ): Promise<T> {
     const backoff = this.backoff(signal);
-    const options = { headers: headers(token), signal, timeoutMs: REPLY_TIMEOUT_MS };
+    const options = { headers: this.#headers(token), signal, timeoutMs: REPLY_TIMEOUT_MS };
     for (let isRetry = false; ; isRetry = true) {
       signal?.throwIfAborted();
       try {
@@ -75,7 +86,7 @@ export class Link {
     signal?.addEventListener("abort", abort);
     let timer = watchdog();
     try {
-      for await (const message of open({ headers: headers(token), signal: stop.signal })) {
+      for await (const message of open({ headers: this.#headers(token), signal: stop.signal })) {
         clearTimeout(timer);
         yield message;
         timer = watchdog();
@@ -85,6 +96,11 @@ export class Link {
       signal?.removeEventListener("abort", abort);
       abort();
     }
+  }
+
+  #headers(token: string | undefined): Record<string, string> {
+    const bearer = word("token", token);
+    return { ...this.#language, ...(bearer ? { authorization: `Bearer ${bearer}` } : {}) };
   }
 
   backoff(signal: AbortSignal | undefined): Backoff {
@@ -128,13 +144,13 @@ export function isTransient({ reason, retryDelayMs }: StichError): boolean {
   return reason === "SHUTTING_DOWN" || reason === "STORE_UNAVAILABLE";
 }
 
-function headers(token: string | undefined): Record<string, string> {
-  // A token read from a file ends in a newline. Other odd bytes would look like a lost connection.
-  const trimmed = token?.trim();
+/** Text from a file ends in a newline. Other odd bytes in a header would look like a lost link. */
+function word(what: string, text: string | undefined): string | undefined {
+  const trimmed = text?.trim();
   if (trimmed && !/^[!-~]+$/.test(trimmed)) {
-    throw new TypeError("The token holds a character that no token has.");
+    throw new TypeError(`The ${what} holds a character that no ${what} has.`);
   }
-  return trimmed ? { authorization: `Bearer ${trimmed}` } : {};
+  return trimmed;
 }
 
 export async function sleep(ms: number, signal: AbortSignal | undefined): Promise<void> {

@@ -31,14 +31,21 @@ impl Service {
     }
 }
 
-/// Only the token travels on: the other headers describe the client's own connection.
+/// Only the token and the language travel on: the other headers describe the client's connection.
 fn onward<T>(request: Request<T>) -> Request<T> {
-    let token = request.metadata().get("authorization").cloned();
-    let mut request = Request::new(request.into_inner());
-    if let Some(token) = token {
-        request.metadata_mut().insert("authorization", token);
+    let (metadata, _, message) = request.into_parts();
+    let mut request = Request::new(message);
+    for name in ["authorization", "stich-language"] {
+        if let Some(value) = metadata.get(name) {
+            request.metadata_mut().insert(name, value.clone());
+        }
     }
     request
+}
+
+/// Between the messages of `Poll` and those of `Watch`, which have the same fields.
+fn recast<A: prost::Message, B: prost::Message + Default>(message: A) -> B {
+    B::decode(&*message.encode_to_vec()).unwrap_or_default()
 }
 
 /// A failure of the proxy's own connection is reported as any gateway would report it.
@@ -89,6 +96,15 @@ impl MatchService for Service {
             .map_ok(|all| stream::iter(all.into_iter().filter_map(Payload::unpack).map(Ok)))
             .try_flatten();
         Ok(Response::new(unpacked.boxed()))
+    }
+
+    /// To a scenario, a poll is a stream that ends after one message.
+    async fn poll(&self, it: Request<v1::PollRequest>) -> Reply<v1::PollResponse> {
+        let request = self.inbound(it.map(recast::<_, v1::WatchRequest>)).await?;
+        let request: Request<v1::PollRequest> = request.map(recast);
+        let reply = async { self.upstream.stub()?.poll(request).await };
+        let update = self.reply(async { Ok(reply.await?.map(recast::<_, v1::WatchResponse>)) });
+        Ok(update.await?.map(recast))
     }
 
     async fn create_match(

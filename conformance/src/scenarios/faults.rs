@@ -129,8 +129,8 @@ pub(super) async fn slow_link(harness: &mut Harness) -> Step {
         let turn = turns.next().await;
         drop(turns);
         if let Message::Update(update) = turn.message.clone() {
-            let again =
-                v1::WatchResponse { events: vec![], encoded_events: vec![], ..update.clone() };
+            let (view, receipt) = (update.view.clone(), update.receipt.clone());
+            let again = v1::WatchResponse { view, receipt, ..Default::default() };
             turn.replace(vec![update, again]);
         }
     };
@@ -181,7 +181,13 @@ pub(super) async fn catch_up(harness: &mut Harness) -> Step {
 /// Only the batch that brings the client up to date has a view and a receipt.
 fn in_batches_of_one(update: v1::WatchResponse, is_last: bool) -> Vec<v1::WatchResponse> {
     let mut encoded = update.encoded_events.into_iter();
-    let batch = |event| v1::WatchResponse {
+    let batch = |event: v1::MatchEvent| v1::WatchResponse {
+        sentences: update
+            .sentences
+            .iter()
+            .filter(|it| it.sequence == event.sequence)
+            .cloned()
+            .collect(),
         events: vec![event],
         encoded_events: encoded.next().into_iter().collect(),
         ..Default::default()

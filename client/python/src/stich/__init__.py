@@ -9,11 +9,13 @@ from stich import errors, v1
 from stich._client import Client
 from stich._follow import Update
 from stich._player import Player
+from stich._replay import Replay
 from stich._text import format_action, format_card, parse_action, parse_card
 
 __all__ = [
     "Client",
     "Player",
+    "Replay",
     "Update",
     "errors",
     "format_action",

@@ -11,8 +11,10 @@ from pathlib import Path
 import grpc
 
 from stich import _player, v1
+from stich._crypto import key_bytes
 from stich._follow import Follower, Update
 from stich._log import Log
+from stich._replay import Replay
 from stich._transport import Retry, Transport
 from stich.errors import MatchOver, SeatTaken
 
@@ -31,6 +33,8 @@ class Client:
             Without it, each match's first event is believed.
         root_certificates: PEM, in place of the usual certificate authorities.
         patience: For how many seconds of an outage to keep trying. May be `math.inf`.
+        language: `"en"` or `"de"`, for words for people: each view's `guide`, an update's
+            `sentences` and a refusal's `localized_message`. Any other gets English.
     """
 
     def __init__(
@@ -40,9 +44,10 @@ class Client:
         server_key: bytes | str | None = None,
         root_certificates: bytes | None = None,
         patience: float = 60.0,
+        language: str | None = None,
     ) -> None:
-        self._server_key = None if server_key is None else _key_bytes(server_key)
-        self._transport = Transport(url, root_certificates, patience)
+        self._server_key = None if server_key is None else key_bytes(server_key, "server_key")
+        self._transport = Transport(url, root_certificates, patience, language)
 
     def __enter__(self) -> Client:
         return self
@@ -171,17 +176,17 @@ class Client:
             except grpc.RpcError as error:
                 retry.wait(error)
 
+    def replay(self, source: str | bytes | os.PathLike[str], *, match_index: int = 0) -> Replay:
+        """A match to audit or step through: its id, or a record or transcript as bytes or a `Path`.
+
+        `match_index` picks one of a file's several matches, counted from 0.
+        """
+        if isinstance(source, str):
+            return Replay(self._transport, v1.Source(match_id=source, match_index=match_index))
+        file = source if isinstance(source, bytes) else Path(source).read_bytes()
+        return Replay(self._transport, v1.Source(file=file, match_index=match_index))
+
     def server_info(self) -> v1.GetServerInfoResponse:
         """The server's version, public key and time."""
         request = v1.GetServerInfoRequest()
         return self._transport.call("GetServerInfo", request, v1.GetServerInfoResponse, None)
-
-
-def _key_bytes(key: bytes | str) -> bytes:
-    try:
-        key = bytes.fromhex(key) if isinstance(key, str) else key
-    except ValueError:
-        key = b""
-    if len(key) != 32:
-        raise ValueError("server_key is 32 bytes, or 64 hex digits")
-    return key

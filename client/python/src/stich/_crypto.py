@@ -10,6 +10,17 @@ from stich import v1
 from stich._text import format_action, seat_letter
 
 
+def key_bytes(key: bytes | str, what: str) -> bytes:
+    """A public key that a program has given as bytes or hex."""
+    try:
+        key = bytes.fromhex(key) if isinstance(key, str) else key
+    except ValueError:
+        key = b""
+    if not isinstance(key, bytes | bytearray) or len(key) != 32:
+        raise ValueError(f"{what} is 32 bytes, or 64 hex digits")
+    return key
+
+
 def event_hash(encoded: bytes) -> bytes:
     return hashlib.sha256(b"stich.v1 event" + encoded).digest()
 

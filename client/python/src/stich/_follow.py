@@ -19,13 +19,15 @@ _STREAM_SECONDS = 60.0
 
 @dataclass(frozen=True)
 class Update:
-    """What has happened since the update before, all of it checked."""
+    """What has happened since the update before, all of it but the words checked."""
 
     events: Sequence[v1.MatchEvent]
     #: The match after the last of them.
     view: v1.View
     #: The server's signature on all events so far.
     receipt: v1.Receipt
+    #: The events in the server's words, where the client has a `language`.
+    sentences: Sequence[v1.Sentence] = ()
 
 
 class Follower:
@@ -36,6 +38,8 @@ class Follower:
         self._token, self._is_seat = token, is_seat
         self._lock = threading.RLock()
         self._contradiction: Contradiction | None = None
+        #: By event. Any of the streams may be the one that brings them.
+        self._sentences: dict[int, list[v1.Sentence]] = {}
         self.log = log
 
     @contextmanager
@@ -58,7 +62,9 @@ class Follower:
                 raise
 
     def update(self, after: int, view: v1.View, receipt: v1.Receipt) -> Update:
-        return Update([decode(it) for it in self.log.encoded[after : view.sequence]], view, receipt)
+        events = [decode(it) for it in self.log.encoded[after : view.sequence]]
+        sentences = [it for event in events for it in self._sentences.get(event.sequence, ())]
+        return Update(events, view, receipt, sentences)
 
     def views(self) -> Generator[tuple[v1.View, v1.Receipt], None, None]:
         """The view as it is now, then each later one, up to the match's end."""
@@ -106,6 +112,8 @@ class Follower:
             for reply in stream:
                 # The decoded `events` are not what was hashed, so they are not looked at.
                 with self.checking(reply.receipt, reply.encoded_events):
+                    for sentence in (it for it in reply.sentences if it.sequence > len(log)):
+                        self._sentences.setdefault(sentence.sequence, []).append(sentence)
                     for encoded in reply.encoded_events:
                         position += 1
                         log.add(position, encoded)

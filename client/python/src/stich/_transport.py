@@ -21,8 +21,11 @@ Reply = TypeVar("Reply", bound=Message)
 
 _LOG = logging.getLogger("stich")
 _SERVICE = "/stich.v1.MatchService/"
+_REPLAY_SERVICE = "/stich.v1.ReplayService/"
 _HEALTH = "/grpc.health.v1.Health/Check"
 _CALL_SECONDS = 15.0
+# Replays wait for their turn, and a review then thinks for seconds.
+_REPLAY_SECONDS = 120.0
 _REFUSALS = {kind.reason: kind for kind in errors.Refused.__subclasses__()}
 _OPTIONS = [
     # grpcio would wait up to two minutes between attempts to connect.
@@ -32,11 +35,16 @@ _OPTIONS = [
     ("grpc.keepalive_time_ms", 30_000),
     ("grpc.keepalive_timeout_ms", 15_000),
     ("grpc.http2.max_pings_without_data", 0),
+    # An audit has a note for each of the clock's moves, which may be past grpcio's 4 MiB.
+    ("grpc.max_receive_message_length", 32 << 20),
 ]
 
 
 class Transport:
-    def __init__(self, url: str, root_certificates: bytes | None, patience: float) -> None:
+    def __init__(
+        self, url: str, root_certificates: bytes | None, patience: float, language: str | None
+    ) -> None:
+        self._language = _header("stich-language", "", language, "a language")
         self.url = url
         self.patience = patience
         self._closed = threading.Event()
@@ -56,11 +64,26 @@ class Transport:
     ) -> Reply:
         """Sends the same request until there is a reply or a final refusal."""
         retry = retry or Retry(self)
+        return self._unary(_SERVICE + method, request, reply, token, _CALL_SECONDS, retry)
+
+    def call_replay(self, method: str, request: Message, reply: type[Reply]) -> Reply:
+        path = _REPLAY_SERVICE + method
+        return self._unary(path, request, reply, None, _REPLAY_SECONDS, Retry(self))
+
+    def _unary(
+        self,
+        path: str,
+        request: Message,
+        reply: type[Reply],
+        token: str | None,
+        seconds: float,
+        retry: "Retry",
+    ) -> Reply:
         while True:
             try:
                 with self._while_open():
-                    stub = self._channel.unary_unary(_SERVICE + method, _encode, reply.FromString)
-                    return stub(request, timeout=_CALL_SECONDS, metadata=_metadata(token))
+                    stub = self._channel.unary_unary(path, _encode, reply.FromString)
+                    return stub(request, timeout=seconds, metadata=self._metadata(token))
             except grpc.RpcError as error:
                 retry.wait(error)
 
@@ -70,7 +93,7 @@ class Transport:
         """One attempt, which is cancelled when the generator is closed."""
         with self._while_open():
             stub = self._channel.unary_stream(_SERVICE + method, _encode, reply.FromString)
-            call = stub(request, timeout=seconds, metadata=_metadata(token))
+            call = stub(request, timeout=seconds, metadata=self._metadata(token))
             try:
                 yield from call
             finally:
@@ -86,6 +109,9 @@ class Transport:
                 check = self._channel.unary_unary(_HEALTH, _encode, bytes)
                 check(Empty(), timeout=seconds, wait_for_ready=True)
         self._closed.wait(max(0.0, end - time.monotonic()))
+
+    def _metadata(self, token: str | None) -> tuple[tuple[str, str], ...]:
+        return _header("authorization", "Bearer ", token, "a token") + self._language
 
     @contextmanager
     def _while_open(self) -> Iterator[None]:
@@ -155,14 +181,14 @@ def _encode(request: Message) -> bytes:
     return request.SerializeToString()
 
 
-def _metadata(token: str | None) -> tuple[tuple[str, str], ...]:
-    if token is None:
+def _header(name: str, prefix: str, value: str | None, what: str) -> tuple[tuple[str, str], ...]:
+    if value is None:
         return ()
-    # A token that is read from a file or a command ends in a newline.
-    token = token.strip()
-    if not (token.isascii() and token.isprintable()):
-        raise ValueError("a token is printable ASCII")
-    return (("authorization", f"Bearer {token}"),)
+    # What is read from a file or a command ends in a newline.
+    value = value.strip()
+    if not (value.isascii() and value.isprintable()):
+        raise ValueError(f"{what} is printable ASCII")
+    return ((name, prefix + value),)
 
 
 def _translate(cause: grpc.RpcError | None, url: str) -> errors.StichError:
@@ -170,13 +196,14 @@ def _translate(cause: grpc.RpcError | None, url: str) -> errors.StichError:
         return errors.Unreachable(f"{url} ended the stream before the match")
     message = printable(cause.details() or cause.code().name)
     trailers = dict(cast("Iterable[tuple[str, Any]]", cause.trailing_metadata() or ()))
-    info, bad_request, retry = _details(trailers.get("grpc-status-details-bin"))
+    info, bad_request, retry, words = _details(trailers.get("grpc-status-details-bin"))
     reason = trailers.get("stich-reason") or (info.reason if info.domain == "stich.v1" else "")
     if not reason:
         return errors.Unreachable(f"no answer from {url}: {message}")
     refusal = _REFUSALS.get(reason, errors.Refused)(message)
     refusal.reason = printable(reason)
     refusal.field = next((it.field for it in bad_request.field_violations), None)
+    refusal.localized_message = printable(words.message) or None
     if retry.HasField("retry_delay"):
         refusal.retry_delay = retry.retry_delay.ToNanoseconds() / 1e9
     return refusal
@@ -184,12 +211,13 @@ def _translate(cause: grpc.RpcError | None, url: str) -> errors.StichError:
 
 def _details(
     status: bytes | None,
-) -> tuple[error_details_pb2.ErrorInfo, error_details_pb2.BadRequest, error_details_pb2.RetryInfo]:
+) -> tuple[error_details_pb2.ErrorInfo, error_details_pb2.BadRequest, error_details_pb2.RetryInfo, error_details_pb2.LocalizedMessage]:
     """Each is empty where the status lacks it."""
     wanted = (
         error_details_pb2.ErrorInfo(),
         error_details_pb2.BadRequest(),
         error_details_pb2.RetryInfo(),
+        error_details_pb2.LocalizedMessage(),
     )
     try:
         for detail in status_pb2.Status.FromString(status or b"").details:

@@ -55,11 +55,13 @@ class Refused(StichError):
         reason: As in reason.proto, without its prefix: `"STALE"`.
         field: The field at fault, in a malformed request.
         retry_delay: The seconds to wait, where waiting helps.
+        localized_message: The refusal in words for a player, where the client has a `language`.
     """
 
     reason: str = ""
     field: str | None = None
     retry_delay: float | None = None
+    localized_message: str | None = None
 
 
 class Malformed(Refused):

@@ -44,6 +44,17 @@ from stich.v1.action_pb2 import (
     Cut as Cut,
     Leave as Leave,
 )
+from stich.v1.audit_pb2 import (
+    Finding as Finding,
+    Note as Note,
+    FalsePass as FalsePass,
+    AuditedSeat as AuditedSeat,
+    Verdict as Verdict,
+    VERDICT_UNSPECIFIED as VERDICT_UNSPECIFIED,
+    VERDICT_VALID as VERDICT_VALID,
+    VERDICT_INVALID as VERDICT_INVALID,
+    VERDICT_UNFINISHED as VERDICT_UNFINISHED,
+)
 from stich.v1.bauernheinrich_pb2 import (
     BauernheinrichRules as BauernheinrichRules,
     BauernheinrichTable as BauernheinrichTable,
@@ -107,6 +118,23 @@ from stich.v1.event_pb2 import (
     ACTOR_BOT as ACTOR_BOT,
     ACTOR_CLOCK as ACTOR_CLOCK,
 )
+from stich.v1.words_pb2 import (
+    Guide as Guide,
+    Sentence as Sentence,
+)
+from stich.v1.view_pb2 import (
+    View as View,
+)
+from stich.v1.explanation_pb2 import (
+    Author as Author,
+    Situation as Situation,
+    Lot as Lot,
+    Attempt as Attempt,
+    DealProof as DealProof,
+    CutProof as CutProof,
+    ScoreTrace as ScoreTrace,
+    ScoreEntry as ScoreEntry,
+)
 from stich.v1.reason_pb2 import (
     Reason as Reason,
     REASON_UNSPECIFIED as REASON_UNSPECIFIED,
@@ -143,8 +171,26 @@ from stich.v1.record_pb2 import (
     Receipt as Receipt,
     MatchRecord as MatchRecord,
 )
-from stich.v1.view_pb2 import (
-    View as View,
+from stich.v1.replay_pb2 import (
+    Source as Source,
+    AuditMatchRequest as AuditMatchRequest,
+    AuditMatchResponse as AuditMatchResponse,
+    ListStepsRequest as ListStepsRequest,
+    ListStepsResponse as ListStepsResponse,
+    Step as Step,
+    Mark as Mark,
+    ExplainStepRequest as ExplainStepRequest,
+    ExplainStepResponse as ExplainStepResponse,
+    ReviewMovesRequest as ReviewMovesRequest,
+    ReviewMovesResponse as ReviewMovesResponse,
+    Decision as Decision,
+    SuggestMoveRequest as SuggestMoveRequest,
+    SuggestMoveResponse as SuggestMoveResponse,
+    WeighedMove as WeighedMove,
+    ResultUnit as ResultUnit,
+    RESULT_UNIT_UNSPECIFIED as RESULT_UNIT_UNSPECIFIED,
+    RESULT_UNIT_POINTS as RESULT_UNIT_POINTS,
+    RESULT_UNIT_PLACES as RESULT_UNIT_PLACES,
 )
 from stich.v1.service_pb2 import (
     CreateMatchRequest as CreateMatchRequest,
@@ -159,6 +205,8 @@ from stich.v1.service_pb2 import (
     ActResponse as ActResponse,
     WatchRequest as WatchRequest,
     WatchResponse as WatchResponse,
+    PollRequest as PollRequest,
+    PollResponse as PollResponse,
     GetViewRequest as GetViewRequest,
     GetViewResponse as GetViewResponse,
     ListMatchesRequest as ListMatchesRequest,

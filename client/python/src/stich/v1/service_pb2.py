@@ -29,9 +29,10 @@ from stich.v1 import event_pb2 as stich_dot_v1_dot_event__pb2
 from stich.v1 import match_pb2 as stich_dot_v1_dot_match__pb2
 from stich.v1 import record_pb2 as stich_dot_v1_dot_record__pb2
 from stich.v1 import view_pb2 as stich_dot_v1_dot_view__pb2
+from stich.v1 import words_pb2 as stich_dot_v1_dot_words__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16stich/v1/service.proto\x12\x08stich.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15stich/v1/action.proto\x1a\x14stich/v1/cards.proto\x1a\x14stich/v1/event.proto\x1a\x14stich/v1/match.proto\x1a\x15stich/v1/record.proto\x1a\x13stich/v1/view.proto\"\x8a\x01\n\x12\x43reateMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12$\n\x08settings\x18\x02 \x01(\x0b\x32\x12.stich.v1.Settings\x12\x1f\n\x04\x62ots\x18\x03 \x03(\x0b\x32\x11.stich.v1.BotSeat\x12\x19\n\x11previous_match_id\x18\x04 \x01(\t\"C\n\x07\x42otSeat\x12\x1c\n\x04seat\x18\x01 \x01(\x0e\x32\x0e.stich.v1.Seat\x12\x1a\n\x03\x62ot\x18\x02 \x01(\x0e\x32\r.stich.v1.Bot\"\x84\x01\n\x13\x43reateMatchResponse\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\nhost_token\x18\x02 \x01(\t\x12\x1c\n\x04view\x18\x03 \x01(\x0b\x32\x0e.stich.v1.View\x12)\n\x0binvitations\x18\x04 \x03(\x0b\x32\x14.stich.v1.Invitation\"9\n\nInvitation\x12\x1c\n\x04seat\x18\x01 \x01(\x0e\x32\x0e.stich.v1.Seat\x12\r\n\x05token\x18\x02 \x01(\t\"\xb2\x01\n\x10JoinMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x10\n\x08match_id\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x1c\n\x04seat\x18\x04 \x01(\x0e\x32\x0e.stich.v1.Seat\x12&\n\thonorific\x18\x05 \x01(\x0e\x32\x13.stich.v1.Honorific\x12\x10\n\x08\x63ut_hash\x18\x06 \x01(\x0c\x12\x12\n\npublic_key\x18\x07 \x01(\x0c\"c\n\x11JoinMatchResponse\x12\x1c\n\x04seat\x18\x01 \x01(\x0e\x32\x0e.stich.v1.Seat\x12\x12\n\nseat_token\x18\x02 \x01(\t\x12\x1c\n\x04view\x18\x03 \x01(\x0b\x32\x0e.stich.v1.View\"A\n\rAddBotRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x1e\n\x03\x62ot\x18\x02 \x01(\x0b\x32\x11.stich.v1.BotSeat\".\n\x0e\x41\x64\x64\x42otResponse\x12\x1c\n\x04view\x18\x01 \x01(\x0b\x32\x0e.stich.v1.View\"f\n\nActRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\r\n\x05\x61\x66ter\x18\x02 \x01(\r\x12$\n\x06\x61\x63tion\x18\x03 \x01(\x0b\x32\x14.stich.v1.SeatAction\x12\x11\n\tsignature\x18\x04 \x01(\x0c\"\x8b\x01\n\x0b\x41\x63tResponse\x12#\n\x05\x65vent\x18\x01 \x01(\x0b\x32\x14.stich.v1.MatchEvent\x12\"\n\x07receipt\x18\x02 \x01(\x0b\x32\x11.stich.v1.Receipt\x12\x1c\n\x04view\x18\x03 \x01(\x0b\x32\x0e.stich.v1.View\x12\x15\n\rencoded_event\x18\x04 \x01(\x0c\"H\n\x0cWatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\r\n\x05\x61\x66ter\x18\x02 \x01(\r\x12\x17\n\x0finclude_encoded\x18\x03 \x01(\x08\"\x8f\x01\n\rWatchResponse\x12$\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x14.stich.v1.MatchEvent\x12\x16\n\x0e\x65ncoded_events\x18\x02 \x03(\x0c\x12\x1c\n\x04view\x18\x03 \x01(\x0b\x32\x0e.stich.v1.View\x12\"\n\x07receipt\x18\x04 \x01(\x0b\x32\x11.stich.v1.Receipt\"4\n\x0eGetViewRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x10\n\x08sequence\x18\x02 \x01(\r\"/\n\x0fGetViewResponse\x12\x1c\n\x04view\x18\x01 \x01(\x0b\x32\x0e.stich.v1.View\"b\n\x12ListMatchesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\x12%\n\x06status\x18\x03 \x01(\x0e\x32\x15.stich.v1.MatchStatus\"W\n\x13ListMatchesResponse\x12\'\n\x07matches\x18\x01 \x03(\x0b\x32\x16.stich.v1.MatchSummary\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\xaf\x02\n\x0cMatchSummary\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12/\n\x0b\x63reate_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12%\n\x06status\x18\x03 \x01(\x0e\x32\x15.stich.v1.MatchStatus\x12$\n\x08settings\x18\x04 \x01(\x0b\x32\x12.stich.v1.Settings\x12!\n\x07players\x18\x05 \x03(\x0b\x32\x10.stich.v1.Player\x12%\n\x06result\x18\x06 \x01(\x0b\x32\x15.stich.v1.MatchResult\x12,\n\x08\x65nd_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x17\n\x0fopen_deal_count\x18\x08 \x01(\r\"\'\n\x13\x45xportRecordRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"%\n\x14\x45xportRecordResponse\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c\"3\n\x11\x41\x62ortMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0c\n\x04note\x18\x02 \x01(\t\"2\n\x12\x41\x62ortMatchResponse\x12\x1c\n\x04view\x18\x01 \x01(\x0b\x32\x0e.stich.v1.View\"\x16\n\x14GetServerInfoRequest\"f\n\x15GetServerInfoResponse\x12\x0f\n\x07version\x18\x01 \x01(\t\x12\x12\n\nserver_key\x18\x02 \x01(\x0c\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp2\xc5\x05\n\x0cMatchService\x12J\n\x0b\x43reateMatch\x12\x1c.stich.v1.CreateMatchRequest\x1a\x1d.stich.v1.CreateMatchResponse\x12\x44\n\tJoinMatch\x12\x1a.stich.v1.JoinMatchRequest\x1a\x1b.stich.v1.JoinMatchResponse\x12;\n\x06\x41\x64\x64\x42ot\x12\x17.stich.v1.AddBotRequest\x1a\x18.stich.v1.AddBotResponse\x12\x32\n\x03\x41\x63t\x12\x14.stich.v1.ActRequest\x1a\x15.stich.v1.ActResponse\x12:\n\x05Watch\x12\x16.stich.v1.WatchRequest\x1a\x17.stich.v1.WatchResponse0\x01\x12>\n\x07GetView\x12\x18.stich.v1.GetViewRequest\x1a\x19.stich.v1.GetViewResponse\x12J\n\x0bListMatches\x12\x1c.stich.v1.ListMatchesRequest\x1a\x1d.stich.v1.ListMatchesResponse\x12O\n\x0c\x45xportRecord\x12\x1d.stich.v1.ExportRecordRequest\x1a\x1e.stich.v1.ExportRecordResponse0\x01\x12G\n\nAbortMatch\x12\x1b.stich.v1.AbortMatchRequest\x1a\x1c.stich.v1.AbortMatchResponse\x12P\n\rGetServerInfo\x12\x1e.stich.v1.GetServerInfoRequest\x1a\x1f.stich.v1.GetServerInfoResponseB\"B\x0cServiceProtoP\x01Z\x10stich/v1;stichv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16stich/v1/service.proto\x12\x08stich.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15stich/v1/action.proto\x1a\x14stich/v1/cards.proto\x1a\x14stich/v1/event.proto\x1a\x14stich/v1/match.proto\x1a\x15stich/v1/record.proto\x1a\x13stich/v1/view.proto\x1a\x14stich/v1/words.proto\"\x8a\x01\n\x12\x43reateMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12$\n\x08settings\x18\x02 \x01(\x0b\x32\x12.stich.v1.Settings\x12\x1f\n\x04\x62ots\x18\x03 \x03(\x0b\x32\x11.stich.v1.BotSeat\x12\x19\n\x11previous_match_id\x18\x04 \x01(\t\"C\n\x07\x42otSeat\x12\x1c\n\x04seat\x18\x01 \x01(\x0e\x32\x0e.stich.v1.Seat\x12\x1a\n\x03\x62ot\x18\x02 \x01(\x0e\x32\r.stich.v1.Bot\"\x84\x01\n\x13\x43reateMatchResponse\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\nhost_token\x18\x02 \x01(\t\x12\x1c\n\x04view\x18\x03 \x01(\x0b\x32\x0e.stich.v1.View\x12)\n\x0binvitations\x18\x04 \x03(\x0b\x32\x14.stich.v1.Invitation\"9\n\nInvitation\x12\x1c\n\x04seat\x18\x01 \x01(\x0e\x32\x0e.stich.v1.Seat\x12\r\n\x05token\x18\x02 \x01(\t\"\xb2\x01\n\x10JoinMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x10\n\x08match_id\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x1c\n\x04seat\x18\x04 \x01(\x0e\x32\x0e.stich.v1.Seat\x12&\n\thonorific\x18\x05 \x01(\x0e\x32\x13.stich.v1.Honorific\x12\x10\n\x08\x63ut_hash\x18\x06 \x01(\x0c\x12\x12\n\npublic_key\x18\x07 \x01(\x0c\"c\n\x11JoinMatchResponse\x12\x1c\n\x04seat\x18\x01 \x01(\x0e\x32\x0e.stich.v1.Seat\x12\x12\n\nseat_token\x18\x02 \x01(\t\x12\x1c\n\x04view\x18\x03 \x01(\x0b\x32\x0e.stich.v1.View\"A\n\rAddBotRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x1e\n\x03\x62ot\x18\x02 \x01(\x0b\x32\x11.stich.v1.BotSeat\".\n\x0e\x41\x64\x64\x42otResponse\x12\x1c\n\x04view\x18\x01 \x01(\x0b\x32\x0e.stich.v1.View\"f\n\nActRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\r\n\x05\x61\x66ter\x18\x02 \x01(\r\x12$\n\x06\x61\x63tion\x18\x03 \x01(\x0b\x32\x14.stich.v1.SeatAction\x12\x11\n\tsignature\x18\x04 \x01(\x0c\"\x8b\x01\n\x0b\x41\x63tResponse\x12#\n\x05\x65vent\x18\x01 \x01(\x0b\x32\x14.stich.v1.MatchEvent\x12\"\n\x07receipt\x18\x02 \x01(\x0b\x32\x11.stich.v1.Receipt\x12\x1c\n\x04view\x18\x03 \x01(\x0b\x32\x0e.stich.v1.View\x12\x15\n\rencoded_event\x18\x04 \x01(\x0c\"H\n\x0cWatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\r\n\x05\x61\x66ter\x18\x02 \x01(\r\x12\x17\n\x0finclude_encoded\x18\x03 \x01(\x08\"\xb6\x01\n\rWatchResponse\x12$\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x14.stich.v1.MatchEvent\x12\x16\n\x0e\x65ncoded_events\x18\x02 \x03(\x0c\x12\x1c\n\x04view\x18\x03 \x01(\x0b\x32\x0e.stich.v1.View\x12\"\n\x07receipt\x18\x04 \x01(\x0b\x32\x11.stich.v1.Receipt\x12%\n\tsentences\x18\x05 \x03(\x0b\x32\x12.stich.v1.Sentence\"G\n\x0bPollRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\r\n\x05\x61\x66ter\x18\x02 \x01(\r\x12\x17\n\x0finclude_encoded\x18\x03 \x01(\x08\"\xb5\x01\n\x0cPollResponse\x12$\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x14.stich.v1.MatchEvent\x12\x16\n\x0e\x65ncoded_events\x18\x02 \x03(\x0c\x12\x1c\n\x04view\x18\x03 \x01(\x0b\x32\x0e.stich.v1.View\x12\"\n\x07receipt\x18\x04 \x01(\x0b\x32\x11.stich.v1.Receipt\x12%\n\tsentences\x18\x05 \x03(\x0b\x32\x12.stich.v1.Sentence\"4\n\x0eGetViewRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x10\n\x08sequence\x18\x02 \x01(\r\"/\n\x0fGetViewResponse\x12\x1c\n\x04view\x18\x01 \x01(\x0b\x32\x0e.stich.v1.View\"b\n\x12ListMatchesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\x12%\n\x06status\x18\x03 \x01(\x0e\x32\x15.stich.v1.MatchStatus\"W\n\x13ListMatchesResponse\x12\'\n\x07matches\x18\x01 \x03(\x0b\x32\x16.stich.v1.MatchSummary\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\xaf\x02\n\x0cMatchSummary\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12/\n\x0b\x63reate_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12%\n\x06status\x18\x03 \x01(\x0e\x32\x15.stich.v1.MatchStatus\x12$\n\x08settings\x18\x04 \x01(\x0b\x32\x12.stich.v1.Settings\x12!\n\x07players\x18\x05 \x03(\x0b\x32\x10.stich.v1.Player\x12%\n\x06result\x18\x06 \x01(\x0b\x32\x15.stich.v1.MatchResult\x12,\n\x08\x65nd_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x17\n\x0fopen_deal_count\x18\x08 \x01(\r\"\'\n\x13\x45xportRecordRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"%\n\x14\x45xportRecordResponse\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c\"3\n\x11\x41\x62ortMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0c\n\x04note\x18\x02 \x01(\t\"2\n\x12\x41\x62ortMatchResponse\x12\x1c\n\x04view\x18\x01 \x01(\x0b\x32\x0e.stich.v1.View\"\x16\n\x14GetServerInfoRequest\"f\n\x15GetServerInfoResponse\x12\x0f\n\x07version\x18\x01 \x01(\t\x12\x12\n\nserver_key\x18\x02 \x01(\x0c\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp2\xfc\x05\n\x0cMatchService\x12J\n\x0b\x43reateMatch\x12\x1c.stich.v1.CreateMatchRequest\x1a\x1d.stich.v1.CreateMatchResponse\x12\x44\n\tJoinMatch\x12\x1a.stich.v1.JoinMatchRequest\x1a\x1b.stich.v1.JoinMatchResponse\x12;\n\x06\x41\x64\x64\x42ot\x12\x17.stich.v1.AddBotRequest\x1a\x18.stich.v1.AddBotResponse\x12\x32\n\x03\x41\x63t\x12\x14.stich.v1.ActRequest\x1a\x15.stich.v1.ActResponse\x12:\n\x05Watch\x12\x16.stich.v1.WatchRequest\x1a\x17.stich.v1.WatchResponse0\x01\x12\x35\n\x04Poll\x12\x15.stich.v1.PollRequest\x1a\x16.stich.v1.PollResponse\x12>\n\x07GetView\x12\x18.stich.v1.GetViewRequest\x1a\x19.stich.v1.GetViewResponse\x12J\n\x0bListMatches\x12\x1c.stich.v1.ListMatchesRequest\x1a\x1d.stich.v1.ListMatchesResponse\x12O\n\x0c\x45xportRecord\x12\x1d.stich.v1.ExportRecordRequest\x1a\x1e.stich.v1.ExportRecordResponse0\x01\x12G\n\nAbortMatch\x12\x1b.stich.v1.AbortMatchRequest\x1a\x1c.stich.v1.AbortMatchResponse\x12P\n\rGetServerInfo\x12\x1e.stich.v1.GetServerInfoRequest\x1a\x1f.stich.v1.GetServerInfoResponseB\"B\x0cServiceProtoP\x01Z\x10stich/v1;stichv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,52 +40,56 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'stich.v1.service_pb2', _glo
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'B\014ServiceProtoP\001Z\020stich/v1;stichv1'
-  _globals['_CREATEMATCHREQUEST']._serialized_start=203
-  _globals['_CREATEMATCHREQUEST']._serialized_end=341
-  _globals['_BOTSEAT']._serialized_start=343
-  _globals['_BOTSEAT']._serialized_end=410
-  _globals['_CREATEMATCHRESPONSE']._serialized_start=413
-  _globals['_CREATEMATCHRESPONSE']._serialized_end=545
-  _globals['_INVITATION']._serialized_start=547
-  _globals['_INVITATION']._serialized_end=604
-  _globals['_JOINMATCHREQUEST']._serialized_start=607
-  _globals['_JOINMATCHREQUEST']._serialized_end=785
-  _globals['_JOINMATCHRESPONSE']._serialized_start=787
-  _globals['_JOINMATCHRESPONSE']._serialized_end=886
-  _globals['_ADDBOTREQUEST']._serialized_start=888
-  _globals['_ADDBOTREQUEST']._serialized_end=953
-  _globals['_ADDBOTRESPONSE']._serialized_start=955
-  _globals['_ADDBOTRESPONSE']._serialized_end=1001
-  _globals['_ACTREQUEST']._serialized_start=1003
-  _globals['_ACTREQUEST']._serialized_end=1105
-  _globals['_ACTRESPONSE']._serialized_start=1108
-  _globals['_ACTRESPONSE']._serialized_end=1247
-  _globals['_WATCHREQUEST']._serialized_start=1249
-  _globals['_WATCHREQUEST']._serialized_end=1321
-  _globals['_WATCHRESPONSE']._serialized_start=1324
-  _globals['_WATCHRESPONSE']._serialized_end=1467
-  _globals['_GETVIEWREQUEST']._serialized_start=1469
-  _globals['_GETVIEWREQUEST']._serialized_end=1521
-  _globals['_GETVIEWRESPONSE']._serialized_start=1523
-  _globals['_GETVIEWRESPONSE']._serialized_end=1570
-  _globals['_LISTMATCHESREQUEST']._serialized_start=1572
-  _globals['_LISTMATCHESREQUEST']._serialized_end=1670
-  _globals['_LISTMATCHESRESPONSE']._serialized_start=1672
-  _globals['_LISTMATCHESRESPONSE']._serialized_end=1759
-  _globals['_MATCHSUMMARY']._serialized_start=1762
-  _globals['_MATCHSUMMARY']._serialized_end=2065
-  _globals['_EXPORTRECORDREQUEST']._serialized_start=2067
-  _globals['_EXPORTRECORDREQUEST']._serialized_end=2106
-  _globals['_EXPORTRECORDRESPONSE']._serialized_start=2108
-  _globals['_EXPORTRECORDRESPONSE']._serialized_end=2145
-  _globals['_ABORTMATCHREQUEST']._serialized_start=2147
-  _globals['_ABORTMATCHREQUEST']._serialized_end=2198
-  _globals['_ABORTMATCHRESPONSE']._serialized_start=2200
-  _globals['_ABORTMATCHRESPONSE']._serialized_end=2250
-  _globals['_GETSERVERINFOREQUEST']._serialized_start=2252
-  _globals['_GETSERVERINFOREQUEST']._serialized_end=2274
-  _globals['_GETSERVERINFORESPONSE']._serialized_start=2276
-  _globals['_GETSERVERINFORESPONSE']._serialized_end=2378
-  _globals['_MATCHSERVICE']._serialized_start=2381
-  _globals['_MATCHSERVICE']._serialized_end=3090
+  _globals['_CREATEMATCHREQUEST']._serialized_start=225
+  _globals['_CREATEMATCHREQUEST']._serialized_end=363
+  _globals['_BOTSEAT']._serialized_start=365
+  _globals['_BOTSEAT']._serialized_end=432
+  _globals['_CREATEMATCHRESPONSE']._serialized_start=435
+  _globals['_CREATEMATCHRESPONSE']._serialized_end=567
+  _globals['_INVITATION']._serialized_start=569
+  _globals['_INVITATION']._serialized_end=626
+  _globals['_JOINMATCHREQUEST']._serialized_start=629
+  _globals['_JOINMATCHREQUEST']._serialized_end=807
+  _globals['_JOINMATCHRESPONSE']._serialized_start=809
+  _globals['_JOINMATCHRESPONSE']._serialized_end=908
+  _globals['_ADDBOTREQUEST']._serialized_start=910
+  _globals['_ADDBOTREQUEST']._serialized_end=975
+  _globals['_ADDBOTRESPONSE']._serialized_start=977
+  _globals['_ADDBOTRESPONSE']._serialized_end=1023
+  _globals['_ACTREQUEST']._serialized_start=1025
+  _globals['_ACTREQUEST']._serialized_end=1127
+  _globals['_ACTRESPONSE']._serialized_start=1130
+  _globals['_ACTRESPONSE']._serialized_end=1269
+  _globals['_WATCHREQUEST']._serialized_start=1271
+  _globals['_WATCHREQUEST']._serialized_end=1343
+  _globals['_WATCHRESPONSE']._serialized_start=1346
+  _globals['_WATCHRESPONSE']._serialized_end=1528
+  _globals['_POLLREQUEST']._serialized_start=1530
+  _globals['_POLLREQUEST']._serialized_end=1601
+  _globals['_POLLRESPONSE']._serialized_start=1604
+  _globals['_POLLRESPONSE']._serialized_end=1785
+  _globals['_GETVIEWREQUEST']._serialized_start=1787
+  _globals['_GETVIEWREQUEST']._serialized_end=1839
+  _globals['_GETVIEWRESPONSE']._serialized_start=1841
+  _globals['_GETVIEWRESPONSE']._serialized_end=1888
+  _globals['_LISTMATCHESREQUEST']._serialized_start=1890
+  _globals['_LISTMATCHESREQUEST']._serialized_end=1988
+  _globals['_LISTMATCHESRESPONSE']._serialized_start=1990
+  _globals['_LISTMATCHESRESPONSE']._serialized_end=2077
+  _globals['_MATCHSUMMARY']._serialized_start=2080
+  _globals['_MATCHSUMMARY']._serialized_end=2383
+  _globals['_EXPORTRECORDREQUEST']._serialized_start=2385
+  _globals['_EXPORTRECORDREQUEST']._serialized_end=2424
+  _globals['_EXPORTRECORDRESPONSE']._serialized_start=2426
+  _globals['_EXPORTRECORDRESPONSE']._serialized_end=2463
+  _globals['_ABORTMATCHREQUEST']._serialized_start=2465
+  _globals['_ABORTMATCHREQUEST']._serialized_end=2516
+  _globals['_ABORTMATCHRESPONSE']._serialized_start=2518
+  _globals['_ABORTMATCHRESPONSE']._serialized_end=2568
+  _globals['_GETSERVERINFOREQUEST']._serialized_start=2570
+  _globals['_GETSERVERINFOREQUEST']._serialized_end=2592
+  _globals['_GETSERVERINFORESPONSE']._serialized_start=2594
+  _globals['_GETSERVERINFORESPONSE']._serialized_end=2696
+  _globals['_MATCHSERVICE']._serialized_start=2699
+  _globals['_MATCHSERVICE']._serialized_end=3463
 # @@protoc_insertion_point(module_scope)

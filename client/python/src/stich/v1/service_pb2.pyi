@@ -5,6 +5,7 @@ from stich.v1 import event_pb2 as _event_pb2
 from stich.v1 import match_pb2 as _match_pb2
 from stich.v1 import record_pb2 as _record_pb2
 from stich.v1 import view_pb2 as _view_pb2
+from stich.v1 import words_pb2 as _words_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -129,16 +130,42 @@ class WatchRequest(_message.Message):
     def __init__(self, match_id: _Optional[str] = ..., after: _Optional[int] = ..., include_encoded: bool = ...) -> None: ...
 
 class WatchResponse(_message.Message):
-    __slots__ = ("events", "encoded_events", "view", "receipt")
+    __slots__ = ("events", "encoded_events", "view", "receipt", "sentences")
     EVENTS_FIELD_NUMBER: _ClassVar[int]
     ENCODED_EVENTS_FIELD_NUMBER: _ClassVar[int]
     VIEW_FIELD_NUMBER: _ClassVar[int]
     RECEIPT_FIELD_NUMBER: _ClassVar[int]
+    SENTENCES_FIELD_NUMBER: _ClassVar[int]
     events: _containers.RepeatedCompositeFieldContainer[_event_pb2.MatchEvent]
     encoded_events: _containers.RepeatedScalarFieldContainer[bytes]
     view: _view_pb2.View
     receipt: _record_pb2.Receipt
-    def __init__(self, events: _Optional[_Iterable[_Union[_event_pb2.MatchEvent, _Mapping]]] = ..., encoded_events: _Optional[_Iterable[bytes]] = ..., view: _Optional[_Union[_view_pb2.View, _Mapping]] = ..., receipt: _Optional[_Union[_record_pb2.Receipt, _Mapping]] = ...) -> None: ...
+    sentences: _containers.RepeatedCompositeFieldContainer[_words_pb2.Sentence]
+    def __init__(self, events: _Optional[_Iterable[_Union[_event_pb2.MatchEvent, _Mapping]]] = ..., encoded_events: _Optional[_Iterable[bytes]] = ..., view: _Optional[_Union[_view_pb2.View, _Mapping]] = ..., receipt: _Optional[_Union[_record_pb2.Receipt, _Mapping]] = ..., sentences: _Optional[_Iterable[_Union[_words_pb2.Sentence, _Mapping]]] = ...) -> None: ...
+
+class PollRequest(_message.Message):
+    __slots__ = ("match_id", "after", "include_encoded")
+    MATCH_ID_FIELD_NUMBER: _ClassVar[int]
+    AFTER_FIELD_NUMBER: _ClassVar[int]
+    INCLUDE_ENCODED_FIELD_NUMBER: _ClassVar[int]
+    match_id: str
+    after: int
+    include_encoded: bool
+    def __init__(self, match_id: _Optional[str] = ..., after: _Optional[int] = ..., include_encoded: bool = ...) -> None: ...
+
+class PollResponse(_message.Message):
+    __slots__ = ("events", "encoded_events", "view", "receipt", "sentences")
+    EVENTS_FIELD_NUMBER: _ClassVar[int]
+    ENCODED_EVENTS_FIELD_NUMBER: _ClassVar[int]
+    VIEW_FIELD_NUMBER: _ClassVar[int]
+    RECEIPT_FIELD_NUMBER: _ClassVar[int]
+    SENTENCES_FIELD_NUMBER: _ClassVar[int]
+    events: _containers.RepeatedCompositeFieldContainer[_event_pb2.MatchEvent]
+    encoded_events: _containers.RepeatedScalarFieldContainer[bytes]
+    view: _view_pb2.View
+    receipt: _record_pb2.Receipt
+    sentences: _containers.RepeatedCompositeFieldContainer[_words_pb2.Sentence]
+    def __init__(self, events: _Optional[_Iterable[_Union[_event_pb2.MatchEvent, _Mapping]]] = ..., encoded_events: _Optional[_Iterable[bytes]] = ..., view: _Optional[_Union[_view_pb2.View, _Mapping]] = ..., receipt: _Optional[_Union[_record_pb2.Receipt, _Mapping]] = ..., sentences: _Optional[_Iterable[_Union[_words_pb2.Sentence, _Mapping]]] = ...) -> None: ...
 
 class GetViewRequest(_message.Message):
     __slots__ = ("match_id", "sequence")

@@ -63,6 +63,11 @@ class MatchServiceStub(object):
                 request_serializer=stich_dot_v1_dot_service__pb2.WatchRequest.SerializeToString,
                 response_deserializer=stich_dot_v1_dot_service__pb2.WatchResponse.FromString,
                 _registered_method=True)
+        self.Poll = channel.unary_unary(
+                '/stich.v1.MatchService/Poll',
+                request_serializer=stich_dot_v1_dot_service__pb2.PollRequest.SerializeToString,
+                response_deserializer=stich_dot_v1_dot_service__pb2.PollResponse.FromString,
+                _registered_method=True)
         self.GetView = channel.unary_unary(
                 '/stich.v1.MatchService/GetView',
                 request_serializer=stich_dot_v1_dot_service__pb2.GetViewRequest.SerializeToString,
@@ -136,6 +141,15 @@ class MatchServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Poll(self, request, context):
+        """Watch for callers without streams: one of its messages. It comes at once if
+        there are events after `after` or the match is over, and else with the next
+        event, or after 20 seconds with none.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetView(self, request, context):
         """The match as it stands, or as it stood after any event.
         """
@@ -200,6 +214,11 @@ def add_MatchServiceServicer_to_server(servicer, server):
                     servicer.Watch,
                     request_deserializer=stich_dot_v1_dot_service__pb2.WatchRequest.FromString,
                     response_serializer=stich_dot_v1_dot_service__pb2.WatchResponse.SerializeToString,
+            ),
+            'Poll': grpc.unary_unary_rpc_method_handler(
+                    servicer.Poll,
+                    request_deserializer=stich_dot_v1_dot_service__pb2.PollRequest.FromString,
+                    response_serializer=stich_dot_v1_dot_service__pb2.PollResponse.SerializeToString,
             ),
             'GetView': grpc.unary_unary_rpc_method_handler(
                     servicer.GetView,
@@ -366,6 +385,33 @@ class MatchService(object):
             '/stich.v1.MatchService/Watch',
             stich_dot_v1_dot_service__pb2.WatchRequest.SerializeToString,
             stich_dot_v1_dot_service__pb2.WatchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Poll(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/stich.v1.MatchService/Poll',
+            stich_dot_v1_dot_service__pb2.PollRequest.SerializeToString,
+            stich_dot_v1_dot_service__pb2.PollResponse.FromString,
             options,
             channel_credentials,
             insecure,

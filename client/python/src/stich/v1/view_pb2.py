@@ -28,9 +28,10 @@ from stich.v1 import bauernheinrich_pb2 as stich_dot_v1_dot_bauernheinrich__pb2
 from stich.v1 import cards_pb2 as stich_dot_v1_dot_cards__pb2
 from stich.v1 import hardenberg_pb2 as stich_dot_v1_dot_hardenberg__pb2
 from stich.v1 import match_pb2 as stich_dot_v1_dot_match__pb2
+from stich.v1 import words_pb2 as stich_dot_v1_dot_words__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13stich/v1/view.proto\x12\x08stich.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15stich/v1/action.proto\x1a\x1dstich/v1/bauernheinrich.proto\x1a\x14stich/v1/cards.proto\x1a\x19stich/v1/hardenberg.proto\x1a\x14stich/v1/match.proto\"\xc6\x05\n\x04View\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x10\n\x08sequence\x18\x02 \x01(\r\x12%\n\x06status\x18\x03 \x01(\x0e\x32\x15.stich.v1.MatchStatus\x12$\n\x08settings\x18\x04 \x01(\x0b\x32\x12.stich.v1.Settings\x12!\n\x07players\x18\x05 \x03(\x0b\x32\x10.stich.v1.Player\x12,\n\rtitle_holders\x18\x06 \x03(\x0b\x32\x15.stich.v1.TitleHolder\x12\x1e\n\x06viewer\x18\x07 \x01(\x0e\x32\x0e.stich.v1.Seat\x12\r\n\x05round\x18\x08 \x01(\r\x12\x1d\n\x05hands\x18\t \x03(\x0b\x32\x0e.stich.v1.Hand\x12/\n\nhardenberg\x18\n \x01(\x0b\x32\x19.stich.v1.HardenbergTableH\x00\x12\x37\n\x0e\x62\x61uernheinrich\x18\x0b \x01(\x0b\x32\x1d.stich.v1.BauernheinrichTableH\x00\x12\x1c\n\x04turn\x18\x0c \x01(\x0e\x32\x0e.stich.v1.Seat\x12\x31\n\rturn_deadline\x18\r \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x0blegal_moves\x18\x0e \x03(\x0b\x32\x14.stich.v1.SeatAction\x12*\n\x0cside_actions\x18\x0f \x03(\x0b\x32\x14.stich.v1.SeatAction\x12%\n\x06result\x18\x10 \x01(\x0b\x32\x15.stich.v1.MatchResult\x12\x0c\n\x04hash\x18\x11 \x01(\x0c\x12\x17\n\x0fopen_deal_count\x18\x12 \x01(\r\x12 \n\x08\x63uts_due\x18\x13 \x03(\x0e\x32\x0e.stich.v1.Seat\x12#\n\nlast_trick\x18\x14 \x01(\x0b\x32\x0f.stich.v1.TrickB\x07\n\x05tableB\x1f\x42\tViewProtoP\x01Z\x10stich/v1;stichv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13stich/v1/view.proto\x12\x08stich.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15stich/v1/action.proto\x1a\x1dstich/v1/bauernheinrich.proto\x1a\x14stich/v1/cards.proto\x1a\x19stich/v1/hardenberg.proto\x1a\x14stich/v1/match.proto\x1a\x14stich/v1/words.proto\"\xe6\x05\n\x04View\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x10\n\x08sequence\x18\x02 \x01(\r\x12%\n\x06status\x18\x03 \x01(\x0e\x32\x15.stich.v1.MatchStatus\x12$\n\x08settings\x18\x04 \x01(\x0b\x32\x12.stich.v1.Settings\x12!\n\x07players\x18\x05 \x03(\x0b\x32\x10.stich.v1.Player\x12,\n\rtitle_holders\x18\x06 \x03(\x0b\x32\x15.stich.v1.TitleHolder\x12\x1e\n\x06viewer\x18\x07 \x01(\x0e\x32\x0e.stich.v1.Seat\x12\r\n\x05round\x18\x08 \x01(\r\x12\x1d\n\x05hands\x18\t \x03(\x0b\x32\x0e.stich.v1.Hand\x12/\n\nhardenberg\x18\n \x01(\x0b\x32\x19.stich.v1.HardenbergTableH\x00\x12\x37\n\x0e\x62\x61uernheinrich\x18\x0b \x01(\x0b\x32\x1d.stich.v1.BauernheinrichTableH\x00\x12\x1c\n\x04turn\x18\x0c \x01(\x0e\x32\x0e.stich.v1.Seat\x12\x31\n\rturn_deadline\x18\r \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x0blegal_moves\x18\x0e \x03(\x0b\x32\x14.stich.v1.SeatAction\x12*\n\x0cside_actions\x18\x0f \x03(\x0b\x32\x14.stich.v1.SeatAction\x12%\n\x06result\x18\x10 \x01(\x0b\x32\x15.stich.v1.MatchResult\x12\x0c\n\x04hash\x18\x11 \x01(\x0c\x12\x17\n\x0fopen_deal_count\x18\x12 \x01(\r\x12 \n\x08\x63uts_due\x18\x13 \x03(\x0e\x32\x0e.stich.v1.Seat\x12#\n\nlast_trick\x18\x14 \x01(\x0b\x32\x0f.stich.v1.Trick\x12\x1e\n\x05guide\x18\x15 \x01(\x0b\x32\x0f.stich.v1.GuideB\x07\n\x05tableB\x1f\x42\tViewProtoP\x01Z\x10stich/v1;stichv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,6 +39,6 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'stich.v1.view_pb2', _global
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'B\tViewProtoP\001Z\020stich/v1;stichv1'
-  _globals['_VIEW']._serialized_start=192
-  _globals['_VIEW']._serialized_end=902
+  _globals['_VIEW']._serialized_start=214
+  _globals['_VIEW']._serialized_end=956
 # @@protoc_insertion_point(module_scope)
