@@ -84,9 +84,8 @@ async fn scan(settings: v1::Settings, round: u32) {
     }
     let dealt = api.view(id).await.sequence;
     // In Bauernheinrich the trumps tell who has it.
-    let mut public = Cards::from_iter(api.view(id).await.table.iter().filter_map(|it| {
-        matches!(it, v1::view::Table::Bauernheinrich(_)).then(|| "AC".to_owned())
-    }));
+    let has_trumps = matches!(api.view(id).await.table, Some(v1::view::Table::Bauernheinrich(_)));
+    let mut public = Cards::from_iter(has_trumps.then(|| "AC".to_owned()));
     for moves in 1..=24 {
         let made = on_turn(&table).await.make_a_move().await.unwrap();
         let event = made.event.unwrap();
