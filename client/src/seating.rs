@@ -166,6 +166,9 @@ impl Seating {
         // A seat that has been left shows its bot.
         let who = |it: &v1::Player| (it.seat, it.name.clone(), it.public_key.clone());
         let players = self.occupants.iter().map(|it| who(&it.player));
+        // A view does not count deals for more rounds than the match can have.
+        let given = self.rounds.settings().open_deals.len();
+        let open_deals = given.min(self.rounds.current.max(1) as usize)..=given;
         let fits = [
             ("match", view.match_id == chain.match_id()),
             ("sequence", view.sequence == chain.head()),
@@ -174,10 +177,7 @@ impl Seating {
             ("cuts due", view.cuts_due.iter().copied().eq(self.cuts_due())),
             ("status", view.status() == status),
             ("round", view.round == self.rounds.current),
-            (
-                "open deals",
-                view.open_deal_count as usize == self.rounds.settings().open_deals.len(),
-            ),
+            ("open deals", open_deals.contains(&(view.open_deal_count as usize))),
             ("turn", view.turn == self.turn),
             ("result", view.result == self.result),
             ("viewer", self.own_seat().is_none_or(|seat| view.viewer == seat)),

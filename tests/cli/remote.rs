@@ -53,6 +53,16 @@ fn open_deals_are_read_however_the_file_was_saved() {
 }
 
 #[test]
+fn more_open_deals_than_rounds_are_no_contradiction() {
+    let server = TestServer::start();
+    let user = User::of(&server);
+    fs::write(user.home.join("deals"), include_str!("../transcripts/open-deals-blatt.txt"))
+        .unwrap();
+    let created = user.json("stich create bauernheinrich --json --bots 4 --open-deals deals");
+    user.ok(&format!("stich watch {}", created["matchId"].as_str().unwrap()));
+}
+
+#[test]
 fn a_rematch_starts_with_the_title() {
     let server = TestServer::start();
     let user = User::of(&server);

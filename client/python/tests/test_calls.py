@@ -39,6 +39,13 @@ def test_an_invitation_decides_the_seat(client):
     assert player.seat == client.view(created.match_id, token=player.token).viewer == v1.SEAT_SOUTH
 
 
+def test_more_open_deals_than_rounds_are_no_contradiction(client):
+    cards = [{"suit": suit, "rank": rank} for suit in range(1, 5) for rank in range(7, 15)]
+    deal = {"hands": [{"seat": seat + 1, "cards": cards[seat::4]} for seat in range(4)]}
+    created = client.create(v1.Settings(bauernheinrich={}, open_deals=[deal, deal]), bots=4)
+    assert list(client.watch(created.match_id))[-1].view.open_deal_count == 1
+
+
 def test_a_rematch_inherits_the_title(client):
     first = client.create(HARDENBERG, bots=3).match_id
     client.join(first, "Anna").play(any_move)

@@ -229,8 +229,10 @@ export class Log {
       "the view and the events disagree on the players",
     );
     ensure(view.round === rounds.current, "the view and the events disagree on the round");
+    // A view does not count deals for more rounds than the match can have.
+    const [given, counted] = [rounds.openDeals.length, view.openDealCount];
     ensure(
-      view.openDealCount === rounds.openDeals.length,
+      Math.min(given, Math.max(view.round, 1)) <= counted && counted <= given,
       "the view and the events disagree on the open deals",
     );
   }

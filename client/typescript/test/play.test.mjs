@@ -205,6 +205,14 @@ test("a second tab neither brings back a seat that was left, nor removes the nex
   assert.equal((await client.resume(matchId, store)).token, next.token);
 });
 
+test("more open deals than rounds are no contradiction", async () => {
+  const hand = (seat) => [1, 2, 3, 4].flatMap((suit) => [6 + seat, 10 + seat].map((rank) => ({ suit, rank })));
+  const deal = { hands: [1, 2, 3, 4].map((seat) => ({ seat, cards: hand(seat) })) };
+  const { matchId } = await client.createMatch({ ...BAUERNHEINRICH, openDeals: [deal, deal] }, THREE_BOTS);
+  const session = await client.join(matchId, { name: "Anna" });
+  assert.equal((await onTurn(session)).view.openDealCount, 1);
+});
+
 test("a bot plays on for a player who leaves", async () => {
   const session = await seated(BAUERNHEINRICH);
   await onTurn(session);

@@ -136,8 +136,10 @@ class Log:
         require(
             not view.legal_moves or view.viewer == view.turn, "the view offers moves out of turn"
         )
+        # A view does not count deals for more rounds than the match can have.
+        given = len(self._rounds.settings.open_deals)
         require(
-            view.open_deal_count == len(self._rounds.settings.open_deals),
+            min(given, max(view.round, 1)) <= view.open_deal_count <= given,
             "the view and the events differ on the open deals",
         )
 
