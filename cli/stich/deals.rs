@@ -5,7 +5,6 @@ use std::path::Path;
 use anyhow::anyhow;
 use stich_audit::transcript::{DealsError, read_deals};
 use stich_client::v1;
-use stich_engine::Rules;
 use stich_eventlog::convert;
 
 use crate::{files, settings::Game};
@@ -16,11 +15,7 @@ pub(crate) fn read(path: &Path, game: Game) -> anyhow::Result<Vec<v1::Deal>> {
 }
 
 fn parse(file: &[u8], game: Game) -> Result<Vec<v1::Deal>, DealsError> {
-    let rules = match game {
-        Game::Hardenberg => Rules::Hardenberg(Default::default()),
-        Game::Bauernheinrich => Rules::Bauernheinrich,
-    };
-    Ok(read_deals(file, rules)?.iter().map(convert::deal_to_proto).collect())
+    Ok(read_deals(file, game.rules())?.iter().map(convert::deal_to_proto).collect())
 }
 
 #[cfg(test)]

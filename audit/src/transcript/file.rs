@@ -19,41 +19,68 @@ pub(crate) fn matches(text: &str) -> Result<Vec<Transcript>, Unjudged> {
     let all = Lines { text, number: 1 };
     let starts = game_lines(all)?;
     let mut matches = Matches::default();
-    for (index, &(rules, start)) in starts.iter().enumerate() {
-        let next = starts.get(index + 1).map(|it| it.1);
-        let mut lines = next.map_or(start, |next| start.up_to(next));
-        lines.next();
-        matches.read(rules, start.number, Reader::new(lines, rules, next.is_some()))?;
+    for (index, start) in starts.iter().enumerate() {
+        matches.read(start.rules, start.lines.number, start.reader(starts.get(index + 1)))?;
     }
     let Matches(mut matches) = matches;
-    if let Some((first, &(_, start))) = matches.first_mut().zip(starts.first()) {
-        let title = title(all.up_to(start), first);
+    if let Some((first, start)) = matches.first_mut().zip(starts.first()) {
+        let title = title(all.up_to(start.lines), first);
         first.steps.splice(..0, title);
     }
     Ok(matches)
 }
 
-/// Each `game` line's game, and the lines from there on.
-fn game_lines(all: Lines<'_>) -> Result<Vec<(Rules, Lines<'_>)>, Unjudged> {
-    let (nobody, mut starts, mut near_miss) = (Names::default(), Vec::new(), None);
-    for (text, start) in all {
-        let mut line = Line::new(text, start.number, &nobody);
+/// Where a match starts.
+struct GameLine<'a> {
+    rules: Rules,
+    /// From that line on.
+    lines: Lines<'a>,
+    /// Of the part of it that holds nothing more to read.
+    length: usize,
+}
+
+impl<'a> GameLine<'a> {
+    fn reader(&self, next: Option<&Self>) -> Reader<'a> {
+        let lines = next.map_or(self.lines, |next| self.lines.up_to(next.lines));
+        Reader::new(Lines { text: &lines.text[self.length..], ..lines }, self.rules, next.is_some())
+    }
+
+    fn leads_to_cards(&self) -> bool {
+        let steps = self.reader(None).map(|it| it.0).take_while(|it| it.mistake.is_none());
+        steps.flat_map(|it| it.steps).any(|it| shows_a_match(&it))
+    }
+}
+
+/// A heading such as `Hardenberg, Runde 2` will do in a file with cards and no `game` line. In any
+/// other, it may be a title.
+fn game_lines(all: Lines<'_>) -> Result<Vec<GameLine<'_>>, Unjudged> {
+    let (nobody, mut near_miss) = (Names::default(), None);
+    let (mut starts, mut headings) = (Vec::new(), Vec::new());
+    for (text, lines) in all {
+        let mut line = Line::new(text, lines.number, &nobody);
         line.take_comments();
+        let heading = line.clone().heading_of_match();
         let mut game = line.game();
         if let Some(Err(_)) = game {
             line.take_remarks(ALL_BRACKETS);
             line.read = 0;
             game = line.game();
         }
+        let length = text.len() - heading.map_or(0, |(_, rest)| rest.len());
+        let start = |rules| GameLine { rules, lines, length };
+        headings.extend(heading.map(|it| start(it.0)).filter(|_| headings.len() <= MOST_MATCHES));
         match game {
-            Some(Ok(_)) if starts.len() == MOST_MATCHES => return Err(Unjudged::TooManyMatches),
-            Some(Ok(rules)) => starts.push((rules, start)),
+            Some(Ok(rules)) => starts.push(start(rules)),
             Some(Err(mistake)) => near_miss = Some(mistake),
             None => {}
+        }
+        if starts.len() > MOST_MATCHES {
+            return Err(Unjudged::TooManyMatches);
         }
     }
     match near_miss {
         _ if !starts.is_empty() => Ok(starts),
+        _ if headings.first().is_some_and(GameLine::leads_to_cards) => Ok(headings),
         Some(it) => Err(Unjudged::NoMatch(format!("line {}: {}", it.line, it.message))),
         None if all.text.trim().is_empty() => Err(Unjudged::NoMatch("the file is empty".into())),
         None => Err(Unjudged::NoMatch(format!(

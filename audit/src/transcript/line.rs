@@ -191,6 +191,12 @@ impl<'a> Line<'a> {
 
 const LONGEST_QUOTE: usize = 40;
 
+/// A dash with nothing but space, quotes or delimiters on either side.
+pub(super) fn has_lone_dash(text: &str) -> bool {
+    let mut parts = text.split(|c: char| c.is_whitespace() || ",;|\"".contains(c));
+    parts.any(|it| it.parse().is_ok_and(is_dash))
+}
+
 fn is_dash(c: char) -> bool {
     matches!(c, '-' | '\u{2010}'..='\u{2015}' | '\u{2212}')
 }

@@ -5,7 +5,7 @@
 //!
 //! ```text
 //! line      = { statement | play }
-//! statement = "option" rule | "round" number [title] | "dealer" seat | "deal" seat hand | "score" points
+//! statement = ["option"] rule | "round" number [title] | "dealer" seat | "deal" seat hand | "score" points
 //! play      = [trick's number] { [seat] action | "→" seat }
 //! ```
 //!

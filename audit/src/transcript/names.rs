@@ -123,20 +123,29 @@ impl Line<'_> {
         seats
     }
 
-    /// `Anna, Björn, Carla, Deniz` from North on, or `Anna (S), …`.
+    /// `Anna, Björn, Carla und Deniz` from North on, or `Anna (S), …`, or `Anna Süd, …`.
     fn four_names(&self) -> Option<Vec<(Seat, String)>> {
-        let rest = self.words.get(self.read.checked_sub(1)?)?.rest;
-        let parts = uncommented(rest).split(BETWEEN_PLAYERS).map(name).filter(|it| !it.is_empty());
-        let parts: [String; 4] = parts.take(5).collect::<Vec<_>>().try_into().ok()?;
-        let seated = parts.iter().map(|part| {
-            let line = Line::new(part, 0, self.names);
-            let last = line.words.last().filter(|it| it.gap.contains(['(', '[', ':', '=']))?;
-            let length = part.len() - last.gap.len() - last.typed.len() - last.rest.len();
-            Some((vocabulary::seat(&last.plain)?, name(&part[..length])))
-        });
-        match seated.flatten().collect::<Vec<_>>() {
-            seated if seated.is_empty() => Some(Seat::ALL.into_iter().zip(parts).collect()),
-            seated => (seated.len() == 4).then_some(seated),
+        let rest = uncommented(self.words.get(self.read.checked_sub(1)?)?.rest);
+        let split = |text: &str| -> Option<[String; 4]> {
+            let parts = text.split(BETWEEN_PLAYERS).map(name).filter(|it| !it.is_empty());
+            parts.take(5).collect::<Vec<_>>().try_into().ok()
+        };
+        let parts =
+            split(rest).or_else(|| split(&rest.replace(" und ", ",").replace(" and ", ",")))?;
+        let seated = |is_set_off: bool| -> Vec<(Seat, String)> {
+            let seated = parts.iter().filter_map(|part| {
+                let line = Line::new(part, 0, self.names);
+                let last = line.words[1.min(line.words.len())..].last()?;
+                let length = part.len() - last.gap.len() - last.typed.len() - last.rest.len();
+                let seat = vocabulary::seat(&last.plain)
+                    .filter(|_| !is_set_off || last.gap.contains(['(', '[', ':', '=']))?;
+                Some((seat, name(&part[..length])))
+            });
+            seated.collect()
+        };
+        match (seated(false), seated(true)) {
+            (all, _) if all.len() == 4 => Some(all),
+            (_, set_off) => set_off.is_empty().then(|| Seat::ALL.into_iter().zip(parts).collect()),
         }
     }
 }

@@ -1,9 +1,11 @@
 //! The statements of one line, or of a line and those that it is wrapped onto.
 
+use stich_engine::{Action, Seat};
+
 use super::{
     Mistake, Statement, Step,
     asides::{ALL_BRACKETS, BRACES},
-    line::{Line, Place},
+    line::{Line, Place, has_lone_dash},
     play::Senses,
     statement::Setting,
 };
@@ -22,11 +24,12 @@ impl Passage {
         let mut comments = line.take_comments();
         let has_brackets = line.words.iter().any(|it| it.gap.contains(['(', '[']));
         // `(N 4H) (E KH)` is play. So brackets hold a remark only where they must.
-        let mut passage = Some(&line)
-            .filter(|_| has_brackets)
-            .map(|line| Self::without_remarks(line.clone(), BRACES, setting))
-            .filter(|it| it.mistake.is_none() && !it.lacks_a_seat())
-            .unwrap_or_else(|| Self::without_remarks(line, ALL_BRACKETS, setting));
+        let grouped = has_brackets.then(|| Self::without_remarks(line.clone(), BRACES, setting));
+        let plain = Self::without_remarks(line, ALL_BRACKETS, setting);
+        let is_better = |it: &Self| {
+            it.mistake.is_none() && (!it.lacks_a_seat() || it.actions().eq(plain.actions()))
+        };
+        let mut passage = grouped.filter(is_better).unwrap_or(plain);
         passage.steps.extend(comments.iter_mut().filter_map(|it| it.note_if_play("a comment")));
         passage
     }
@@ -52,6 +55,17 @@ impl Passage {
             (None, _) => false,
         };
         let lacks_a_seat = passage.lacks_a_seat();
+        if let Some((first, last)) = line.words.first().zip(line.words.last())
+            && lacks_a_seat
+        {
+            // Words stand in for their text, since `-` is no lone dash in `Kreuz-Bube`.
+            let text: String = line.words.iter().flat_map(|it| [it.gap, "x"]).collect();
+            let end = last.rest.split(|c: char| c.is_alphanumeric() || c == '#').next();
+            if has_lone_dash(&(text + end.unwrap_or_default())) {
+                let at = passage.steps.iter().position(|it| it.statement.is_play()).unwrap_or(0);
+                passage.steps.insert(at, Step { line: first.line, statement: Statement::Dash });
+            }
+        }
         for mut remark in remarks {
             let is_seat =
                 lacks_a_seat && remark.holds_at(0, |it| it.seat().is_ok() && it.is_done());
@@ -63,8 +77,15 @@ impl Passage {
         passage
     }
 
+    fn actions(&self) -> impl Iterator<Item = (Option<Seat>, Action)> {
+        self.steps.iter().filter_map(|it| match &it.statement {
+            Statement::Action(seat, typed) => Some((*seat, typed.action)),
+            _ => None,
+        })
+    }
+
     pub(super) fn lacks_a_seat(&self) -> bool {
-        self.steps.iter().any(|it| matches!(it.statement, Statement::Action(None, _)))
+        self.actions().any(|(seat, _)| seat.is_none())
     }
 
     /// Whether the line that was joined to an open passage is plainly no part of it.

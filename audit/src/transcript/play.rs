@@ -47,8 +47,14 @@ impl Line<'_> {
             if is_over || self.holds_at(self.read, is_next) {
                 break Ok(());
             }
+            if self.read > start && self.skip(&["und", "and", "dann", "then"]) {
+                continue;
+            }
             let line = self.here();
-            let statement = match self.winner().map_or_else(|| self.action(senses), Ok) {
+            let statement = match self
+                .winner(seats.last() == Some(&None))
+                .map_or_else(|| self.action(senses), Ok)
+            {
                 Ok(statement) => statement,
                 Err(mistake) => break Err(mistake),
             };
@@ -80,15 +86,21 @@ impl Line<'_> {
         Some(Some(number))
     }
 
-    /// `→ N`. An arrow before a seat that acts only leads from one action to the next.
-    fn winner(&mut self) -> Option<Statement> {
-        let has_arrow = |gap: &str| gap.contains(['→', '⇒', '➡', '>']);
-        let start = self.read;
-        self.peek(0).filter(|it| has_arrow(it.gap) && !it.starts_line)?;
+    /// `→ N`, `Stich an N`, or `- N` at the end of a line that `lacks_seats`. An arrow before a seat
+    /// that acts only leads from one action to the next.
+    fn winner(&mut self, lacks_seats: bool) -> Option<Statement> {
+        let (start, word) = (self.read, self.peek(0).filter(|it| !it.starts_line)?);
+        let has_arrow = word.gap.contains(['→', '⇒', '➡', '>']);
+        let has_dash = lacks_seats && (word.has_minus() || word.gap.contains('='));
+        let follows_trick = start > 0 && TRICK.contains(&&*self.words[start - 1].plain);
         self.attempt(|it| {
+            let has_words = follows_trick && it.skip(&["an", "fur", "to", "for"])
+                || it.skip(&["won"]) && it.skip(&["by"]);
+            let from = it.read;
             let seat = it.seat().ok()?;
-            let acts = it.holds_at(it.read, |it| it.deed().is_ok());
-            (!acts).then(|| Statement::Winner(seat, it.typed_since(start)))
+            let is_claim = has_words || has_arrow || has_dash && it.is_done();
+            (is_claim && !it.holds_at(it.read, |it| it.deed().is_ok()) || has_words)
+                .then(|| Statement::Winner(seat, it.typed_since(from)))
         })
     }
 
@@ -139,11 +151,16 @@ impl Line<'_> {
 
     pub(super) fn deed(&mut self) -> Result<Action, Mistake> {
         self.skip(&["plays", "played", "leads", "lays", "spielt", "legt"]);
-        if let Some(card) = self.card() {
+        let with_article = |it: &mut Self| {
+            it.skip(&["the", "die", "den", "das"]);
+            it.card()
+        };
+        if let Some(card) = self.attempt(with_article) {
             Ok(Action::Move(Move::Play(card)))
         } else if self.skip(&["pass", "passes", "passed", "passe", "passt", "weiter"]) {
             Ok(Action::Move(Move::Pass))
-        } else if self.skip(&["take", "takes", "took", "nimmt"]) {
+        } else if self.skip(&["take", "takes", "took", "picks", "picked", "nimmt"]) {
+            self.skip(&["up", "auf"]);
             Ok(Action::Move(Move::Take))
         } else if self.skip(&["challenge", "challenges", "challenged"]) {
             self.seat().map(Action::Challenge)

@@ -127,6 +127,13 @@ impl<'a> Reader<'a> {
                     format!("\"{name}\" is {seat}'s name and also a seat: it is read as {other}");
                 Statement::Note(NoteKind::TwoMeanings, message)
             });
+            let mut words = Line::new(&name, line, &self.names).words.into_iter();
+            let dealer = words.any(|it| vocabulary::keyword(&it.plain) == Some(Keyword::Dealer));
+            let note = note.or(dealer.then(|| {
+                let message =
+                    format!("\"{name}\" is read as a name: a dealer needs a \"dealer\" line");
+                Statement::Note(NoteKind::TwoMeanings, message)
+            }));
             let statements = [Statement::Player(seat, name)].into_iter().chain(note);
             steps.extend(statements.map(|statement| Step { line, statement }));
         }
@@ -134,18 +141,19 @@ impl<'a> Reader<'a> {
     }
 
     fn passage(&mut self, text: &'a str, start: Lines<'a>) -> Passage {
-        if let Some(sheet) = Sheet::headed_by(text, &self.names) {
+        let (line, setting) = (Line::new(text, start.number, &self.names), self.setting());
+        let usual = Passage::read(line.clone(), setting);
+        // A header such as `#;N;E;S;W` reads as a comment.
+        let may_be_header = usual.mistake.is_some() || text.contains('#') && usual.steps.is_empty();
+        if let Some(sheet) = may_be_header.then(|| Sheet::headed_by(text, &self.names)).flatten() {
             self.sheet = Some(sheet);
             return Passage::default();
         }
-        let (line, setting) = (Line::new(text, start.number, &self.names), self.setting());
         if is_player_line(&line) {
             return self.players(text, start.number).into();
         }
-        let row = self.sheet.is_some().then(|| line.clone());
-        let usual = Passage::read(line, setting);
-        match (&mut self.sheet, row) {
-            (Some(sheet), Some(line)) if sheet.has_row(text, line.clone(), &usual) => {
+        match &mut self.sheet {
+            Some(sheet) if sheet.has_row(text, line.clone(), &usual) => {
                 sheet.row(text, start.number, &self.names, setting).into()
             }
             _ => self.unwrap(usual, start),
@@ -155,13 +163,13 @@ impl<'a> Reader<'a> {
     /// Takes lines that cannot be read for a signature or the next match's title, if they are set
     /// off as such and none of them could belong to this match.
     fn closing_words(&self, rest: Lines<'_>) -> Option<Passage> {
-        let least = if self.has_next { Divider::EmptyLine } else { Divider::Mark };
+        let is_set_off = self.has_next || self.divider == Divider::Mark;
         let mut notes = Vec::new();
-        for (text, at) in Some(rest).filter(|_| self.divider >= least)? {
+        for (text, at) in Some(rest).filter(|_| self.divider != Divider::None)? {
             let mut line = Line::new(text, at.number, &self.names);
             let cards =
                 (0..line.words.len()).filter(|&it| line.holds_at(it, |it| it.card().is_some()));
-            if cards.count() > 1
+            if cards.count() > usize::from(is_set_off)
                 || vocabulary::seat(line.plain(0)).is_some()
                 || line.keyword().is_some()
                 || line.reads_as_play()
@@ -169,7 +177,9 @@ impl<'a> Reader<'a> {
                 return None;
             }
             let may_be_a_slip = line.is_at_seat() || vocabulary::ordinal(line.plain(0)).is_some();
-            if may_be_a_slip && self.divider == Divider::EmptyLine {
+            if !is_set_off && notes.is_empty() {
+                notes.push(line.note("and what follows is taken for a mail's closing words"));
+            } else if may_be_a_slip && self.has_next && self.divider == Divider::EmptyLine {
                 notes.push(line.note("is taken for the next match's title"));
             }
         }

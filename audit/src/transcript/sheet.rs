@@ -5,7 +5,7 @@ use stich_engine::{Seat, SeatSet};
 use super::{
     Mistake, Statement, Step, Typed,
     asides::ALL_BRACKETS,
-    line::Line,
+    line::{Line, has_lone_dash},
     names::Names,
     passage::Passage,
     statement::Setting,
@@ -32,10 +32,11 @@ enum Column {
 }
 
 /// The first of these that has a word of a title decides: `Stich an` is who won it.
-const TITLES: [(Column, &[&str]); 6] = [
+const TITLES: [(Column, &[&str]); 7] = [
     (Column::Winner, &["winner", "won", "wins", "gewinner", "sieger", "gewinnt", "an"]),
     (Column::Card, &["card", "cards", "karte", "karten", "action", "aktion"]),
-    (Column::Seat, &["seat", "player", "leader", "lead", "sitz", "platz", "spieler", "ausspiel"]),
+    (Column::Seat, &["seat", "player", "name", "who", "by", "sitz", "platz", "spieler", "wer"]),
+    (Column::Seat, &["leader", "lead", "led", "ausspiel", "ausspieler", "anspiel", "vorhand"]),
     (Column::Move, &["move", "play", "zug"]),
     (Column::Round, &["round", "runde"]),
     (Column::Trick, &["trick", "stich"]),
@@ -56,7 +57,8 @@ impl Sheet {
             let titles = cells(text, delimiter).take(MOST_COLUMNS);
             let columns = titles.map(|title| column(Line::new(title, 0, names)));
             let mut columns: Vec<Column> = columns.collect::<Option<_>>()?;
-            let has_cards = columns.contains(&Column::Card);
+            let has_cards =
+                columns.iter().any(|it| matches!(it, Column::Card | Column::MovesOf(_)));
             for column in columns.iter_mut().filter(|it| **it == Column::Move) {
                 *column = if has_cards { Column::Other } else { Column::Card };
             }
@@ -122,7 +124,10 @@ impl Sheet {
         let mut row = Row::default();
         let columns = self.columns.iter().copied().chain(std::iter::repeat(Column::Other));
         for (column, cell) in columns.zip(cells) {
-            row.add(column, Line::new(cell, line, names), setting)?;
+            let words = Line::new(cell, line, names);
+            let has_moves = matches!(column, Column::Card | Column::MovesOf(_));
+            row.has_dash |= has_moves && words.is_done() && has_lone_dash(cell);
+            row.add(column, words, setting)?;
         }
         let round = row.round.filter(|&it| self.round.replace(it) != Some(it));
         let round = round.map(|it| Statement::Round(it.into()));
@@ -140,6 +145,7 @@ struct Row {
     /// With the seat that the cell or its column names.
     actions: Vec<(Option<Seat>, Typed)>,
     is_by_seats: bool,
+    has_dash: bool,
     /// Claims and notes.
     after: Vec<Statement>,
 }
@@ -154,6 +160,11 @@ impl Row {
             Column::Winner => self.after.push(seat(cell).map(|it| Statement::Winner(it.0, it.1))?),
             Column::Card | Column::Move => self.add_moves(None, cell, setting)?,
             Column::MovesOf(seat) => self.add_moves(Some(seat), cell, setting)?,
+            Column::Other if seat(cell.clone()).is_ok() => {
+                let advice = "title its column Leader, Player or Winner";
+                let word = cell.words[0].quoted();
+                return Err(cell.mistake(format!("{word} could have led, played or won: {advice}")));
+            }
             Column::Other => {
                 let note = cell.note_if_play("in no column of moves");
                 self.after.extend(note.map(|it| it.statement));
@@ -177,6 +188,7 @@ impl Row {
                     self.actions.push((seat.or(of), typed));
                 }
                 Statement::Trick(_) => {}
+                Statement::Dash => self.has_dash = true,
                 Statement::Winner(..) | Statement::Note(..) => self.after.push(statement),
                 _ => return Err(misplaced),
             }
@@ -185,8 +197,8 @@ impl Row {
     }
 
     fn statements(self, line: u32) -> Result<Vec<Statement>, Mistake> {
-        let Self { trick, leader, mut actions, is_by_seats, after, .. } = self;
-        let mut statements = Vec::new();
+        let Self { trick, leader, mut actions, is_by_seats, has_dash, after, .. } = self;
+        let mut statements = Vec::from_iter(has_dash.then_some(Statement::Dash));
         if is_by_seats || actions.len() > 1 {
             statements.push(Statement::Trick(trick));
         }

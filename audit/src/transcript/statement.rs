@@ -33,6 +33,8 @@ pub(crate) enum Statement {
     Row(Vec<(Seat, Typed)>),
     /// A claim about the trick just finished, and the words for the seat.
     Winner(Seat, String),
+    /// A dash by itself, among moves without seats.
+    Dash,
     /// Not yet safe to print.
     Note(NoteKind, String),
     /// Why the match can be read no further.
@@ -71,7 +73,7 @@ pub(super) struct Setting {
 
 const DEALS: &[&str] = &["deals", "gibt"];
 
-impl Line<'_> {
+impl<'a> Line<'a> {
     /// `None` unless the line starts with `game`, which a number may follow.
     pub(super) fn game(&mut self) -> Option<Result<Rules, Mistake>> {
         self.keyword().filter(|&it| it == Keyword::Game)?;
@@ -79,6 +81,20 @@ impl Line<'_> {
         self.take(vocabulary::ordinal);
         let unknown = self.expected(&format!("a game: {}", any_game(|name| name)));
         Some(self.take(Rules::named).ok_or(unknown).and_then(|it| self.finish().map(|()| it)))
+    }
+
+    /// A game's name, and the text after it if that goes on with a statement.
+    pub(super) fn heading_of_match(&mut self) -> Option<(Rules, &'a str)> {
+        if self.take(|it| vocabulary::keyword(it).filter(|&it| it == Keyword::Game)).is_some() {
+            self.take(vocabulary::ordinal);
+        }
+        let rest = self.peek(0)?.rest;
+        let rules = self.take(Rules::named)?;
+        let goes_on = self.keyword().is_some()
+            || self.is_at_house_rule()
+            || self.is_at_dealer()
+            || self.round_number(rules).is_some();
+        (goes_on || self.is_done()).then_some((rules, if goes_on { rest } else { "" }))
     }
 
     /// All of a line that has no comment or remark. What comes before a mistake is kept.
@@ -111,6 +127,9 @@ impl Line<'_> {
             self.skip(DEALS);
             return Ok(Some(Statement::Dealer(dealer)));
         }
+        if self.is_at_house_rule() {
+            return self.house_rule().map(|it| Some(Statement::Option(it)));
+        }
         let Some(keyword) = self.keyword() else { return Ok(None) };
         let misplaced = self.expected("in its place: it starts a line of its own");
         self.read += 1;
@@ -128,7 +147,10 @@ impl Line<'_> {
             }
             Keyword::Score => Statement::Score(self.scores(order)?),
         };
-        self.keyword().map_or_else(|| self.finish(), |_| Ok(())).map(|()| Some(statement))
+        if self.keyword().is_none() && !self.is_at_house_rule() {
+            self.finish()?;
+        }
+        Ok(Some(statement))
     }
 
     /// `West deals`.
@@ -153,7 +175,8 @@ impl Line<'_> {
     /// `no clubs` after a round's number. One round is named for a card.
     fn skip_title(&mut self) -> Result<(), Mistake> {
         while let Some(word) = self.peek(0) {
-            if word.is_numbering() || self.keyword().is_some() || self.is_at_seat() {
+            let is_over = word.is_numbering() || self.keyword().is_some() || self.is_at_seat();
+            if is_over || self.is_at_house_rule() {
                 break;
             }
             if self.holds_at(self.read, |it| it.card().is_some_and(|it| it != Card::KING_OF_CLUBS))
@@ -181,6 +204,11 @@ impl Line<'_> {
         Err(Mistake::at(self.number, message))
     }
 
+    fn is_at_house_rule(&mut self) -> bool {
+        ["max", "threshold", "club", "refuse"].iter().any(|it| self.plain(0).starts_with(it))
+            && self.holds_at(self.read, |it| it.house_rule().is_ok())
+    }
+
     fn house_rule(&mut self) -> Result<HouseRule, Mistake> {
         let unknown = self.expected(
             "an option: max-games, threshold, clubs-per-card, club-jack-exempt or refuse-false-pass",
@@ -202,6 +230,7 @@ impl Line<'_> {
                 "clubspercard" => HouseRule::ClubsPerCard(self.switch()),
                 "clubjackexempt" => HouseRule::ClubJackExempt(self.switch()),
                 "refusefalsepass" => HouseRule::RefuseFalsePass(self.switch()),
+                _ if name.len() > "refusefalsepass".len() => break,
                 _ => continue,
             });
         }

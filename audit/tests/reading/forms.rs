@@ -38,6 +38,10 @@ fn the_word_that_is_wrong_is_blamed() {
         ("rows-no-seats", "N Anna", "N KD", "line 12: \"KD\" could be a player or a move"),
         ("winner-arrow", "  E 3D → N", " → N", "line 11: \"N\": no trick ends here"),
         ("numbers-hash", "S TC", "S TX", "line 23: \"TX\" is not a card"),
+        ("spreadsheet-header-row", "Spieler", "Mensch", "line 12: \"S\" could have led"),
+        ("rows-no-seats", "9D 3D", "9D 3D (Stich an West)", "goes to North, not to \"West\""),
+        ("rows-no-seats", "9D 3D", "9D 3D - Deniz", "goes to North, not to \"Deniz\""),
+        ("base", LAST, "W 2H  N AD  E 6D\n\nKarla TC", "line 25: \"Karla\" is not"),
         ("mail-signature", "Viele", "W 2X\nViele", "line 26: \"2X\" is not a card"),
     ] {
         let found = findings(&load(changed(name, from, to)));
@@ -56,6 +60,8 @@ fn these_say_the_same_as_the_base() {
         ("base", FIRST, "#1 fan of this\nStich # 1\nS 5D  W 8D  N 9D  E 3D #2 is better"),
         ("base", "N 5S  E 6S  S 7S  W TS", "S 5 S 6 S 7 S 10"),
         ("base", LAST, "--\nW 2H  N AD  E 6D  S TC\n--\nAnna Ost\nHauptstr. 7c"),
+        ("base", FIRST, "S leads the 5 of diamonds, W 8D and N 9D, dann E 3D, won by Anna"),
+        ("base", FIRST, "5D - 8D - 9D - 3D = N"),
         ("base", "round 2", "2. Runde: keine Kreuz, Björn gibt"),
         ("hand-run-together", "♠AQ5 ♥T3 ♦AK97", "♠AD5♥103\nKaro: AK97"),
         ("chat-code-fence", "S TC\n```", "S TC\n```\nWho is right?"),
@@ -77,6 +83,7 @@ fn play_that_is_passed_over_gets_a_note() {
         (LAST, "W 2H {N AD}", 23),
         (LAST, "W 2H (AD)", 23),
         (LAST, "2H (N)", 23),
+        (LAST, "\nThanks,\nAnna", 24),
         ("game", "S 5D  W 8D\ngame", 1),
         ("game", "Round 3 of the league\ngame", 1),
     ] {
@@ -105,6 +112,8 @@ fn players_are_told_apart() {
     for (lines, expected) in [
         ("Spieler: N Anna O Björn S Carla W Deniz", four),
         ("Spieler: Anna, Björn, Carla, Deniz # as always", four),
+        ("Spieler: Anna, Björn, Carla und Deniz", four),
+        ("Spieler: Carla Süd, Deniz West, Anna Nord, Björn Ost", four),
         ("players Carla (S), Deniz (W), Anna (N), Björn (O)", four),
         ("\"Spieler\",\"N\",\"Anna\",\"O\",\"Björn\"\nSpieler;S;Carla;W;Deniz;;", four),
         ("player N Kanye West", ["Kanye West", "-", "-", "-"]),
@@ -118,8 +127,13 @@ fn players_are_told_apart() {
         assert_eq!((findings(&loaded).as_str(), names(&loaded)), ("", expected));
         assert_eq!(names(&load(loaded.to_transcript())), expected);
     }
-    let loaded = load(changed("base", "N Anna", "N West"));
-    assert_eq!((actions(&loaded).len(), notes(&loaded)), (52, vec![(2, NoteKind::TwoMeanings)]));
+    for name in ["N West", "N Anna (Geber)"] {
+        let loaded = load(changed("base", "N Anna", name));
+        assert_eq!(
+            (actions(&loaded).len(), notes(&loaded)),
+            (52, vec![(2, NoteKind::TwoMeanings)])
+        );
+    }
 }
 
 #[test]
@@ -143,4 +157,30 @@ fn an_evening_keeps_its_players_and_outlasts_a_mistake() {
     assert_eq!(verdicts, [valid, valid, valid, invalid, valid]);
     let too_many = "game bauernheinrich\nN 7H\n".repeat(MOST_MATCHES + 1);
     assert_eq!(Content::all_in(too_many.into()).unwrap_err(), Unjudged::TooManyMatches);
+}
+
+#[test]
+fn what_a_heading_says_of_the_match_holds() {
+    let played = |heading: &str| load(format!("{heading}\n1. 3C 4C 5C 6C")).to_transcript();
+    let expected = played("game hardenberg\noption clubs-per-card\nround 2");
+    assert!(expected.contains("round 2") && expected.contains("clubs-per-card"), "{expected}");
+    for heading in [
+        "Spiel Hardenberg (Runde 2)\nclubs-per-card",
+        "Spiel: Hardenberg, Runde 2, clubs-per-card",
+        "Hardenberg\nRunde 2 (clubs-per-card)",
+        "Hardenberg, Runde 3\ngame hardenberg (Friday)\nround 2: no clubs, clubs per card",
+    ] {
+        assert_eq!(played(heading), expected, "{heading}");
+    }
+}
+
+#[test]
+fn a_dash_is_not_guessed_at_where_it_could_be_a_pass() {
+    for play in ["9D - 8D", "9D 8D –", "Zug;N;O;S;W\n1;;9D;-;8D"] {
+        let found = findings(&load(format!("game hardenberg\nround 5\n{play}")));
+        assert!(found.contains("\"-\" could be a pass"), "{play}: {found}");
+    }
+    for play in ["E 9D - S 8D", "Karo-9 Karo-8 # a - b"] {
+        assert_eq!(findings(&load(format!("game hardenberg\nround 5\n{play}"))), "", "{play}");
+    }
 }

@@ -126,6 +126,7 @@ impl<'a> Judge<'a> {
             Statement::Action(seat, ref typed) => self.act(seat, typed),
             Statement::Row(ref row) => self.act_in_turn(row),
             Statement::Winner(seat, ref typed) => self.check_winner(seat, typed),
+            Statement::Dash => self.check_dash(),
             Statement::Note(kind, ref message) => {
                 self.note(kind, message);
                 Ok(())

@@ -1,6 +1,8 @@
 //! The actions of a round, and the claims about them.
 
-use stich_engine::{Action, Layout, Move, Outcome, PerSeat, Refusal, RefusalKind, Seat};
+use stich_engine::{
+    Action, Layout, Move, Outcome, PerSeat, Refusal, RefusalKind, Seat, hardenberg::Contract,
+};
 use stich_eventlog::Fault;
 use stich_story::{By, Happening, prose};
 
@@ -100,6 +102,17 @@ impl Judge<'_> {
     fn round_is_over(&self) -> String {
         let round = self.game.table().round;
         format!(" (round {round} is over; the next starts with a \"deal\" or \"round\" line)")
+    }
+
+    /// Where a seat may pass, a dash that is taken for a gap gives each later card to another seat.
+    pub(super) fn check_dash(&self) -> Result<(), Stop> {
+        let table = self.game.table();
+        match table.rules.contract(table.round + u32::from(table.turn().is_none())) {
+            Some(Contract::Solitaire) => {
+                mistake("\"-\" could be a pass or only a gap: write \"pass\", or leave it out")
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Where all tricks are alike, one that is written without seats must start where it says.
