@@ -36,7 +36,7 @@ def choose(view: Any) -> Any:
     return choices[typed]
 
 
-match = call("CreateMatch", settings={game: {}}, bots=[{}, {}, {}])["matchId"]
+match = call("CreateMatch", settings={game.lower(): {}}, bots=[{}, {}, {}])["matchId"]
 headers["authorization"] = "Bearer " + call("JoinMatch", matchId=match, name=name)["seatToken"]
 after = 0
 view: Any = {}
@@ -50,3 +50,4 @@ while "result" not in view:
             call("Act", matchId=match, after=after, action=choose(view))
         except (EOFError, KeyboardInterrupt):
             sys.exit("")
+print("", *view["guide"]["tableLines"], sep="\n")

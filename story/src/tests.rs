@@ -104,7 +104,10 @@ fn a_refusal_speaks_to_the_player_as_card_players_do() {
         said(must_follow(Card::ACE_OF_CLUBS)),
         ["You must follow hearts.", "Du musst Herz bedienen."]
     );
-    assert_eq!(said(must_follow(jack))[1], "Du musst Herz bedienen, und Herz-Bube ist Trumpf.");
+    assert_eq!(
+        said(must_follow(jack))[1],
+        "Du musst Herz bedienen. Der Herz-Bube ist Trumpf, kein Herz."
+    );
     assert_eq!(
         said(Unavailable::ChallengeWithoutPass(Seat::East).into()),
         ["Björn has not passed in this round.", "Björn hat in dieser Runde nicht gepasst."]

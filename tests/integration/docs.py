@@ -67,7 +67,7 @@ def test_the_commands_play_their_matches(tmp_path):
     assert '{"verdict":"VERDICT_VALID","findings":null' in output and "You sit North." in output
     assert re.search(r"^step \d+: .*The match (is over|ends in stalemate)", output, re.M)
     assert '"legality": "LEGALITY_' in output and '"expected":' in output
-    assert '"VERDICT_UNFINISHED"' in output
+    assert '"reason": "MUST_FOLLOW_SUIT"' in output and "curled.stich: valid" in output
     # By curl, grpcurl, the four bots and the backend.
     listed = [line for line in output.splitlines() if line.startswith('{"matchId"')]
     assert len(listed) == 7 and all('"standings"' in line for line in listed)
@@ -84,7 +84,7 @@ def test_a_person_plays_in_german_through_a_program_that_holds_no_word_of_the_ga
         while character := person.stdout.read(1):
             screen += character
             if screen.endswith("> "):
-                end = re.search(r"(\d+)  Letztes Spiel ansagen", screen)
+                end = re.search(r"(\d+)  Ende nach dem nächsten Spiel ansagen", screen)
                 print("Herz" if not shown else end[1] if end else 1, file=person.stdin, flush=True)
                 shown, screen = shown + screen, ""
     assert person.returncode == 0

@@ -92,6 +92,8 @@ fn bad_json_is_refused_with_its_place() {
         ("[]", "request: invalid type"),
         (r#"{"bots": [{}, {"nme": 1}]}"#, "bots[1]: unrecognized field name 'nme'"),
         (r#"{"bots": [{"seat": "UP"}]}"#, "bots[0].seat: unrecognized enum value"),
+        (r#"{"bots": [{"bot": "search"}]}"#, "there are BOT_UNSPECIFIED, BOT_RANDOM"),
+        (r#"{"settings": {"skat": {}}}"#, "there are hardenberg, bauernheinrich"),
         (r#"{"settings": {"turnLimit": "soon"}}"#, "settings.turnLimit: "),
         (r#"{"settings": {"hardenberg": {}, "bauernheinrich": {}}}"#, "oneof"),
         (r#"{"\u001b[2J": 1}"#, "\\u{1b}[2J"),

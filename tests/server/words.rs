@@ -68,7 +68,7 @@ async fn the_guide_knows_that_the_jack_of_hearts_is_no_heart() {
     assert_eq!(guide.aim, "Jeder Stich kostet 10 Punkte. Nur die Buben sind Trumpf.");
     assert_eq!(guide.prompt, "Du musst Herz-2 spielen.");
     assert_eq!(guide.move_labels, ["Herz-2"]);
-    assert_eq!(guide.side_action_labels, ["Letztes Spiel ansagen"]);
+    assert_eq!(guide.side_action_labels, ["Ende nach dem nächsten Spiel ansagen"]);
     assert_eq!(guide.hand_labels[10..], ["Kreuz-Ass", "Herz-2", "Herz-Bube"]);
     assert_eq!((guide.hand.len(), &guide.trumps[..]), (13, &["JH".parse().unwrap()][..]));
     assert_eq!(
@@ -85,7 +85,7 @@ async fn the_guide_knows_that_the_jack_of_hearts_is_no_heart() {
     assert_eq!(in_words(anna("en").act_now("AC").await), said("en", "You must follow hearts."));
     assert_eq!(
         in_words(anna("de-CH").act_now("JH").await),
-        said("de", "Du musst Herz bedienen, und Herz-Bube ist Trumpf.")
+        said("de", "Du musst Herz bedienen. Der Herz-Bube ist Trumpf, kein Herz.")
     );
     assert_eq!(reason(anna("de").act_now("JH").await), Reason::MustFollowSuit);
     assert_eq!(
@@ -117,7 +117,7 @@ async fn sentences_call_the_viewer_you_but_not_whoever_had_the_seat_before() {
             "Ben sitzt auf Ost.",
             "Carla sitzt auf Süd.",
             "Deniz sitzt auf West.",
-            "Du gibst Runde 1: keine Stiche.",
+            "Runde 1: keine Stiche. Du gibst.",
             "Ben spielt Herz-Ass aus.",
             "Carla sagt an: Nach diesem Spiel kommt das letzte.",
             "Carla spielt Pik-2.",

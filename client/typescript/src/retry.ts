@@ -114,6 +114,10 @@ export class Link {
       failed: async (error) => {
         signal?.throwIfAborted();
         if (!(error instanceof ConnectError)) throw error;
+        // Connect reports a request that it cannot encode as it does a broken link.
+        if (error.rawMessage.startsWith("serialize binary: ")) {
+          throw new TypeError(`An argument has the wrong type (${error.rawMessage}).`);
+        }
         const refusal = refusalIn(error);
         if (refusal) this.#hasAnswered = true;
         if (refusal && !isTransient(refusal)) throw refusal;

@@ -57,6 +57,7 @@ test("a file is audited, explained, reviewed and advised on", async () => {
   const { decisions } = await replay.review({ seat: Seat.WEST, round: 2 });
   assert.ok(decisions.length && decisions.every((it) => it.seat === Seat.WEST && it.round === 2));
   assert.throws(() => client.replay(new ArrayBuffer(1)), TypeError);
+  await assert.rejects(replay.explain(6, { viewer: "N" }), TypeError);
 });
 
 test("a review runs through its pages", async () => {

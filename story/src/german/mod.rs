@@ -45,8 +45,10 @@ impl Catalogue for German {
             Action::Move(Move::Play(it)) => card(it),
             Action::Move(Move::Pass) => "Passen".into(),
             Action::Move(Move::Take) => "Stich aufnehmen".into(),
-            Action::Challenge(seat) => format!("{} anzweifeln", called(cast.who(seat), "dich")),
-            Action::RequestEnd => "Letztes Spiel ansagen".into(),
+            Action::Challenge(seat) => {
+                format!("Passen von {} anzweifeln", called(cast.who(seat), "dir"))
+            }
+            Action::RequestEnd => "Ende nach dem nächsten Spiel ansagen".into(),
         }
     }
 
@@ -117,7 +119,7 @@ impl Catalogue for German {
             Label::Cards(1) => "1 Karte".into(),
             Label::Cards(number) => format!("{number} Karten"),
             Label::Score(Score { round, total }) => {
-                format!("Runde {} gesamt {}", signed(round), signed(total))
+                format!("{} Punkte in dieser Runde, {} insgesamt", signed(round), signed(total))
             }
             Label::TrumpSuit(it) => format!("Trumpf {}", suit(it)),
             Label::Dealer => "Geber".into(),
@@ -189,7 +191,7 @@ fn one_of(cards: impl Iterator<Item = Card>) -> String {
 fn contract(contract: Contract) -> &'static str {
     match contract {
         Contract::NoTricks => "keine Stiche",
-        Contract::NoClubs => "keine Kreuz",
+        Contract::NoClubs => "kein Kreuz",
         Contract::NoQueens => "keine Damen",
         Contract::KingAndLast => "Kreuz-König und letzter Stich",
         Contract::Solitaire => "Patience",

@@ -15,14 +15,15 @@ use crate::{
 pub(super) fn sentence(news: &News, cast: &Cast<'_>) -> String {
     let acts = |seat: Seat, of_you: &str, of_other: &str| does(&cast.who(seat), of_you, of_other);
     let named = |seat: Seat| called(cast.who(seat), "du");
-    let each = |of: &dyn Fn(Seat) -> String| {
-        Seat::ALL.map(|seat| format!("{} {}", named(seat), of(seat))).join(", ")
+    let points = |points: PerSeat<i32>| {
+        Seat::ALL.map(|seat| format!("{} {}", named(seat), signed(points[seat]))).join(", ")
     };
-    let points = |points: PerSeat<i32>| each(&|seat| signed(points[seat]));
     match *news {
         News::Created(rules, Some(id)) => format!("{}, Partie {id}.", rules.name()),
         News::Created(rules, None) => format!("Gespielt wird {}.", rules.name()),
-        News::ComesWithTitle(ref it) => format!("{} kommt als {}.", it.name, title(it.honorific)),
+        News::ComesWithTitle(ref it) => {
+            format!("{} tritt als {} an.", it.name, title(it.honorific))
+        }
         News::OpenDeals(1) => "Der Gastgeber hat die Karten der ersten Runde offen gelegt.".into(),
         News::OpenDeals(deals) => {
             format!("Der Gastgeber hat die Karten der ersten {deals} Runden offen gelegt.")
@@ -68,23 +69,28 @@ pub(super) fn sentence(news: &News, cast: &Cast<'_>) -> String {
         }
         News::Dealt { dealer, contract: None, .. } => format!("{}.", acts(dealer, "gibst", "gibt")),
         News::Dealt { dealer, round, contract: Some(it) } => {
-            format!("{} Runde {round}: {}.", acts(dealer, "gibst", "gibt"), contract(it))
+            format!("Runde {round}: {}. {}.", contract(it), acts(dealer, "gibst", "gibt"))
         }
         News::Trumps(trumps) => {
             let holders = trumps.seats_where(|&it| it == Suit::Clubs).iter();
             let holder: String = holders.map(|seat| acts(seat, "hast", "hat")).collect();
-            let trumps = each(&|seat| suit(trumps[seat]).into());
-            format!("{holder} {}, also ist Trumpf: {trumps}.", card(Card::ACE_OF_CLUBS))
+            let of =
+                |seat| format!("für {} {}", called(cast.who(seat), "dich"), suit(trumps[seat]));
+            let trumps = Seat::ALL.map(of).join(", ");
+            format!("{holder} {}. Trumpf ist {trumps}.", card(Card::ACE_OF_CLUBS))
         }
         News::Trick(it, fate) => trick(&it, fate, cast),
         News::WentOut { seat, place } => {
-            format!("{} fertig und auf Platz {place}.", acts(seat, "bist", "ist"))
+            format!("{} fertig: Platz {place}.", acts(seat, "bist", "ist"))
         }
-        News::ChallengeFailed => "Der Vorwurf stimmt nicht: Es wurde richtig gepasst.".into(),
+        News::ChallengeFailed => "Der Vorwurf stimmt nicht: Es wurde zu Recht gepasst.".into(),
         News::Caught(seats) => {
-            format!("Beim falschen Passen erwischt: {}.", series(seats.iter().map(named), "und"))
+            let caught = |seat| acts(seat, "wirst", "wird") + " beim falschen Passen erwischt.";
+            seats.iter().map(caught).collect::<Vec<_>>().join(" ")
         }
-        News::RoundEnded { round, scores } => format!("Runde {round} ist aus: {}.", points(scores)),
+        News::RoundEnded { round, scores } => {
+            format!("Runde {round} ist zu Ende: {}.", points(scores))
+        }
         News::Totals(totals) => format!("Gesamt: {}.", points(totals)),
         News::MatchEnded(ending) => ended(ending).into(),
         News::Won(seats) if seats.len() > 1 => {
@@ -95,7 +101,8 @@ pub(super) fn sentence(news: &News, cast: &Cast<'_>) -> String {
             seats.iter().map(|it| does(&cast.in_full(it), "gewinnst", "gewinnt") + ".").collect()
         }
         News::HasTitle(seat, honorific) => {
-            format!("{} jetzt {}.", does(&cast.in_full(seat), "bist", "ist"), title(honorific))
+            let has = does(&cast.in_full(seat), "trägst", "trägt");
+            format!("{has} jetzt den Titel „{}“.", title(honorific))
         }
     }
 }

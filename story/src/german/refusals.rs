@@ -19,7 +19,8 @@ pub(super) fn of_rules(refusal: RefusalKind, cast: &Cast<'_>) -> String {
             "Du musst mit einem Buben bedienen.".into()
         }
         RefusalKind::MustFollowSuit { card: it, led, .. } if it.suit() == led.suit() => {
-            format!("Du musst {} bedienen, und {} ist Trumpf.", suit(led.suit()), card(it))
+            let led = suit(led.suit());
+            format!("Du musst {led} bedienen. Der {} ist Trumpf, kein {led}.", card(it))
         }
         RefusalKind::MustFollowSuit { led, .. } => {
             format!("Du musst {} bedienen.", suit(led.suit()))
@@ -46,12 +47,10 @@ pub(super) fn of_rules(refusal: RefusalKind, cast: &Cast<'_>) -> String {
 
 fn unavailable(why: Unavailable, cast: &Cast<'_>) -> String {
     String::from(match why {
-        Unavailable::PassOutsideSolitaire => "Passen kannst du nur in Hardenbergs Patience.",
+        Unavailable::PassOutsideSolitaire => "Passen kannst du nur in der Patience.",
         Unavailable::TakeInHardenberg => "Aufnehmen kannst du nur bei Bauernheinrich.",
         Unavailable::NoTrickToTake => "Es liegt kein Stich zum Aufnehmen: Du musst ausspielen.",
-        Unavailable::ChallengeOutsideSolitaire => {
-            "Anzweifeln kannst du nur in Hardenbergs Patience."
-        }
+        Unavailable::ChallengeOutsideSolitaire => "Anzweifeln kannst du nur in der Patience.",
         Unavailable::ChallengeUnderHouseRule => "An diesem Tisch kann niemand falsch passen.",
         Unavailable::ChallengeUsed => "Du hast in dieser Runde schon einmal angezweifelt.",
         Unavailable::ChallengeOfSelf => "Du kannst dich nicht selbst anzweifeln.",
@@ -79,7 +78,7 @@ pub(super) fn of_call(reason: Reason) -> &'static str {
         Reason::Stale => "Die Partie ist schon weiter. Sieh auf den Tisch und wähle neu.",
         Reason::SequenceAhead => "So weit ist die Partie nicht.",
         Reason::SeatTaken => "Der Platz ist besetzt.",
-        Reason::MatchNotStarted => "Es ist noch nicht gegeben.",
+        Reason::MatchNotStarted => "Die Karten sind noch nicht verteilt.",
         Reason::MatchNotOver => "Diese Partie läuft noch.",
         Reason::MatchOver => "Die Partie ist aus.",
         Reason::ActionNotAvailable => "Das geht jetzt nicht.",

@@ -7,7 +7,7 @@ use crate::Rule;
 pub(super) fn aim(rules: Rules, contract: Option<Contract>) -> String {
     let (house, contract) = match (rules, contract) {
         (Rules::Bauernheinrich, _) => {
-            return "Stich die oberste Karte oder nimm den Stich auf. \
+            return "Überstich die oberste Karte oder nimm den Stich auf. \
                     Wer zuerst keine Karten mehr hat, gewinnt."
                 .into();
         }
@@ -68,7 +68,7 @@ pub(super) fn rule(rule: Rule) -> String {
              Buben. Einen Buben sticht nur ein höherer Bube."
         }
         Rule::FollowSuit => {
-            "Wer kann, muss bedienen, und darf sonst jede Karte spielen. \
+            "Wer bedienen kann, muss bedienen. Sonst ist jede Karte erlaubt. \
              Die Buben sind eine eigene Farbe."
         }
     })

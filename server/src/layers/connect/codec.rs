@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 use prost::Message;
-use prost_reflect::{DynamicMessage, MessageDescriptor};
+use prost_reflect::{DynamicMessage, Kind, MessageDescriptor};
 use stich_proto::{Printable, Rejection};
 use tokio::sync::Mutex;
 use tonic::Status;
@@ -72,15 +72,32 @@ fn from_json(json: &[u8], kind: MessageDescriptor) -> Result<Bytes, Rejection> {
     let mut reader = serde_json::Deserializer::from_slice(json);
     let mut track = serde_path_to_error::Track::new();
     let tracked = serde_path_to_error::Deserializer::new(&mut reader, &mut track);
-    let read = DynamicMessage::deserialize(kind, tracked);
+    let read = DynamicMessage::deserialize(kind.clone(), tracked);
     match read.and_then(|message| reader.end().map(|()| message)) {
         Ok(message) => Ok(message.encode_to_vec().into()),
         Err(error) => {
-            let path = track.path().to_string();
+            let (path, mut problem) = (track.path().to_string(), quoted(&error.to_string()));
             let path = path.trim_end_matches(['.', '?']);
             let field = if path.is_empty() { "request" } else { path };
-            Err(Rejection::malformed(quoted(field), quoted(&error.to_string())))
+            if problem.starts_with("unrecognized") {
+                problem += &format!("; there are {}", choices(kind, path).join(", "));
+            }
+            Err(Rejection::malformed(quoted(field), problem))
         }
+    }
+}
+
+/// The fields of the message, or the values of the enum, that a path such as `bots[0].bot` leads to.
+fn choices(message: MessageDescriptor, path: &str) -> Vec<String> {
+    let inner = |kind: Kind, name: &str| {
+        let mut fields = kind.as_message().into_iter().flat_map(MessageDescriptor::fields);
+        let field = fields.find(|it| [it.name(), it.json_name()].contains(&name));
+        field.map_or_else(|| kind.clone(), |it| it.kind())
+    };
+    match path.split(['.', '[']).fold(Kind::Message(message), inner) {
+        Kind::Message(it) => it.fields().map(|it| it.json_name().to_owned()).collect(),
+        Kind::Enum(it) => it.values().map(|it| it.name().to_owned()).collect(),
+        _ => Vec::new(),
     }
 }
 
