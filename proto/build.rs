@@ -8,8 +8,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo:rerun-if-changed=stich");
     let mut compiler = protox::Compiler::new(["."])?;
     compiler.include_imports(true).include_source_info(true);
-    compiler
-        .open_files(["service", "replay", "reason"].map(|it| format!("stich/v1/{it}.proto")))?;
+    compiler.open_files(
+        ["service", "replay", "reason", "stub"].map(|it| format!("stich/v1/{it}.proto")),
+    )?;
 
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
     fs::write(out.join("descriptors.bin"), compiler.encode_file_descriptor_set())?;
@@ -23,19 +24,29 @@ fn main() -> Result<(), Box<dyn Error>> {
     config.service_generator(tonic_prost_build::configure().service_generator());
     config.compile_fds(compiler.file_descriptor_set())?;
     #[cfg(feature = "grpc")]
-    make_poll_optional(&out.join("stich.v1.rs"))?;
+    make_later_calls_optional(&out.join("stich.v1.rs"))?;
     Ok(())
 }
 
-/// A program that implements `MatchService` without `Poll` must go on compiling. tonic's own default
-/// stubs would change the trait's stream types.
+/// A program that implements the first release's `MatchService` must go on compiling. tonic's own
+/// default stubs would change the trait's stream types.
 #[cfg(feature = "grpc")]
-fn make_poll_optional(generated: &std::path::Path) -> Result<(), Box<dyn Error>> {
-    const RETURNS: &str = "tonic::Response<super::PollResponse>, tonic::Status>";
-    const BODY: &str = r#"{ drop(request); Err(tonic::Status::unimplemented("Poll")) }"#;
-    let code = fs::read_to_string(generated)?;
-    let (before, after) = code.split_once(&format!("{RETURNS};")).ok_or("Poll is not declared")?;
-    Ok(fs::write(generated, format!("{before}{RETURNS} {BODY}{after}"))?)
+fn make_later_calls_optional(generated: &std::path::Path) -> Result<(), Box<dyn Error>> {
+    let mut code = fs::read_to_string(generated)?;
+    let results = "tonic::codegen::BoxStream<super::WatchResultsResponse>";
+    let named = code.find("/// Server streaming response type for the WatchResults method.");
+    let named = named.ok_or("WatchResults has no stream type")?;
+    code.replace_range(named..=named + code[named..].find(';').ok_or("it has no end")?, "");
+    code =
+        code.replace("Self::WatchResultsStream", results).replace("T::WatchResultsStream", results);
+    for call in ["poll", "remove_player", "open_rematch", "watch_results", "delete_match"] {
+        // The client's method is `pub`.
+        let start = code.find(&format!("  async fn {call}(")).ok_or("a call is not declared")?;
+        let end = start + code[start..].find(';').ok_or("a call has a body")?;
+        let body = format!(r#" {{ drop(request); Err(tonic::Status::unimplemented("{call}")) }}"#);
+        code.replace_range(end..=end, &body);
+    }
+    Ok(fs::write(generated, code)?)
 }
 
 /// The tables by which `src/wire.rs` walks an encoded message.

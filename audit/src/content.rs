@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 use stich_eventlog::{
-    Event, MatchId,
+    Event, MatchId, Stub,
     record::{self, RecordError},
 };
 use stich_proto::{Rejection, v1};
@@ -19,9 +19,10 @@ pub const MOST_MATCHES: usize = 1000;
 #[derive(Debug, Clone)]
 pub enum Content {
     Record(v1::MatchRecord),
-    /// Starts as a record does, but cannot be taken apart. Holds the reason.
+    /// Starts as a record or a stub does, but cannot be taken apart. Holds the reason.
     Damaged(String),
     Transcript(Transcript),
+    Stub(Box<Stub>),
 }
 
 /// Why there is no verdict.
@@ -54,6 +55,10 @@ impl Content {
         if bytes.len() > record::SIZE_LIMIT {
             return Err(Unjudged::RecordTooLarge);
         }
+        if Stub::starts(&bytes) {
+            let stub = Stub::read(bytes).map(|it| Self::Stub(it.into()));
+            return Ok(vec![stub.unwrap_or_else(|error| Self::Damaged(error.to_string()))]);
+        }
         match record::decode(bytes.clone()) {
             Ok(record) => Ok(vec![Self::Record(record)]),
             Err(RecordError::Foreign) => Self::from_text(&bytes),
@@ -81,9 +86,13 @@ impl Content {
         Ok(matches.into_iter().map(Self::Transcript).collect())
     }
 
-    /// The id that a record gives itself.
+    /// The id that a record or a stub gives itself.
     pub fn match_id(&self) -> Option<MatchId> {
-        let Self::Record(record) = self else { return None };
+        let record = match self {
+            Self::Record(record) => record,
+            Self::Stub(stub) => return Some(stub.match_id),
+            Self::Damaged(_) | Self::Transcript(_) => return None,
+        };
         let first = record.events.first().filter(|it| it.len() <= record::EVENT_SIZE_LIMIT)?;
         Event::decode(first.clone()).ok()?.created()?.match_id.parse().ok()
     }

@@ -6,6 +6,7 @@
 //!
 //! **Internal.** This crate serves Stich's own programs, and may change in any release.
 
+mod anonymous;
 pub mod api;
 mod content;
 pub mod explain;
@@ -13,6 +14,7 @@ mod judge;
 mod loaded;
 mod marks;
 mod playback;
+pub mod players;
 mod reason;
 pub mod receipts;
 mod rematch;

@@ -40,7 +40,9 @@ impl Match {
         let Audited { report, refused, log } =
             judge(source, content, &evidence, effort, Some(&mut moments))?;
         let Some(rules) = moments.first().map(|it| it.game.table().rules) else {
-            let why = report.findings.first().map_or("it has no events", |it| &it.message);
+            let none =
+                if report.is_deleted() { "the match was deleted" } else { "it has no events" };
+            let why = report.findings.first().map_or(none, |it| &it.message);
             return Err(Unjudged::NothingToReplay(why.to_owned()));
         };
         Ok(Self { rules, moments, refused, report, log })

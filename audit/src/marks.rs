@@ -57,7 +57,7 @@ pub(crate) fn of_audit(loaded: &Match, frames_of: impl Fn(u32) -> Range<usize>) 
                 return None;
             }
             NoteKind::RoundStillSecret | NoteKind::HandsUnknown => frames.end - 1,
-            NoteKind::ClockMove | NoteKind::OpenDeals | NoteKind::Aborted => frames.start,
+            _ => frames.start,
         };
         Some(Mark::public(frame, MarkKind::Note, format!("Note: {}.", note.message)))
     });
@@ -87,7 +87,9 @@ fn of_finding(loaded: &Match, frames: Range<usize>, finding: &Finding) -> Mark {
     let owner = match *reason {
         Reason::Forged(FaultReason::ChainBroken | FaultReason::ReceiptInvalid)
         | Reason::ReceiptContradicted
+        | Reason::MatchMissing
         | Reason::KeyUntrusted
+        | Reason::PlayerUnconfirmed
         | Reason::ScoreWrong => return Mark::public(frame, MarkKind::Finding, told(message)),
         Reason::Refused(
             v1::Reason::MustFollowSuit

@@ -118,6 +118,7 @@ fn seatings(loaded: &Match) -> Vec<(usize, Names)> {
     for (index, moment) in loaded.moments.iter().enumerate() {
         match &moment.happening {
             Happening::Joined { seat, name, .. } => names[*seat] = Some(name.clone()),
+            Happening::Removed { seat, .. } => names[*seat] = None,
             Happening::Left { seat, .. } if moment.game.awaits_deal() => names[*seat] = None,
             _ => continue,
         }

@@ -12,7 +12,9 @@ pub enum Reason {
     /// Only a server that breaks the format, or someone who changed its record, could cause this.
     Forged(FaultReason),
     ReceiptContradicted,
+    MatchMissing,
     KeyUntrusted,
+    PlayerUnconfirmed,
     ScoreWrong,
 }
 
@@ -25,7 +27,9 @@ impl Reason {
             Self::Refused(reason) => reason.name(),
             Self::Forged(reason) => reason.name(),
             Self::ReceiptContradicted => "RECEIPT_CONTRADICTED",
+            Self::MatchMissing => "MATCH_MISSING",
             Self::KeyUntrusted => "KEY_UNTRUSTED",
+            Self::PlayerUnconfirmed => "PLAYER_UNCONFIRMED",
             Self::ScoreWrong => "SCORE_WRONG",
         }
     }

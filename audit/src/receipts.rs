@@ -54,11 +54,21 @@ pub fn place_of(receipt: &v1::Receipt) -> Result<(MatchId, Sequence), ReceiptErr
     }
 }
 
+/// What the reports are of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    Files,
+    /// All the records of a folder, which may be older than a receipt.
+    Folder,
+    /// All that a server has.
+    Store,
+}
+
 /// A receipt that no audited match was held against must not pass for one that fitted.
 pub fn account_for(
     receipt: &v1::Receipt,
     reports: &mut Vec<Report>,
-    is_whole_store: bool,
+    scope: Scope,
 ) -> Result<(), ReceiptError> {
     let (id, at) = place_of(receipt)?;
     if reports.iter().any(|it| it.match_id() == Some(id)) {
@@ -66,14 +76,28 @@ pub fn account_for(
     }
     let keys: BTreeSet<_> = reports.iter().filter_map(|it| it.seal.as_ref()?.server_key).collect();
     let has_signed = |key: &_| public_key(key).is_ok_and(|key| receipt_is_signed_by(receipt, &key));
-    let signer = keys.into_iter().filter(|_| is_whole_store).find(|key| has_signed(&key[..]));
+    let signer = keys.into_iter().find(|key| has_signed(&key[..]));
     match &mut reports[..] {
-        _ if signer.is_some() => {
-            let (match_id, receipts_by_key) = (Some(id), vec![at]);
-            let seal = Seal { match_id, server_key: signer, receipts_by_key, ..Seal::default() };
+        _ if scope != Scope::Files => {
+            let (reason, message) = match (signer, scope) {
+                (Some(_), Scope::Store) => (
+                    Reason::ReceiptContradicted,
+                    "the server signed your receipt, but its data folder lacks the match",
+                ),
+                (Some(_), _) => (
+                    Reason::MatchMissing,
+                    "the server signed your receipt, but the folder has no record or stub of the match",
+                ),
+                (None, _) => (
+                    Reason::MatchMissing,
+                    "the folder lacks your receipt's match, and no key of its records signed the receipt",
+                ),
+            };
+            let receipts_by_key = signer.map(|_| at).into_iter().collect();
+            let seal =
+                Seal { match_id: Some(id), server_key: signer, receipts_by_key, ..Seal::default() };
             let mut lost = Report { source: id.to_string(), seal: Some(seal), ..Report::default() };
-            let message = "the server signed your receipt, but its data folder lacks the match";
-            lost.find(at.into(), Reason::ReceiptContradicted, message);
+            lost.find(at.into(), reason, message);
             reports.push(lost);
         }
         [only] if only.match_id().is_some() => {

@@ -44,6 +44,8 @@ pub struct SeatHolder {
     pub bot: Option<Bot>,
     pub key: Option<[u8; 32]>,
     pub has_cut: bool,
+    /// Zero in a transcript.
+    pub joined_at: Sequence,
     pub left_at: Option<Sequence>,
 }
 
@@ -72,6 +74,8 @@ pub struct Seal {
     /// Who has the title after this match.
     pub title_holders: Vec<TitleHolder>,
     pub rematch: Option<Rematch>,
+    /// All this is from a stub.
+    pub is_deleted: bool,
 }
 
 /// What a rematch says of the tournament before it.
@@ -97,6 +101,8 @@ pub enum Verdict {
     Invalid,
     /// Sound so far, but not played to its end.
     Unfinished,
+    /// There is only a stub.
+    Deleted,
 }
 
 /// Where in a record or transcript something is.
@@ -139,6 +145,10 @@ pub enum NoteKind {
     PassedOver,
     /// A word of a transcript that has a second meaning.
     TwoMeanings,
+    ClockCalled,
+    Away,
+    Removed,
+    Deleted,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -155,6 +165,7 @@ impl Report {
     pub fn verdict(&self) -> Verdict {
         match (self.findings.is_empty(), self.result) {
             (false, _) => Verdict::Invalid,
+            _ if self.is_deleted() => Verdict::Deleted,
             (true, Some(_)) => Verdict::Valid,
             (true, None) => Verdict::Unfinished,
         }
@@ -174,6 +185,10 @@ impl Report {
         let is_known = |seal: &Seal| seal.is_pinned || !seal.receipts_by_key.is_empty();
         self.seal.as_ref().is_some_and(|seal| seal.receipt.is_some() && is_known(seal))
             && self.findings.iter().all(|it| it.reason != Reason::KeyUntrusted)
+    }
+
+    pub fn is_deleted(&self) -> bool {
+        self.seal.as_ref().is_some_and(|it| it.is_deleted)
     }
 
     pub fn is_aborted(&self) -> bool {
@@ -219,6 +234,7 @@ impl Verdict {
             Self::Valid => "valid",
             Self::Invalid => "invalid",
             Self::Unfinished => "unfinished",
+            Self::Deleted => "deleted",
         }
     }
 }
@@ -241,6 +257,10 @@ impl NoteKind {
             Self::HandsUnknown => "HANDS_UNKNOWN",
             Self::PassedOver => "PASSED_OVER",
             Self::TwoMeanings => "TWO_MEANINGS",
+            Self::ClockCalled => "CLOCK_CALLED",
+            Self::Away => "AWAY",
+            Self::Removed => "REMOVED",
+            Self::Deleted => "DELETED",
         }
     }
 }

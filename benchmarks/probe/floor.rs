@@ -64,6 +64,7 @@ fn absent<T>() -> Reply<T> {
 #[tonic::async_trait]
 impl MatchService for Floor {
     type WatchStream = BoxStream<'static, Result<wire::WatchResponse, Status>>;
+    type WatchResultsStream = stream::Empty<Result<v1::WatchResultsResponse, Status>>;
     type ExportRecordStream = stream::Empty<Result<v1::ExportRecordResponse, Status>>;
 
     async fn create_match(
@@ -110,6 +111,20 @@ impl MatchService for Floor {
         absent()
     }
 
+    async fn remove_player(
+        &self,
+        _: Request<v1::RemovePlayerRequest>,
+    ) -> Reply<v1::RemovePlayerResponse> {
+        absent()
+    }
+
+    async fn open_rematch(
+        &self,
+        _: Request<v1::OpenRematchRequest>,
+    ) -> Reply<v1::OpenRematchResponse> {
+        absent()
+    }
+
     async fn add_bot(&self, _: Request<v1::AddBotRequest>) -> Reply<v1::AddBotResponse> {
         absent()
     }
@@ -136,6 +151,20 @@ impl MatchService for Floor {
         &self,
         _: Request<v1::AbortMatchRequest>,
     ) -> Reply<v1::AbortMatchResponse> {
+        absent()
+    }
+
+    async fn watch_results(
+        &self,
+        _: Request<v1::WatchResultsRequest>,
+    ) -> Reply<Self::WatchResultsStream> {
+        absent()
+    }
+
+    async fn delete_match(
+        &self,
+        _: Request<v1::DeleteMatchRequest>,
+    ) -> Reply<v1::DeleteMatchResponse> {
         absent()
     }
 

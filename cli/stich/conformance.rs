@@ -19,8 +19,9 @@ const COULD_NOT_RUN: u8 = 2;
 #[derive(Debug, clap::Args)]
 #[command(after_help = CONTRACT)]
 pub(crate) struct Args {
-    /// 1: faults and rare turns. 2: those, and a server that lies to a client that cuts and signs
-    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=2))]
+    /// 1: faults and rare turns. 2: those, and a server that lies to a client that cuts and signs.
+    /// 3: those, and rules version 2
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=3))]
     level: u8,
     /// Run only this scenario, whatever its level; may be repeated
     #[arg(long, value_name = "NAME", value_delimiter = ',', hide_possible_values = true)]
@@ -35,7 +36,7 @@ pub(crate) struct Args {
     /// Print one JSON line for each scenario
     #[arg(long)]
     json: bool,
-    /// List the scenarios of both levels, and run none
+    /// List the scenarios of all levels, and run none
     #[arg(long)]
     list: bool,
     /// The client to test, and its arguments

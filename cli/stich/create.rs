@@ -39,26 +39,33 @@ pub(crate) async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (id, flags) = (Printable(&created.match_id), args.remote.flags());
     say!("Match       {}", bold(id))?;
     say!("Host token  {}", Printable(&created.host_token))?;
-    invite(&created, None, &flags)?;
+    invite(&created.view.clone().unwrap_or_default(), &created.invitations, None, &flags)?;
     say!("\nTo watch:\n  stich watch {id}{flags}")?;
     Ok(ExitCode::SUCCESS)
 }
 
 /// Prints how to join the seats that are free, other than one's own.
 pub(crate) fn invite(
-    created: &v1::CreateMatchResponse,
+    view: &v1::View,
+    invitations: &[v1::Invitation],
     own: Option<v1::Seat>,
     flags: &str,
 ) -> io::Result<()> {
-    let players = created.view.iter().flat_map(|view| &view.players);
-    let taken: Vec<v1::Seat> = players.map(v1::Player::seat).chain(own).collect();
-    let join = format!("stich play --match {}{flags}", Printable(&created.match_id));
-    if created.invitations.is_empty() && taken.len() < v1::Seat::ALL.len() {
+    let is_free = |seat| own != Some(seat) && view.players.iter().all(|it| it.seat() != seat);
+    let is_invite_only = view.settings.as_ref().is_some_and(|it| it.invite_only);
+    let is_open = |seat| is_free(seat) && !is_invite_only && reservation(view, seat).is_none();
+    let join = format!("stich play --match {}{flags}", Printable(&view.match_id));
+    if v1::Seat::ALL.into_iter().any(is_open) {
         say!("\nTo join:\n  {join}")?;
     }
-    for it in created.invitations.iter().filter(|it| !taken.contains(&it.seat())) {
-        let token = quote(Printable(&it.token).to_string());
-        say!("\n{}'s invitation:\n  {join} --invitation {token}", it.seat())?;
+    for it in invitations.iter().filter(|it| is_free(it.seat()) && !is_open(it.seat())) {
+        let whose = reservation(view, it.seat()).map(|it| format!(", for {}", Printable(&it.name)));
+        let (whose, token) = (whose.unwrap_or_default(), quote(Printable(&it.token).to_string()));
+        say!("\n{}'s invitation{whose}:\n  {join} --invitation {token}", it.seat())?;
     }
     Ok(())
+}
+
+pub(crate) fn reservation(view: &v1::View, seat: v1::Seat) -> Option<&v1::Reservation> {
+    view.settings.as_ref()?.reservations.iter().find(|it| it.seat() == seat)
 }

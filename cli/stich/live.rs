@@ -1,5 +1,7 @@
 //! A match that is being played, rebuilt from its events as they come.
 
+use std::time::Duration;
+
 use anyhow::Context;
 use bytes::Bytes;
 use stich_client::v1;
@@ -52,6 +54,11 @@ impl LiveMatch {
     pub(crate) fn picture(&self, view: &v1::View) -> anyhow::Result<Picture> {
         let state = self.follower.state().context("the server has sent no event")?;
         Ok(Picture::of_view(state.game().table(), self.names.clone(), view)?)
+    }
+
+    /// The length of the running turn, where it has a limit.
+    pub(crate) fn turn_limit(&self) -> Option<Duration> {
+        Some(self.follower.state()?.turn_limit()?.length)
     }
 
     pub(crate) fn score_sheet(&self) -> Vec<String> {

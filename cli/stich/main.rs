@@ -12,13 +12,17 @@ mod demo;
 mod export;
 mod files;
 mod host;
+mod key;
 mod list;
 mod live;
 mod outage;
 mod play;
+mod rematch;
 mod remote;
+mod results;
 mod settings;
 mod shell;
+mod state_folder;
 mod table;
 mod watch;
 
@@ -45,6 +49,10 @@ enum Command {
     Play(play::Args),
     /// Open a match on a server
     Create(create::Args),
+    /// Open the rematch of a match that is over, or get your invitation to it
+    Rematch(rematch::Args),
+    /// Print your public key, for which a seat can be reserved
+    Key(key::Args),
     /// List a server's matches
     List(list::Args),
     /// Follow a match, and check what the server says about it
@@ -53,8 +61,14 @@ enum Command {
     Export(export::Args),
     /// Copy every record from a running server, or those that have changed
     Backup(backup::Args),
-    /// Give a free seat to a bot, as the host or the operator
+    /// Give a free seat to a bot, as the host, the operator or a player of a rematch
     AddBot(host::AddBot),
+    /// Free a seat until the table is full, as the host or the operator
+    Remove(host::Remove),
+    /// List the matches in the order in which they ended, as the operator
+    Results(results::Args),
+    /// Delete a match that is over, as the operator
+    Delete(host::Delete),
     /// End a match without standings, as the host or the operator
     Abort(host::Abort),
     /// Show a server's version, public key and time
@@ -76,6 +90,11 @@ impl Command {
             Self::Export(args) => export::run(args).await,
             Self::Backup(args) => backup::run(args).await,
             Self::AddBot(args) => host::add_bot(args).await,
+            Self::Remove(args) => host::remove(args).await,
+            Self::Results(args) => results::run(args).await,
+            Self::Delete(args) => host::delete(args).await,
+            Self::Rematch(args) => rematch::run(args).await,
+            Self::Key(args) => key::run(&args),
             Self::Abort(args) => host::abort(args).await,
             Self::Info(args) => host::info(args).await,
             Self::Bench(args) => bench::run(args).await,

@@ -99,7 +99,9 @@ impl Trust {
     }
 }
 
-fn key(text: &str) -> Result<[u8; 32], &'static str> {
+pub(crate) fn key(text: &str) -> Result<[u8; 32], &'static str> {
     let bytes = data_encoding::HEXLOWER_PERMISSIVE.decode(text.trim().as_bytes()).ok();
-    bytes.and_then(|it| it.try_into().ok()).ok_or("a key is 64 hex digits, as `stich info` shows")
+    bytes.and_then(|it| it.try_into().ok()).ok_or(
+        "a key is 64 hex digits, as `stich info` shows a server's and `stich key` a player's",
+    )
 }

@@ -8,7 +8,7 @@ use stich_client::v1::{self, Seat};
 use stich_engine::{Rules, hardenberg::HouseRules};
 use stich_eventlog::MatchId;
 
-use crate::deals;
+use crate::{deals, remote};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Game {
@@ -91,7 +91,26 @@ pub(crate) struct Settings {
     #[arg(long, value_name = "FILE")]
     open_deals: Option<PathBuf>,
     #[command(flatten)]
+    people: People,
+    #[command(flatten)]
     pub(crate) house: House,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, clap::Args)]
+#[command(next_help_heading = "Seats for people (each makes a match of rules version 2)")]
+struct People {
+    /// With 2, players can call the clock and the host can remove one; older programs cannot join
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    rules_version: Option<u32>,
+    /// Keep a seat for one player, as in N=Anna or, with her `stich key`, N=Anna:KEY; may be repeated
+    #[arg(long, value_name = "SEAT=NAME[:KEY]", value_parser = reservation)]
+    reserve: Vec<v1::Reservation>,
+    /// The time for a move once the clock is called [default: 1m]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    call_limit: Option<Duration>,
+    /// The time for a move of a player who is away [default: 2s]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    away_limit: Option<Duration>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, clap::Args)]
@@ -126,6 +145,10 @@ impl Settings {
             }
             Game::Hardenberg | Game::Bauernheinrich => {}
         }
+    }
+
+    pub(crate) fn reservations(&self) -> &[v1::Reservation] {
+        &self.people.reserve
     }
 
     /// `keep_free` is a seat that no bot is to get.
@@ -166,7 +189,11 @@ impl Settings {
                 open_deals: open_deals.transpose()?.unwrap_or_default(),
                 invite_only: self.invite_only,
                 cut_limit: time(self.cut_limit)?,
+                reservations: self.people.reserve.clone(),
+                call_limit: time(self.people.call_limit)?,
+                away_limit: time(self.people.away_limit)?,
             }),
+            rules_version: self.people.rules_version.unwrap_or_default(),
             bots: self.bot_seats(keep_free)?,
             previous_match_id: house.rematch.map(|id| id.to_string()).unwrap_or_default(),
         })
@@ -180,6 +207,7 @@ impl Settings {
             ensure!(free.contains(seat), "{seat}'s seat is given away twice");
             free.retain(|it| it != seat);
         }
+        free.retain(|&seat| self.reservations().iter().all(|it| it.seat() != seat));
         let wanted = usize::from(self.bots.unwrap_or(0));
         ensure!(
             wanted <= free.len(),
@@ -200,6 +228,16 @@ fn bot_seat(text: &str) -> Result<(Seat, Option<Level>), String> {
     let level = level.map(|it| Level::from_str(it, true)).transpose();
     let level = level.map_err(|_| "the level is random, heuristic or search")?;
     Ok((seat.parse().map_err(|error| format!("{error}"))?, level))
+}
+
+fn reservation(text: &str) -> Result<v1::Reservation, String> {
+    let (seat, player) = text.split_once('=').ok_or("write a seat and a name, as in N=Anna")?;
+    let seat: Seat = seat.parse().map_err(|error| format!("{error}"))?;
+    let (name, public_key) = match player.rsplit_once(':') {
+        Some((name, key)) => (name, remote::key(key)?.to_vec()),
+        None => (player, Vec::new()),
+    };
+    Ok(v1::Reservation { seat: seat.into(), name: name.to_owned(), public_key })
 }
 
 fn duration(text: &str) -> Result<Duration, String> {

@@ -116,7 +116,8 @@ impl Client {
         self.call(request, |mut stub, it| async move { stub.create_match(it).await }).await
     }
 
-    /// Gives a free seat to a bot, with the host's or the operator's token.
+    /// Gives a free seat to a bot, with the host's or the operator's token or, in a rematch, a
+    /// seat's.
     pub async fn add_bot(
         &self,
         match_id: &str,
@@ -141,6 +142,33 @@ impl Client {
             }
             Err(error) => Err(error),
         }
+    }
+
+    /// Frees a seat until the table is full, with the host's or the operator's token.
+    /// `join_sequence` is from the view's `seats`, and says which player is meant.
+    pub async fn remove_player(
+        &self,
+        match_id: &str,
+        seat: v1::Seat,
+        join_sequence: u32,
+    ) -> Result<v1::RemovePlayerResponse, Error> {
+        let (match_id, seat) = (match_id.to_owned(), seat.into());
+        let request = v1::RemovePlayerRequest { match_id, seat, join_sequence };
+        self.call(request, |mut stub, it| async move { stub.remove_player(it).await }).await
+    }
+
+    /// The one rematch of a match that is over, with [a seat's token](crate::Player::token) or the
+    /// operator's. Join it with the reply's invitation.
+    pub async fn open_rematch(&self, match_id: &str) -> Result<v1::OpenRematchResponse, Error> {
+        let request = v1::OpenRematchRequest { match_id: match_id.to_owned() };
+        self.call(request, |mut stub, it| async move { stub.open_rematch(it).await }).await
+    }
+
+    /// Deletes a match that is over, with the operator's token. Returns the bytes of its stub file.
+    pub async fn delete_match(&self, match_id: &str) -> Result<Vec<u8>, Error> {
+        let request = v1::DeleteMatchRequest { match_id: match_id.to_owned() };
+        let reply = self.call(request, |mut stub, it| async move { stub.delete_match(it).await });
+        Ok(reply.await?.stub)
     }
 
     /// Ends a match without standings, with the host's or the operator's token. `note` is public.

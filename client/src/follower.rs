@@ -20,8 +20,8 @@ use crate::{
     seating::{Identity, Seating},
 };
 
-/// The one edition of the rules and events that this client can check.
-const RULES_VERSION: u32 = 1;
+/// The newest edition of the rules and events that this client can check.
+pub(crate) const RULES_VERSION: u32 = 2;
 
 struct Stream {
     messages: Streaming<v1::WatchResponse>,
@@ -92,8 +92,12 @@ impl Follower {
             Some(stream) => stream,
             none => {
                 let match_id = self.chain.match_id().to_owned();
-                let request =
-                    v1::WatchRequest { match_id, after: self.chain.head(), include_encoded: true };
+                let request = v1::WatchRequest {
+                    match_id,
+                    after: self.chain.head(),
+                    include_encoded: true,
+                    rules_version: RULES_VERSION,
+                };
                 let reply =
                     self.client.within(REPLY_LIMIT, self.client.stub().watch(request)).await?;
                 let floor = self.chain.promised_head();
@@ -122,7 +126,9 @@ impl Follower {
     fn check_version(&self, message: &v1::WatchResponse) -> Result<(), Error> {
         let first = message.encoded_events.first().filter(|_| self.chain.head() == 0);
         match first.and_then(|it| v1::MatchEvent::decode(it.as_slice()).ok()?.cause) {
-            Some(Cause::Created(created)) if created.rules_version != RULES_VERSION => {
+            Some(Cause::Created(created))
+                if !(1..=RULES_VERSION).contains(&created.rules_version) =>
+            {
                 let version = created.rules_version;
                 let problem = format!(
                     "the match has rules version {version}, which this client cannot check"

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use ed25519_dalek::SigningKey;
 use stich_proto::{
     Hash,
     v1::{self, Reason},
@@ -9,7 +10,7 @@ use stich_proto::{
 
 use crate::{
     Client, Error, Player,
-    follower::Follower,
+    follower::{Follower, RULES_VERSION},
     retry::is_transient,
     seat_file::{Durability, SavedSeat, SeatFile},
     seating::Identity,
@@ -21,15 +22,18 @@ use crate::{
 #[must_use]
 pub struct Join {
     pub(crate) request: v1::JoinMatchRequest,
+    /// Its `Debug` leaves the secret out.
+    pub(crate) key: Option<SigningKey>,
     file: SeatFile,
 }
 
 impl Join {
-    /// The name is public, and stays in the log for good.
+    /// The name is public, and stays in the log for good. At a reserved seat, an empty one means
+    /// the reserved name.
     pub fn new(match_id: impl Into<String>, name: impl Into<String>) -> Self {
         let (match_id, name) = (match_id.into(), name.into());
         let request = v1::JoinMatchRequest { match_id, name, ..Default::default() };
-        Self { request, file: SeatFile(None) }
+        Self { request, key: None, file: SeatFile(None) }
     }
 
     /// Asks for this seat, and not for the invitation's or the first free one.
@@ -44,12 +48,19 @@ impl Join {
         self
     }
 
+    /// Signs with the player's own Ed25519 key, of which this is the secret, and not with one made for
+    /// this join. A state file then holds that secret too.
+    pub fn signing_key(mut self, secret: [u8; 32]) -> Self {
+        self.key = Some(SigningKey::from_bytes(&secret));
+        self
+    }
+
     /// Keeps the seat in this file, which only its owner can read: the secrets before anything is
     /// sent, then the token and the latest receipt.
     ///
     /// Where the file already holds a seat in this match, that seat is resumed under its own name.
-    /// A file that holds anything else is an error, and is left alone. Use a file in one process
-    /// at a time.
+    /// A file that holds anything else is an error, and is left alone. The Python and
+    /// TypeScript clients use the same file, and a copy of it takes the seat to another device.
     pub fn state_file(mut self, path: impl Into<PathBuf>) -> Self {
         self.file = SeatFile(Some(path.into()));
         self
@@ -59,7 +70,7 @@ impl Join {
 impl Client {
     /// Takes a seat, and returns once the log shows that it is this player's.
     ///
-    /// For an invite-only match, call it on a client [with the invitation](Self::with_token).
+    /// For an invite-only match or a reserved seat, call it on a client [with the invitation](Self::with_token).
     pub async fn join(&self, join: Join) -> Result<Player, Error> {
         let loaded = join.file.load(&join.request.match_id).await?;
         let is_resumed = loaded.is_some();
@@ -89,7 +100,8 @@ impl Client {
         is_resumed: bool,
     ) -> Result<v1::JoinMatchResponse, Error> {
         file.save(saved, Durability::Certain).await?;
-        let request = saved.request.clone();
+        let request =
+            v1::JoinMatchRequest { rules_version: RULES_VERSION, ..saved.request.clone() };
         let reply =
             self.call(request, |mut stub, it| async move { stub.join_match(it).await }).await;
         // A request that took no seat must not stand in the way of the next. An earlier run's may

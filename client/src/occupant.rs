@@ -23,8 +23,12 @@ pub(crate) struct Occupant {
     key: Option<VerifyingKey>,
     cut_hash: Vec<u8>,
     pub(crate) entropy: Option<[u8; 32]>,
-    joined_at: u32,
+    pub(crate) joined_at: u32,
     acted_at: u32,
+    /// The same without the clock's moves.
+    acted_in_person_at: u32,
+    /// Someone has called the clock, and the player has not moved since.
+    pub(crate) is_called: bool,
     has_left: bool,
 }
 
@@ -38,6 +42,8 @@ impl Occupant {
             entropy: None,
             joined_at: at,
             acted_at: 0,
+            acted_in_person_at: 0,
+            is_called: false,
             has_left: false,
         }
     }
@@ -60,7 +66,7 @@ impl Occupant {
             }
             Actor::Player => Ok(()),
             Actor::Bot if is_bots && (is_move(action) || is_challenge) => Ok(()),
-            Actor::Clock if has_clock && is_move(action) => Ok(()),
+            Actor::Clock if (has_clock || self.is_called) && is_move(action) => Ok(()),
             _ => Err(format!("does what only {seat}'s player may, who did not sign it")),
         }
     }
@@ -81,6 +87,8 @@ impl Occupant {
         // A signature that is used twice, or that was refused as stale and kept, fails here.
         let earliest = self.joined_at.max(marks.barrier).max(match action.kind {
             Some(Kind::Cut(_) | Kind::Leave(_)) => 0,
+            Some(Kind::ComeBack(_)) => self.acted_in_person_at,
+            Some(Kind::CallClock(_)) => self.acted_in_person_at.max(marks.last_move),
             _ if is_move(action) => self.acted_at.max(marks.last_move),
             _ => self.acted_at,
         });
@@ -97,12 +105,16 @@ impl Occupant {
     /// Takes in the action of event `at`.
     pub(crate) fn act(
         &mut self,
-        it: &v1::SeatAction,
+        acted: &v1::SeatActed,
         at: u32,
         is_full: bool,
     ) -> Result<(), String> {
-        let seat = self.player.seat();
+        let (seat, it) = (self.player.seat(), &acted.action.clone().unwrap_or_default());
         self.acted_at = at;
+        if acted.actor() == Actor::Player {
+            self.acted_in_person_at = at;
+            self.is_called &= !is_move(it);
+        }
         match &it.kind {
             Some(Kind::Cut(_)) if !(is_full && self.owes_cut()) => {
                 return Err(format!("is a cut that was not due from {seat}"));
@@ -114,7 +126,7 @@ impl Occupant {
                     return Err(format!("is not the cut that {seat} joined with"));
                 }
             }
-            Some(Kind::Leave(_)) => self.has_left = true,
+            Some(Kind::Leave(_)) => (self.has_left, self.is_called) = (true, false),
             _ => {}
         }
         Ok(())

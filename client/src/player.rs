@@ -47,7 +47,8 @@ impl Player {
         }
     }
 
-    /// As [`Watcher::next`]. The updates also end once this player has left.
+    /// As [`Watcher::next`]. The updates also end once this player has left, and with
+    /// `NOT_ALLOWED` after a removal.
     pub async fn next(&mut self) -> Result<Option<Update>, Error> {
         self.watcher.next().await
     }
@@ -79,7 +80,7 @@ impl Player {
         self.act(v1::SeatAction { kind: Some(Kind::Leave(v1::Leave {})) })
     }
 
-    /// Whether the checked log shows that this player has given up the seat.
+    /// Whether the checked log shows that this player has given up the seat, or was removed from it.
     pub fn has_left(&self) -> bool {
         self.has_left.load(Ordering::Relaxed)
     }

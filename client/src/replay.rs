@@ -22,19 +22,20 @@ const PAGE_SIZE: i32 = 500;
 pub struct Replay {
     client: Client,
     source: v1::Source,
+    players: Vec<v1::KnownPlayer>,
 }
 
 impl Client {
     /// A match on this server. A round that is being played stays secret, whatever the token.
     pub fn replay(&self, match_id: &str) -> Replay {
         let source = v1::Source { kind: Some(Kind::MatchId(match_id.to_owned())), match_index: 0 };
-        Replay { client: self.clone(), source }
+        Replay { client: self.clone(), source, players: Vec::new() }
     }
 
     /// The match in the bytes of a record or a transcript.
     pub fn replay_file(&self, bytes: impl Into<Vec<u8>>) -> Replay {
         let source = v1::Source { kind: Some(Kind::File(bytes.into())), match_index: 0 };
-        Replay { client: self.clone(), source }
+        Replay { client: self.clone(), source, players: Vec::new() }
     }
 }
 
@@ -43,6 +44,13 @@ impl Replay {
     #[must_use]
     pub fn match_index(mut self, index: u32) -> Self {
         self.source.match_index = index;
+        self
+    }
+
+    /// In an audit, a seat under this name must have signed with this public key. It can be repeated.
+    #[must_use]
+    pub fn known_player(mut self, name: impl Into<String>, key: [u8; 32]) -> Self {
+        self.players.push(v1::KnownPlayer { name: name.into(), public_key: key.into() });
         self
     }
 
@@ -56,6 +64,7 @@ impl Replay {
             source: self.source(),
             receipts: receipts.to_vec(),
             trusted_keys: trusted_keys.iter().map(Vec::from).collect(),
+            players: self.players.clone(),
         };
         self.call(request, |mut stub, it| async move { stub.audit_match(it).await }).await
     }

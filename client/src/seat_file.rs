@@ -40,7 +40,8 @@ pub(crate) struct SavedSeat {
 
 impl SavedSeat {
     pub(crate) fn fresh(join: &Join) -> Result<Self, Error> {
-        let (entropy, signing_key) = (random()?, random()?);
+        let entropy = random()?;
+        let signing_key = join.key.as_ref().map_or_else(random, |key| Ok(key.to_bytes()))?;
         let request = v1::JoinMatchRequest {
             request_id: uuid::Uuid::new_v4().to_string(),
             cut_hash: Hash::of_cut(&entropy).to_vec(),

@@ -25,12 +25,14 @@ enum Stay {
     NotYet,
     Seated,
     Left,
+    Removed,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Seating {
     me: Option<Identity>,
     stay: Stay,
+    rules_version: u32,
     /// North first.
     occupants: Vec<Occupant>,
     /// The event that took the last seat.
@@ -56,7 +58,11 @@ impl Seating {
     }
 
     pub(crate) fn has_left(&self) -> bool {
-        self.stay == Stay::Left
+        matches!(self.stay, Stay::Left | Stay::Removed)
+    }
+
+    pub(crate) fn was_removed(&self) -> bool {
+        self.stay == Stay::Removed
     }
 
     /// Where our cut is due: the event that filled the table.
@@ -89,9 +95,12 @@ impl Seating {
             return Err("comes after the end of the match".into());
         }
         match &event.cause {
-            Some(Cause::Created(created)) => self.rounds = Rounds::new(created)?,
+            Some(Cause::Created(created)) => {
+                (self.rules_version, self.rounds) = (created.rules_version, Rounds::new(created)?);
+            }
             Some(Cause::Joined(joined)) => self.join(joined, event.sequence)?,
             Some(Cause::Acted(acted)) => self.act(acted, event.sequence, chain)?,
+            Some(Cause::Removed(removed)) => self.remove(removed)?,
             Some(Cause::Aborted(_)) | None => {}
         }
         for kind in event.outcomes.iter().filter_map(|outcome| outcome.kind.as_ref()) {
@@ -119,7 +128,17 @@ impl Seating {
         if is_taken || player.seat() == Seat::Unspecified {
             return Err("gives away a seat that is not free".into());
         }
-        let is_me = |me: &Identity| me.player == *player && me.cut_hash.0 == *joined.cut_hash;
+        let reservations = &self.rounds.settings().reservations;
+        if !reservations.iter().all(|it| respects(player, it)) {
+            return Err("breaks a reservation".into());
+        }
+        // A player who gives no name asks for the reserved one.
+        let is_reserved = reservations.iter().any(|it| it.seat == player.seat);
+        let unnamed = v1::Player { name: String::new(), ..player.clone() };
+        let is_me = |me: &Identity| {
+            (me.player == *player || is_reserved && me.player == unnamed)
+                && me.cut_hash.0 == *joined.cut_hash
+        };
         if self.stay == Stay::NotYet && self.me.as_ref().is_some_and(is_me) {
             self.stay = Stay::Seated;
         }
@@ -131,16 +150,44 @@ impl Seating {
         Ok(())
     }
 
+    fn remove(&mut self, removed: &v1::PlayerRemoved) -> Result<(), String> {
+        self.ensure_version_2()?;
+        if self.filled_at.is_some() {
+            return Err("removes a player from a full table".into());
+        }
+        let is_meant =
+            |it: &Occupant| (it.player.seat, it.joined_at) == (removed.seat, removed.join_sequence);
+        let index = self.occupants.iter().position(is_meant);
+        self.occupants.remove(index.ok_or("removes a player who does not sit there")?);
+        if self.own_seat() == Some(removed.seat) {
+            self.stay = Stay::Removed;
+        }
+        Ok(())
+    }
+
+    fn ensure_version_2(&self) -> Result<(), String> {
+        (self.rules_version >= 2).then_some(()).ok_or_else(|| "is not of rules version 1".into())
+    }
+
     fn act(&mut self, acted: &v1::SeatActed, sequence: u32, chain: &Chain) -> Result<(), String> {
         let occupant = self.occupants.iter_mut().find(|it| it.player.seat == acted.seat);
         let occupant = occupant.ok_or("is an action of an empty seat")?;
         let action = &acted.action.clone().unwrap_or_default();
         occupant.check_actor(acted, self.rounds.settings().turn_limit.is_some())?;
         occupant.check_signature(acted, sequence, self.marks, chain)?;
-        occupant.act(action, sequence, self.filled_at.is_some())?;
+        occupant.act(acted, sequence, self.filled_at.is_some())?;
         self.rounds.note_action(acted.seat(), action);
         if is_move(action) {
             self.marks.last_move = sequence;
+        }
+        if matches!(action.kind, Some(Kind::CallClock(_) | Kind::ComeBack(_))) {
+            self.ensure_version_2()?;
+        }
+        if let Some(Kind::CallClock(call)) = action.kind {
+            let called = self.occupants.iter_mut().find(|it| it.player.seat == call.seat);
+            let called = called.filter(|_| call.seat == self.turn && call.seat != acted.seat);
+            called.ok_or("calls the clock on a seat that is not another's on turn")?.is_called =
+                true;
         }
         if let Some(Kind::Leave(_)) = action.kind {
             if self.own_seat() == Some(acted.seat) {
@@ -189,5 +236,16 @@ impl Seating {
             }
             None => Ok(()),
         }
+    }
+}
+
+/// A person takes a reserved seat under its name and key, and nobody else takes those.
+fn respects(player: &v1::Player, reserved: &v1::Reservation) -> bool {
+    let (has_key, is_same_key) =
+        (!reserved.public_key.is_empty(), player.public_key == reserved.public_key);
+    if player.seat == reserved.seat && player.bot == 0 {
+        player.name == reserved.name && (is_same_key || !has_key)
+    } else {
+        player.name != reserved.name && !(is_same_key && has_key)
     }
 }

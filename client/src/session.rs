@@ -59,7 +59,11 @@ impl Session {
         let first = follower.next().await?;
         saved.receipt = first.receipt.clone();
         file.save(&saved, Durability::Likely).await?;
-        if follower.seating.has_left() {
+        if follower.seating.was_removed() {
+            // It would stand in the way of another join.
+            file.remove().await?;
+            return Err(removed());
+        } else if follower.seating.has_left() {
             return Err(left());
         }
         let (updates, inbox) = mpsc::unbounded_channel();
@@ -108,7 +112,7 @@ impl Session {
                 }
             }
         }
-        Ok(())
+        if self.follower.seating.was_removed() { Err(removed()) } else { Ok(()) }
     }
 
     fn is_done(&self) -> bool {
@@ -262,4 +266,8 @@ fn doubts_our_log(reason: Reason) -> bool {
 
 fn left() -> Error {
     Error::refused(Reason::NotAllowed, "this player has left the match")
+}
+
+fn removed() -> Error {
+    Error::refused(Reason::NotAllowed, "this player has been removed from the table")
 }

@@ -12,7 +12,7 @@ use tokio::{
     sync::{Mutex, watch},
     task::JoinSet,
 };
-use tonic::Status;
+use tonic::{Request, Status};
 
 use crate::{
     backend::{Upstream, authorized},
@@ -43,6 +43,9 @@ struct MatchCalls {
 pub(crate) struct Host {
     calls: MatchCalls,
     host_token: String,
+    invitations: Vec<v1::Invitation>,
+    /// Of the kit's seats, as they join.
+    tokens: Mutex<Vec<String>>,
     strategy: watch::Sender<Strategy>,
     opponents: Mutex<JoinSet<()>>,
 }
@@ -59,6 +62,8 @@ impl Host {
         Ok(Self {
             calls: MatchCalls { upstream, match_id: created.match_id.into() },
             host_token: created.host_token,
+            invitations: created.invitations,
+            tokens: Mutex::default(),
             strategy: watch::Sender::new(strategy),
             opponents: Mutex::default(),
         })
@@ -93,6 +98,26 @@ impl Host {
         self.calls.upstream.stub()?.abort_match(request).await.map(drop)
     }
 
+    /// Frees a seat.
+    pub(crate) async fn remove(&self, seat: Seat) -> Result<()> {
+        let stay = self.now().await?.view.seats.into_iter().find(|it| it.seat() == seat);
+        let v1::SeatState { seat, join_sequence, .. } = stay.unwrap_or_default();
+        let request =
+            v1::RemovePlayerRequest { match_id: self.match_id().into(), seat, join_sequence };
+        let removed =
+            self.calls.upstream.stub()?.remove_player(authorized(&self.host_token, request)).await;
+        removed.map(drop).context("cannot remove a player")
+    }
+
+    /// The opponent who joined last calls the clock on the seat on turn.
+    pub(crate) async fn call_clock(&self) -> Result<()> {
+        let (view, token) = (self.now().await?.view, self.tokens.lock().await.last().cloned());
+        let action =
+            v1::SeatAction { kind: Some(Kind::CallClock(v1::CallClock { seat: view.turn })) };
+        let called = self.calls.act(&token.unwrap_or_default(), view.sequence, action).await;
+        called.context("an opponent cannot call the clock")
+    }
+
     /// Changes how the opponents play.
     pub(crate) fn play(&self, strategy: Strategy) {
         self.strategy.send_replace(strategy);
@@ -120,8 +145,13 @@ impl Host {
             cut_hash,
             ..Default::default()
         };
+        let request = match self.invitations.iter().find(|it| it.seat() == seat) {
+            Some(invitation) => authorized(&invitation.token, request),
+            None => Request::new(request),
+        };
         let joined = self.calls.upstream.stub()?.join_match(request).await;
         let token = joined.with_context(|| format!("cannot seat {seat}"))?.into_inner().seat_token;
+        self.tokens.lock().await.push(token.clone());
         let (calls, own_token, mut strategy) =
             (self.calls.clone(), token.clone(), self.strategy.subscribe());
         self.opponents.lock().await.spawn(async move {

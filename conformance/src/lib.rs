@@ -81,12 +81,12 @@ async fn interruption() -> Result<u8> {
 async fn run_all(options: &Options, out: &mut dyn Write) -> Result<Outcome> {
     let mut report = Report::new(options.json, out);
     let mut failed_control = None;
-    for level in [1, 2] {
+    for level in [1, 2, 3] {
         let control = scenarios::control(level);
         let mut chosen = options.chosen(level);
         // A client that stops at everything would pass every lie, so the lies never go without
         // their control. At level 1 the control only saves time.
-        let needs_control = chosen.first().is_some_and(|first| level == 2 || first.is_control());
+        let needs_control = chosen.first().is_some_and(|first| level > 1 || first.is_control());
         if let Some(control) = control.filter(|_| needs_control) {
             chosen.retain(|it| !it.is_control());
             let result = judge(control, options, failed_control).await?;

@@ -16,11 +16,17 @@ pub(crate) struct Setup {
     /// North first: 8 cards each for Bauernheinrich, or 13 for one game of Hardenberg.
     pub(crate) hands: Option<[&'static str; 4]>,
     pub(crate) turn_limit_s: Option<i64>,
+    pub(crate) is_version_2: bool,
 }
 
 /// Bauernheinrich with a shuffled deal.
-pub(crate) const SHUFFLED: Setup =
-    Setup { seat: Seat::West, strategy: lay_any_card, hands: None, turn_limit_s: None };
+pub(crate) const SHUFFLED: Setup = Setup {
+    seat: Seat::West,
+    strategy: lay_any_card,
+    hands: None,
+    turn_limit_s: None,
+    is_version_2: false,
+};
 
 /// Three moves are made before the client's first.
 pub(crate) const NORTH_LEADS: Setup = Setup {
@@ -54,7 +60,7 @@ pub(crate) const FORCED_PASS: Setup = Setup {
         "8C QC TS KS 8H JH 8D JD 6C 7S 4S 6H 5D",
         "TC 9S JS KC 9D QH QD 5C 5S 7H 4H 7D 6D",
     ]),
-    turn_limit_s: None,
+    ..SHUFFLED
 };
 
 /// The same, but the client has a card for each of its first three turns, and then two aces alone.
@@ -73,6 +79,10 @@ impl Setup {
         Self { strategy, ..self }
     }
 
+    pub(crate) const fn in_version_2(self) -> Self {
+        Self { is_version_2: true, ..self }
+    }
+
     pub(crate) fn settings(&self) -> Result<v1::Settings> {
         let mut settings = v1::Settings {
             game: Some(Game::Bauernheinrich(v1::BauernheinrichRules {})),
@@ -82,6 +92,15 @@ impl Setup {
         settings.cut_limit.get_or_insert_default().seconds = 24 * 60 * 60;
         if let Some(seconds) = self.turn_limit_s {
             settings.turn_limit.get_or_insert_default().seconds = seconds;
+        }
+        if self.is_version_2 {
+            settings.call_limit.get_or_insert_default().seconds = 2;
+            let name = "Kit North".into();
+            settings.reservations.push(v1::Reservation {
+                seat: Seat::North.into(),
+                name,
+                public_key: Vec::new(),
+            });
         }
         let Some(hands) = self.hands else { return Ok(settings) };
         let mut deal = v1::Deal::default();

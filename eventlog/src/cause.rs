@@ -1,15 +1,12 @@
 //! The commands that an event can record, checked for form.
 
-use std::fmt;
-
-use ed25519_dalek::VerifyingKey;
-use stich_engine::{Action, Move, Rules, Seat};
+use stich_engine::{Action, Move, Seat};
 use stich_proto::{
     Hash, Rejection,
     v1::{self, Reason, match_aborted, match_event, seat_action::Kind},
 };
 
-use crate::{MatchId, Participant, RulesVersion, Sequence, Settings, TitleHolder, convert};
+use crate::{Participant, Sequence, convert};
 
 const LONGEST_NOTE: usize = 500;
 
@@ -19,6 +16,7 @@ pub enum Cause {
     Joined(Box<Joined>),
     Acted(Acted),
     Aborted(Aborted),
+    Removed(Removed),
 }
 
 impl Cause {
@@ -28,6 +26,7 @@ impl Cause {
             Some(Proto::Joined(it)) => Joined::from_proto(it).map(|it| Self::Joined(it.into())),
             Some(Proto::Acted(it)) => Acted::from_proto(it).map(Self::Acted),
             Some(Proto::Aborted(it)) => Aborted::from_proto(it).map(Self::Aborted),
+            Some(Proto::Removed(it)) => Removed::from_proto(it).map(Self::Removed),
             Some(Proto::Created(_)) => {
                 Err(Rejection::malformed("created", "only the first event creates the match"))
             }
@@ -40,90 +39,8 @@ impl Cause {
             Self::Joined(it) => match_event::Cause::Joined(it.to_proto()),
             Self::Acted(it) => match_event::Cause::Acted(it.to_proto()),
             Self::Aborted(it) => match_event::Cause::Aborted(it.to_proto()),
+            Self::Removed(it) => match_event::Cause::Removed(it.to_proto()),
         }
-    }
-}
-
-/// What the first event records.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Created {
-    pub match_id: MatchId,
-    pub settings: Settings,
-    pub rules_version: RulesVersion,
-    pub server_key: VerifyingKey,
-    pub commitment: Hash,
-    pub salt: Vec<u8>,
-    pub previous: Option<Previous>,
-}
-
-/// The tournament before a rematch.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Previous {
-    pub match_id: MatchId,
-    /// Of its last event.
-    pub hash: Hash,
-    pub title_holders: Vec<TitleHolder>,
-}
-
-impl Created {
-    pub fn from_proto(it: &v1::MatchCreated) -> Result<Self, Rejection> {
-        // Nothing else is looked at first: a newer version may mean something else by it.
-        let rules_version = RulesVersion::from_number(it.rules_version)?;
-        let settings = Settings::from_proto(it.settings.as_ref())?;
-        Ok(Self {
-            match_id: it.match_id.parse().map_err(|why| Rejection::malformed("match_id", why))?,
-            server_key: stich_proto::public_key(&it.server_key)
-                .map_err(|why| Rejection::malformed("server_key", why))?,
-            commitment: Hash(convert::bytes32(&it.commitment, "commitment")?),
-            salt: it.salt.clone(),
-            previous: Previous::from_proto(it, settings.rules)?,
-            settings,
-            rules_version,
-        })
-    }
-
-    pub fn title_holders(&self) -> &[TitleHolder] {
-        self.previous.as_ref().map_or(&[], |it| &it.title_holders)
-    }
-
-    pub(crate) fn to_proto(&self) -> v1::MatchCreated {
-        let previous = self.previous.as_ref();
-        v1::MatchCreated {
-            match_id: self.match_id.to_string(),
-            settings: Some(self.settings.to_proto()),
-            rules_version: self.rules_version.number(),
-            server_key: self.server_key.to_bytes().to_vec(),
-            commitment: self.commitment.to_vec(),
-            salt: self.salt.clone(),
-            previous_match_id: previous.map(|it| it.match_id.to_string()).unwrap_or_default(),
-            previous_match_hash: previous.map(|it| it.hash.to_vec()).unwrap_or_default(),
-            title_holders: self.title_holders().iter().map(TitleHolder::to_proto).collect(),
-        }
-    }
-}
-
-impl Previous {
-    fn from_proto(it: &v1::MatchCreated, rules: Rules) -> Result<Option<Self>, Rejection> {
-        let bad = |problem: &dyn fmt::Display| Rejection::malformed("previous_match_id", problem);
-        if it.previous_match_id.is_empty() {
-            let inherits = !it.previous_match_hash.is_empty() || !it.title_holders.is_empty();
-            return if inherits { Err(bad(&"is missing for a rematch")) } else { Ok(None) };
-        }
-        if !rules.has_title() {
-            return Err(bad(&format_args!("{} has no title to inherit", rules.name())));
-        }
-        if it.previous_match_id == it.match_id {
-            return Err(bad(&"a match cannot follow itself"));
-        }
-        if it.title_holders.len() > 4 {
-            return Err(Rejection::malformed("title_holders", "are more than four"));
-        }
-        let holders = it.title_holders.iter().map(TitleHolder::from_proto);
-        Ok(Some(Self {
-            match_id: it.previous_match_id.parse().map_err(|why| bad(&why))?,
-            hash: Hash(convert::bytes32(&it.previous_match_hash, "previous_match_hash")?),
-            title_holders: holders.collect::<Result<_, _>>()?,
-        }))
     }
 }
 
@@ -156,6 +73,30 @@ impl Joined {
     }
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Removed {
+    pub seat: Seat,
+    /// Which of the seat's players is meant.
+    pub joined_at: Sequence,
+    /// Else by the host.
+    pub by_operator: bool,
+}
+
+impl Removed {
+    pub fn from_proto(it: &v1::PlayerRemoved) -> Result<Self, Rejection> {
+        let seat = convert::seat(it.seat, "seat")?;
+        if it.join_sequence == 0 {
+            return Err(Rejection::malformed("join_sequence", "is required: see the view's seats"));
+        }
+        Ok(Self { seat, joined_at: Sequence(it.join_sequence), by_operator: it.by_operator })
+    }
+
+    fn to_proto(self) -> v1::PlayerRemoved {
+        let (seat, join_sequence) = (convert::seat_number(self.seat), self.joined_at.0);
+        v1::PlayerRemoved { seat, join_sequence, by_operator: self.by_operator }
+    }
+}
+
 /// Who chose an action.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Actor {
@@ -170,6 +111,9 @@ pub enum SeatAction {
     Game(Action),
     Cut([u8; 32]),
     Leave,
+    /// On that seat.
+    CallClock(Seat),
+    ComeBack,
 }
 
 impl SeatAction {
@@ -185,6 +129,10 @@ impl SeatAction {
             Some(Kind::RequestEnd(_)) => Self::Game(Action::RequestEnd),
             Some(Kind::Cut(it)) => Self::Cut(convert::bytes32(&it.entropy, "action.cut.entropy")?),
             Some(Kind::Leave(_)) => Self::Leave,
+            Some(Kind::CallClock(it)) => {
+                Self::CallClock(convert::seat(it.seat, "action.call_clock.seat")?)
+            }
+            Some(Kind::ComeBack(_)) => Self::ComeBack,
             None => return Err(Rejection::malformed("action", "is required")),
         })
     }
@@ -194,8 +142,16 @@ impl SeatAction {
             Self::Game(action) => return convert::action_to_proto(action),
             Self::Cut(entropy) => Kind::Cut(v1::Cut { entropy: entropy.to_vec() }),
             Self::Leave => Kind::Leave(v1::Leave {}),
+            Self::CallClock(on) => {
+                Kind::CallClock(v1::CallClock { seat: convert::seat_number(on) })
+            }
+            Self::ComeBack => Kind::ComeBack(v1::ComeBack {}),
         };
         v1::SeatAction { kind: Some(kind) }
+    }
+
+    pub fn is_move(self) -> bool {
+        matches!(self, Self::Game(Action::Move(_)))
     }
 }
 
@@ -286,7 +242,7 @@ impl Aborted {
         }
     }
 
-    fn from_proto(it: &v1::MatchAborted) -> Result<Self, Rejection> {
+    pub fn from_proto(it: &v1::MatchAborted) -> Result<Self, Rejection> {
         let cause = match it.cause.try_into() {
             Ok(match_aborted::Cause::Host) => AbortCause::Host,
             Ok(match_aborted::Cause::Operator) => AbortCause::Operator,

@@ -1,5 +1,6 @@
 //! Between the engine's types and protobuf's. What comes in is checked here, once.
 
+use ed25519_dalek::VerifyingKey;
 use stich_engine::{
     Action, Bot, Card, CardSet, Deal, Ending, FinishedTrick, Hands, MatchResult, Move, Outcome,
     PerSeat, Rank, Rules, Seat, Standing, Suit, Trick, hardenberg::Contract,
@@ -65,6 +66,16 @@ pub fn deal(rules: Rules, deal: &v1::Deal, field: &str) -> Result<Deal, Rejectio
         }
     }
     Deal::new(rules, hands).map_err(|error| bad(error.to_string()))
+}
+
+/// Reads a player's public key, which may be empty.
+pub fn optional_key(bytes: &[u8], field: &str) -> Result<Option<VerifyingKey>, Rejection> {
+    let key = (!bytes.is_empty()).then(|| stich_proto::public_key(bytes));
+    key.transpose().map_err(|error| Rejection::malformed(field, error))
+}
+
+pub(crate) fn optional_key_to_proto(key: Option<VerifyingKey>) -> Vec<u8> {
+    key.map(|key| key.to_bytes().to_vec()).unwrap_or_default()
 }
 
 /// Reads 32 bytes.

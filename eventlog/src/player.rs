@@ -48,13 +48,12 @@ pub struct Participant {
 
 impl Participant {
     pub fn from_proto(it: &v1::Player) -> Result<Self, Rejection> {
-        let key = (!it.public_key.is_empty()).then(|| stich_proto::public_key(&it.public_key));
         Ok(Self {
             seat: convert::seat(it.seat, "seat")?,
             name: Name::new(&it.name, "name")?,
             honorific: honorific(it.honorific, "honorific")?,
             bot: convert::optional_bot(it.bot, "bot")?,
-            key: key.transpose().map_err(|error| Rejection::malformed("public_key", error))?,
+            key: convert::optional_key(&it.public_key, "public_key")?,
         })
     }
 
@@ -64,7 +63,7 @@ impl Participant {
             name: self.name.0.clone(),
             honorific: self.honorific.into(),
             bot: convert::bot_to_proto(self.bot).into(),
-            public_key: self.key.map(|key| key.to_bytes().to_vec()).unwrap_or_default(),
+            public_key: convert::optional_key_to_proto(self.key),
         }
     }
 }

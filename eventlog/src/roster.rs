@@ -8,7 +8,7 @@ use stich_proto::{
     v1::{self, Reason},
 };
 
-use crate::{Joined, Participant, Sequence, convert};
+use crate::{Joined, Participant, Removed, Sequence, convert};
 
 /// One player's stay in one seat.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -19,7 +19,9 @@ pub struct Occupant {
     pub join_hash: Hash,
     /// The cut, once it is revealed.
     pub entropy: Option<[u8; 32]>,
+    /// Or was removed.
     pub left_at: Option<Sequence>,
+    pub was_removed: bool,
 }
 
 impl Occupant {
@@ -40,8 +42,9 @@ impl Occupant {
 #[derive(Debug, Clone, Default)]
 pub struct Roster {
     seated: PerSeat<Option<Occupant>>,
-    /// Those who left before the table was full, and so freed their seats.
+    /// Those who left, or were removed, before the table was full, and so freed their seats.
     gone: Option<Arc<Gone>>,
+    removals: PerSeat<u32>,
 }
 
 /// A list whose tail is shared. Every join and leave clones the roster, so copying those who are
@@ -76,6 +79,16 @@ impl Roster {
     pub fn everyone(&self) -> impl Iterator<Item = &Occupant> {
         let gone = std::iter::successors(self.gone.as_deref(), |it| it.earlier.as_deref());
         self.seated().chain(gone.map(|it| &it.occupant))
+    }
+
+    /// The seats of those who are no bots and have not left.
+    pub fn people(&self) -> SeatSet {
+        self.seated.seats_where(|it| it.as_ref().is_some_and(|it| it.bot().is_none()))
+    }
+
+    /// How many players have been removed from this seat.
+    pub fn removals(&self, seat: Seat) -> u32 {
+        self.removals[seat]
     }
 
     pub fn free_seats(&self) -> SeatSet {
@@ -129,6 +142,7 @@ impl Roster {
             join_hash: Hash::default(),
             entropy: None,
             left_at: None,
+            was_removed: false,
         });
         Ok(())
     }
@@ -148,6 +162,24 @@ impl Roster {
             return Err(Rejection::new(Reason::CutDoesNotFit, message));
         }
         occupant.entropy = Some(entropy);
+        Ok(())
+    }
+
+    pub(crate) fn remove(&mut self, it: &Removed, at: Sequence) -> Result<(), Rejection> {
+        let Removed { seat, joined_at, .. } = *it;
+        // The server may have seen cuts, and must not get a second try at the same secrets.
+        if self.is_full() {
+            let message = "nobody is removed once the table is full";
+            return Err(Rejection::new(Reason::ActionNotAvailable, message));
+        }
+        let Some(occupant) = self.seated[seat].as_mut().filter(|it| it.joined_at == joined_at)
+        else {
+            let message = format!("nobody who joined in event {joined_at} sits at {seat}");
+            return Err(Rejection::new(Reason::Stale, message));
+        };
+        occupant.was_removed = true;
+        self.removals[seat] += 1;
+        self.leave(seat, at);
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use std::{ops::RangeInclusive, time::Duration};
 
 use stich_engine::{
-    Deal, Rules,
+    Deal, Rules, Seat,
     hardenberg::{HouseRules, MOST_GAMES},
 };
 use stich_proto::{
@@ -11,10 +11,12 @@ use stich_proto::{
     v1::{self, settings::Game},
 };
 
-use crate::{RulesVersion, convert};
+use crate::{Reservation, RulesVersion, convert};
 
 const WEEK: Duration = Duration::from_secs(7 * 24 * 3600);
 const DEFAULT_CUT_LIMIT: Duration = Duration::from_secs(120);
+const DEFAULT_CALL_LIMIT: Duration = Duration::from_secs(60);
+const DEFAULT_AWAY_LIMIT: Duration = Duration::from_secs(2);
 const MOST_OPEN_DEALS: usize = 20;
 
 /// `v1::Settings`, checked.
@@ -27,6 +29,9 @@ pub struct Settings {
     pub open_deals: Vec<Deal>,
     pub invite_only: bool,
     pub cut_limit: Option<Duration>,
+    pub reservations: Vec<Reservation>,
+    pub call_limit: Option<Duration>,
+    pub away_limit: Option<Duration>,
 }
 
 impl Settings {
@@ -40,6 +45,9 @@ impl Settings {
             open_deals: Vec::new(),
             invite_only: false,
             cut_limit: None,
+            reservations: Vec::new(),
+            call_limit: None,
+            away_limit: None,
         }
     }
 
@@ -55,15 +63,12 @@ impl Settings {
             convert::deal(rules, deal, &format!("settings.open_deals[{index}]"))
         });
         let (tenth, second) = (Duration::from_millis(100), Duration::from_secs(1));
+        let for_a_move =
+            |given, field| duration(given, field, tenth..=WEEK, "0.1 seconds to 7 days");
         Ok(Self {
             rules,
             listed: it.listed,
-            turn_limit: duration(
-                it.turn_limit,
-                "turn_limit",
-                tenth..=WEEK,
-                "0.1 seconds to 7 days",
-            )?,
+            turn_limit: for_a_move(it.turn_limit, "turn_limit")?,
             bot_delay: duration(
                 it.bot_delay,
                 "bot_delay",
@@ -73,6 +78,9 @@ impl Settings {
             open_deals: open_deals.collect::<Result<_, _>>()?,
             invite_only: it.invite_only,
             cut_limit: duration(it.cut_limit, "cut_limit", second..=WEEK, "1 second to 7 days")?,
+            reservations: Reservation::all_from_proto(&it.reservations)?,
+            call_limit: for_a_move(it.call_limit, "call_limit")?,
+            away_limit: for_a_move(it.away_limit, "away_limit")?,
         })
     }
 
@@ -102,13 +110,35 @@ impl Settings {
             open_deals: Vec::new(),
             invite_only: self.invite_only,
             cut_limit: duration(self.cut_limit),
+            reservations: self.reservations.iter().map(Reservation::to_proto).collect(),
+            call_limit: duration(self.call_limit),
+            away_limit: duration(self.away_limit),
         }
     }
 
     /// The version for a new match: the lowest that has these settings, so that as many programs
     /// as possible can follow it.
     pub fn lowest_version(&self) -> RulesVersion {
-        RulesVersion::V1
+        let has_limits = self.call_limit.or(self.away_limit).is_some();
+        if has_limits || !self.reservations.is_empty() {
+            RulesVersion::V2
+        } else {
+            RulesVersion::V1
+        }
+    }
+
+    pub fn reservation(&self, seat: Seat) -> Option<&Reservation> {
+        self.reservations.iter().find(|it| it.seat == seat)
+    }
+
+    /// The time for a move once the clock is called.
+    pub fn time_when_called(&self) -> Duration {
+        self.call_limit.unwrap_or(DEFAULT_CALL_LIMIT)
+    }
+
+    /// The time for a move of a seat that is away.
+    pub fn time_when_away(&self) -> Duration {
+        self.away_limit.unwrap_or(DEFAULT_AWAY_LIMIT)
     }
 
     /// The time for the cuts.

@@ -7,11 +7,13 @@ use stich_proto::{Rejection, v1::Reason};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum RulesVersion {
     V1 = 1,
+    /// Seats for people: reserving, removing, calling the clock, being away, the shared rematch.
+    V2 = 2,
 }
 
 impl RulesVersion {
     /// The oldest first.
-    pub const ALL: &[Self] = &[Self::V1];
+    pub const ALL: &[Self] = &[Self::V1, Self::V2];
 
     pub fn from_number(number: u32) -> Result<Self, Rejection> {
         let known = Self::ALL.iter().copied().find(|it| it.number() == number);
@@ -25,6 +27,15 @@ impl RulesVersion {
                 Rejection::new(Reason::VersionUnknown, message)
             }
         })
+    }
+
+    /// Refuses what version 1 does not have.
+    pub(crate) fn require_v2(self, what: &str) -> Result<(), Rejection> {
+        if self >= Self::V2 {
+            return Ok(());
+        }
+        let message = format!("{what} takes rules version 2, and this match has version 1");
+        Err(Rejection::new(Reason::ActionNotAvailable, message))
     }
 
     pub fn number(self) -> u32 {

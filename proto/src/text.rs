@@ -98,8 +98,8 @@ impl FromStr for v1::Card {
     }
 }
 
-/// The action as it is signed: `7H`, `pass`, `take`, `challenge E`, `request-end`, `leave`, or
-/// `cut` and the entropy in hex.
+/// The action as it is signed: `7H`, `pass`, `take`, `challenge E`, `request-end`, `leave`,
+/// `call-clock E`, `come-back`, or `cut` and the entropy in hex.
 impl fmt::Display for v1::SeatAction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.kind {
@@ -110,6 +110,8 @@ impl fmt::Display for v1::SeatAction {
             Some(Kind::RequestEnd(_)) => f.write_str("request-end"),
             Some(Kind::Cut(cut)) => write!(f, "cut {}", HEXLOWER.encode(&cut.entropy)),
             Some(Kind::Leave(_)) => f.write_str("leave"),
+            Some(Kind::CallClock(it)) => write!(f, "call-clock {}", it.seat().letter()),
+            Some(Kind::ComeBack(_)) => f.write_str("come-back"),
             None => f.write_str("?"),
         }
     }
@@ -132,6 +134,10 @@ impl FromStr for v1::SeatAction {
             ["challenge", seat] => {
                 Kind::Challenge(v1::Challenge { seat: seat.parse::<v1::Seat>()?.into() })
             }
+            ["call-clock", seat] => {
+                Kind::CallClock(v1::CallClock { seat: seat.parse::<v1::Seat>()?.into() })
+            }
+            ["come-back"] => Kind::ComeBack(v1::ComeBack {}),
             ["cut", hex] => Kind::Cut(v1::Cut {
                 entropy: HEXLOWER.decode(hex.as_bytes()).map_err(|_| unknown())?,
             }),

@@ -57,6 +57,7 @@ fn rfc3339(time: Time) -> String {
 fn status(report: &Report) -> &'static str {
     match report.result {
         _ if !report.findings.is_empty() => "invalid",
+        _ if report.is_deleted() => "deleted",
         _ if report.is_aborted() => "aborted",
         Some(_) => "over",
         None if report.round == 0 => "waiting",

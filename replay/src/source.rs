@@ -13,7 +13,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use stich_audit::{Content, Evidence, Match, Report, Unjudged};
 use stich_eventlog::{MatchId, record::SIZE_LIMIT};
-use stich_store::{DataFolder, OpenError};
+use stich_store::{DataFolder, OpenError, StoreError};
 use stich_story::prose;
 
 /// Audits a file that holds one match. An error means that it could not be judged.
@@ -117,8 +117,11 @@ impl Entry {
             Self::File(path) => read(path),
             Self::Read(_, matches) => Ok(matches.clone()),
             Self::Stored(store, id) => {
-                let record = store.1.record(*id).with_context(|| self.name())?;
-                Ok(vec![(self.name(), Content::Record(record))])
+                let content = match store.1.record(*id) {
+                    Err(StoreError::Deleted(stub)) => Content::Stub(stub),
+                    record => Content::Record(record.with_context(|| self.name())?),
+                };
+                Ok(vec![(self.name(), content)])
             }
             Self::Unreadable(why) => bail!("{why}"),
         }
@@ -224,7 +227,7 @@ impl Found {
             let (path, kind) = (item.path(), item.file_type().ok());
             let is_file = kind.is_some_and(|it| it.is_file()) || path.is_file();
             let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-            let is_named_so = extension == "stich" || extension == "txt";
+            let is_named_so = ["stich", "stub", "txt"].iter().any(|it| extension == *it);
             if item.file_name().as_encoded_bytes().starts_with(b".") {
                 self.passed_over.push(path);
             } else if kind.is_some_and(|it| it.is_dir()) {

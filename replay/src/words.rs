@@ -20,6 +20,7 @@ pub(crate) fn title(loaded: &Match) -> String {
     let (name, seal) = (loaded.rules.name(), loaded.report.seal.as_ref());
     match seal.and_then(|it| it.match_id.zip(it.created_at)) {
         Some((id, created)) => format!("{name} match {id}, {}", time(created)),
+        None if seal.is_some() => format!("{name}, from a record"),
         None => format!("{name}, from a transcript"),
     }
 }

@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Parser, Subcommand, ValueEnum};
 use data_encoding::HEXLOWER;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -48,17 +48,19 @@ enum Command {
     Token,
     /// Adds a key that signs new matches from the next start, and revokes the operator's token
     NewKey,
-    /// Copies every match of a store that is not being served into DIR, as records
+    /// Copies every match of a store that is not being served into DIR, as records and stubs
     Export { dir: PathBuf },
     /// Audits records, and loads them into a store that is not being served
     Import {
-        /// Records, or folders of them
+        /// Records, stubs, or folders of them
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
         /// Let unfinished matches carry on. Only where nothing was played since they were copied
         #[arg(long)]
         resume: bool,
     },
+    /// Rewrites a data folder that is not being served, so that no file keeps a deleted match's bytes
+    Erase,
 }
 
 pub fn main() -> ExitCode {
@@ -95,6 +97,15 @@ async fn run(cli: Cli) -> Result<ExitCode> {
             let key = key_file::add_key(&storage.key_path())?.current.public();
             let key = HEXLOWER.encode(key.as_bytes());
             writeln!(io::stdout(), "From the next start, new matches are signed by {key}")?;
+        }
+        Some(Command::Erase) => {
+            ensure!(storage.store.is_none(), "PostgreSQL erases by `VACUUM FULL`: see the manual");
+            stich_store::erase(&storage.data)?;
+            writeln!(
+                io::stdout(),
+                "{} holds nothing of deleted matches but their stubs",
+                storage.data.display()
+            )?;
         }
         Some(Command::Export { dir }) => return transfer::export(storage, &dir).await,
         Some(Command::Import { files, resume }) => {

@@ -58,6 +58,10 @@ pub struct Config {
     #[arg(long, env = "STICH_OPERATOR_ONLY", value_parser = BoolishValueParser::new())]
     pub operator_only: bool,
 
+    /// Delete each match once it has been over for this long, as in 90days [default: never]
+    #[arg(long, env = "STICH_KEEP", value_name = "TIME", value_parser = duration)]
+    pub keep: Option<Duration>,
+
     /// Serve Prometheus metrics on this address, at /metrics
     #[arg(long, env = "STICH_METRICS_LISTEN", value_name = "ADDR", value_parser = address)]
     pub metrics_listen: Option<SocketAddr>,
@@ -77,6 +81,7 @@ impl Config {
             allow_origin: Vec::new(),
             trusted_proxy: Vec::new(),
             operator_only: false,
+            keep: None,
             metrics_listen: None,
             limits: Limits::default(),
         }
@@ -167,8 +172,8 @@ pub struct Limits {
     #[arg(long, env = "STICH_CALL_TIMEOUT", value_name = "TIME", default_value = "10s", value_parser = duration)]
     pub call_timeout: Duration,
 
-    /// Abort a match in which no player has acted for this long, or for twice its turn or cut limit
-    /// if that is longer
+    /// Abort a match in which no player has acted for this long, or for twice its turn, call or
+    /// cut limit if that is longer
     #[arg(long, env = "STICH_IDLE_LIMIT", value_name = "TIME", default_value = "1day", value_parser = duration)]
     pub idle_limit: Duration,
 }

@@ -8,7 +8,7 @@ use ed25519_dalek::{Signature, SignatureError, Signer, SigningKey, VerifyingKey}
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::{Digest, Sha256};
 use stich_engine::Rules;
-use stich_eventlog::{Created, MatchId, SecretChain, Sequence};
+use stich_eventlog::{BadStub, Created, Event, MatchId, MatchState, SecretChain, Sequence, Stub};
 use stich_proto::{Hash, Rejection, v1};
 use uuid::Uuid;
 
@@ -42,9 +42,12 @@ impl ServerKey {
 
     /// The same request gives the same match.
     pub(crate) fn match_id(&self, request: Uuid) -> MatchId {
-        let hash = self.derive("match id", &[request.as_bytes()]);
-        MatchId::from_bits(std::array::from_fn(|index| hash[index]))
+        id_from(self.derive("match id", &[request.as_bytes()]))
     }
+}
+
+fn id_from(hash: [u8; 32]) -> MatchId {
+    MatchId::from_bits(std::array::from_fn(|index| hash[index]))
 }
 
 /// AWS-LC makes the same signatures as dalek, in a third of the time.
@@ -101,6 +104,16 @@ impl MatchKeys {
 
     pub(crate) fn derive(&self, label: &str, detail: &[u8]) -> [u8; 32] {
         self.key.derive(label, &[&self.root, detail])
+    }
+
+    /// `attempt` counts from 0.
+    pub(crate) fn rematch_id(&self, attempt: u32) -> MatchId {
+        id_from(self.derive("rematch id", &attempt.to_be_bytes()))
+    }
+
+    /// For a match that is over, and its last event.
+    pub(crate) fn stub(&self, state: &MatchState, last: &Event) -> Result<Stub, BadStub> {
+        Stub::of(state, last, self.receipt(state.sequence(), &state.hash()), &*self.key)
     }
 
     pub(crate) fn receipt(&self, sequence: Sequence, hash: &Hash) -> v1::Receipt {

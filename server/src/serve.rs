@@ -3,6 +3,7 @@
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 use anyhow::Result;
+use futures_util::future::OptionFuture;
 use stich_proto::v1::{
     match_service_server,
     replay_service_server::{self, ReplayServiceServer},
@@ -103,8 +104,12 @@ impl Server {
                 tracing::error!(%error, "the listener has failed");
             }
         });
-        let background =
-            tokio::spawn(background(matches.clone(), health.clone(), metrics_listener));
+        let background = tokio::spawn(background(
+            matches.clone(),
+            health.clone(),
+            metrics_listener,
+            config.keep,
+        ));
         let (serving, background) =
             (AbortOnDropHandle::new(serving), AbortOnDropHandle::new(background));
         Ok(Self { address, metrics_address, matches, health, stop_accepting, serving, background })
@@ -134,7 +139,12 @@ impl Server {
     }
 }
 
-async fn background(matches: Arc<Matches>, health: HealthReporter, metrics: Option<TcpListener>) {
+async fn background(
+    matches: Arc<Matches>,
+    health: HealthReporter,
+    metrics: Option<TcpListener>,
+    keep: Option<Duration>,
+) {
     let serve_metrics = async {
         if let Some(listener) = metrics {
             metrics::serve(listener, matches.clone()).await;
@@ -150,7 +160,8 @@ async fn background(matches: Arc<Matches>, health: HealthReporter, metrics: Opti
             }
         }
     };
-    tokio::join!(matches.clone().keep_up(), serve_metrics, report_health);
+    let delete_old = OptionFuture::from(keep.map(|time| matches.clone().keep_for(time)));
+    tokio::join!(matches.clone().keep_up(), serve_metrics, report_health, delete_old);
 }
 
 async fn set_health(health: &HealthReporter, is_serving: bool) {

@@ -29,6 +29,13 @@ impl Service {
         Bearer::of(request.metadata())
     }
 
+    async fn ensure_operator(&self, bearer: Bearer) -> Result<(), Rejection> {
+        match self.matches.role_of(bearer).await? {
+            Role::Operator => Ok(()),
+            role => Err(role.is_not("the operator's token")),
+        }
+    }
+
     /// Counts a create or a join against the caller's address.
     fn admit<T>(&self, request: &Request<T>, bearer: &Bearer) -> Result<(), Rejection> {
         let is_operator = bearer.claims_a_role()
@@ -48,6 +55,7 @@ pub(crate) fn match_id(text: &str) -> Result<MatchId, Rejection> {
 #[tonic::async_trait]
 impl MatchService for Service {
     type WatchStream = BoxStream<'static, Result<wire::WatchResponse, Status>>;
+    type WatchResultsStream = BoxStream<'static, Result<v1::WatchResultsResponse, Status>>;
     type ExportRecordStream = BoxStream<'static, Result<v1::ExportRecordResponse, Status>>;
 
     async fn create_match(
@@ -56,9 +64,10 @@ impl MatchService for Service {
     ) -> Answer<v1::CreateMatchResponse> {
         let bearer = self.bearer(&request)?;
         self.admit(&request, &bearer)?;
-        let role = self.matches.role_of(bearer).await?;
-        if self.operator_only && role != Role::Operator {
-            return Err(role.is_not("the operator's token").into());
+        if self.operator_only {
+            self.ensure_operator(bearer).await?;
+        } else {
+            self.matches.role_of(bearer).await?;
         }
         let language = language::of(&request);
         Ok(self.matches.create(request.into_inner(), language).await?.into())
@@ -79,6 +88,24 @@ impl MatchService for Service {
         let language = language::of(&request);
         let view = self.matches.add_bot(id, bearer, request.into_inner().bot, language).await?;
         Ok(v1::AddBotResponse { view: Some(view) }.into())
+    }
+
+    async fn remove_player(
+        &self,
+        request: Request<v1::RemovePlayerRequest>,
+    ) -> Answer<v1::RemovePlayerResponse> {
+        let (bearer, id) = (self.bearer(&request)?, match_id(&request.get_ref().match_id)?);
+        Ok(self.matches.remove(id, bearer, request.get_ref(), language::of(&request)).await?.into())
+    }
+
+    async fn open_rematch(
+        &self,
+        request: Request<v1::OpenRematchRequest>,
+    ) -> Answer<v1::OpenRematchResponse> {
+        let (bearer, id) = (self.bearer(&request)?, match_id(&request.get_ref().match_id)?);
+        self.admit(&request, &bearer)?;
+        let language = language::of(&request);
+        Ok(self.matches.open_rematch(id, bearer, self.operator_only, language).await?.into())
     }
 
     async fn act(&self, request: Request<v1::ActRequest>) -> Answer<wire::ActResponse> {
@@ -104,8 +131,9 @@ impl MatchService for Service {
     async fn poll(&self, request: Request<v1::PollRequest>) -> Answer<wire::WatchResponse> {
         let (bearer, id) = (self.bearer(&request)?, match_id(&request.get_ref().match_id)?);
         let language = language::of(&request);
-        let v1::PollRequest { match_id, after, include_encoded } = request.into_inner();
-        let request = v1::WatchRequest { match_id, after, include_encoded };
+        let v1::PollRequest { match_id, after, include_encoded, rules_version } =
+            request.into_inner();
+        let request = v1::WatchRequest { match_id, after, include_encoded, rules_version };
         Ok(self.matches.poll(id, bearer, request, language).await?.into())
     }
 
@@ -141,6 +169,23 @@ impl MatchService for Service {
         let language = language::of(&request);
         let view = self.matches.abort(id, bearer, &request.into_inner().note, language).await?;
         Ok(v1::AbortMatchResponse { view: Some(view) }.into())
+    }
+
+    async fn watch_results(
+        &self,
+        request: Request<v1::WatchResultsRequest>,
+    ) -> Answer<Self::WatchResultsStream> {
+        self.ensure_operator(self.bearer(&request)?).await?;
+        Ok(self.matches.results(request.into_inner()).await?.into())
+    }
+
+    async fn delete_match(
+        &self,
+        request: Request<v1::DeleteMatchRequest>,
+    ) -> Answer<v1::DeleteMatchResponse> {
+        let (bearer, id) = (self.bearer(&request)?, match_id(&request.get_ref().match_id)?);
+        self.ensure_operator(bearer).await?;
+        Ok(v1::DeleteMatchResponse { stub: self.matches.delete(id).await?.file().to_vec() }.into())
     }
 
     async fn get_server_info(

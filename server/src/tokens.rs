@@ -5,8 +5,11 @@
 
 use data_encoding::HEXLOWER;
 use stich_engine::Seat;
-use stich_eventlog::{MatchId, MatchState, Occupant, Sequence};
-use stich_proto::{Rejection, v1::Reason};
+use stich_eventlog::{MatchId, MatchState, Occupant, Sequence, convert};
+use stich_proto::{
+    Rejection,
+    v1::{self, Reason},
+};
 use subtle::ConstantTimeEq;
 use tonic::metadata::MetadataMap;
 
@@ -129,7 +132,7 @@ impl Bearer {
         match self.claim {
             Role::Spectator | Role::Operator => self.verify_alone(ring),
             Role::Host => self.verify_mac(Some(host_mac(keys))),
-            Role::Invited(seat) => self.verify_mac(Some(invitation_mac(keys, seat))),
+            Role::Invited(seat) => self.verify_mac(Some(invitation_mac(keys, state, seat))),
             Role::Player(_) => {
                 self.verify_mac(self.claim.occupant(state).map(|it| seat_mac(keys, it)))
             }
@@ -153,8 +156,17 @@ pub(crate) fn host_token(keys: &MatchKeys) -> String {
     format!("host.{}.{}", keys.id(), hex(host_mac(keys)))
 }
 
-pub(crate) fn invitation_token(keys: &MatchKeys, seat: Seat) -> String {
-    format!("invite.{}.{}.{}", keys.id(), seat.letter(), hex(invitation_mac(keys, seat)))
+pub(crate) fn invitation(keys: &MatchKeys, state: &MatchState, seat: Seat) -> v1::Invitation {
+    let mac = hex(invitation_mac(keys, state, seat));
+    let token = format!("invite.{}.{}.{mac}", keys.id(), seat.letter());
+    v1::Invitation { seat: convert::seat_number(seat), token }
+}
+
+/// For the seats that take one.
+pub(crate) fn invitations(keys: &MatchKeys, state: &MatchState) -> Vec<v1::Invitation> {
+    let settings = state.settings();
+    let takes_one = |&seat: &Seat| settings.invite_only || settings.reservation(seat).is_some();
+    Seat::ALL.into_iter().filter(takes_one).map(|seat| invitation(keys, state, seat)).collect()
 }
 
 pub(crate) fn seat_token(keys: &MatchKeys, occupant: &Occupant) -> String {
@@ -170,8 +182,13 @@ fn host_mac(keys: &MatchKeys) -> [u8; 32] {
     keys.derive("host token", &[])
 }
 
-fn invitation_mac(keys: &MatchKeys, seat: Seat) -> [u8; 32] {
-    keys.derive("invitation", &[seat.letter() as u8])
+/// Each removal replaces it, since whoever was removed may have had it.
+fn invitation_mac(keys: &MatchKeys, state: &MatchState, seat: Seat) -> [u8; 32] {
+    let letter = [seat.letter() as u8];
+    match state.roster().removals(seat) {
+        0 => keys.derive("invitation", &letter),
+        removals => keys.derive("invitation", &[&letter[..], &removals.to_be_bytes()].concat()),
+    }
 }
 
 fn seat_mac(keys: &MatchKeys, occupant: &Occupant) -> [u8; 32] {

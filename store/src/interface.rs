@@ -4,11 +4,11 @@ use std::time::SystemTime;
 
 use async_trait::async_trait;
 use bytes::Bytes;
-use stich_eventlog::{MatchId, Sequence, Time};
+use stich_eventlog::{MatchId, Sequence, Stub, Time};
 use stich_proto::v1;
 use tokio::sync::mpsc;
 
-use crate::{Append, ListQuery, Listing, StoreError};
+use crate::{Append, Ended, FeedPlace, ListQuery, Listing, StoreError};
 
 /// Whatever a store returns is durable.
 #[async_trait]
@@ -16,7 +16,11 @@ pub trait Store: Send + Sync + 'static {
     /// Returns once the events are on the device. Appends of many matches share one flush.
     async fn append(&self, append: Append) -> Result<(), StoreError>;
 
-    /// The receipt for a log's last event; `None` for a match that the store does not have.
+    /// Puts each stub in place of all that the store has of its match, if anything. The match then
+    /// takes no append, and reading it gives [`StoreError::Deleted`].
+    async fn delete(&self, stubs: Vec<Stub>) -> Result<(), StoreError>;
+
+    /// The receipt for a log's last event; `None` for a match that the store has never had.
     async fn head(&self, id: MatchId) -> Result<Option<v1::Receipt>, StoreError>;
 
     /// Exactly the events from `after + 1` to `through`, which must not be past the head.
@@ -30,7 +34,14 @@ pub trait Store: Send + Sync + 'static {
     /// Costs the page, not the store.
     async fn list(&self, query: ListQuery) -> Result<Vec<Listing>, StoreError>;
 
-    /// Every match, in the order of their ids.
+    /// The entries from this place on, or from the first. `limit` is at least 1.
+    async fn feed(
+        &self,
+        from: Option<FeedPlace>,
+        limit: usize,
+    ) -> Result<Vec<(FeedPlace, Ended)>, StoreError>;
+
+    /// Every match, deleted or not, in the order of their ids.
     async fn match_ids(&self) -> Result<Vec<MatchId>, StoreError>;
 
     /// Records these as the public keys of the store's server, unless it has others on record.

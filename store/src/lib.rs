@@ -1,4 +1,4 @@
-//! Where logs are kept. A store has one write, and knows nothing of games.
+//! Where logs are kept. A store appends to a log or deletes it, and knows nothing of games.
 //!
 //! | Feature | Gives | Needs |
 //! |---|---|---|
@@ -16,6 +16,7 @@
 
 mod append;
 mod error;
+mod feed;
 #[cfg(feature = "serve")]
 mod interface;
 mod listing;
@@ -28,11 +29,12 @@ pub use self::postgres::{PostgresError, PostgresStore};
 pub use self::{
     append::Append,
     error::StoreError,
+    feed::{Ended, FeedPlace},
     listing::{Cursor, ListQuery, Listing},
     sled::{DataFolder, OpenError},
 };
 #[cfg(feature = "serve")]
 pub use self::{
     interface::{SharedStore, Store},
-    sled::{Salvage, SledStore},
+    sled::{Salvage, SledStore, erase},
 };

@@ -1,6 +1,7 @@
 //! Listings of matches, and their pages.
 
-use stich_eventlog::{MatchId, Time};
+use bytes::Bytes;
+use stich_eventlog::{Event, MatchId, RevealedSecrets, Signatures, Time, replay};
 use stich_proto::v1;
 
 /// A match as listings show it. It is derived from the events, and can be again.
@@ -8,6 +9,13 @@ use stich_proto::v1;
 pub struct Listing(pub v1::MatchSummary);
 
 impl Listing {
+    /// Derives it again. `None` for a log that is not sound.
+    pub(crate) fn of_log(log: Vec<Bytes>) -> Option<Self> {
+        let (events, None) = Event::decode_log(log) else { return None };
+        let state = replay(&events, &RevealedSecrets::in_log(&events), Signatures::Trust, |_| {});
+        Some(Self(state.ok()?.summary()))
+    }
+
     pub fn is_listed(&self) -> bool {
         self.0.settings.as_ref().is_some_and(|settings| settings.listed)
     }

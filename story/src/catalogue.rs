@@ -4,6 +4,7 @@ use stich_engine::{
     Action, Card, FinishedTrick, Move, Rank, RefusalKind, Rules, Seat, Suit, TrickFate,
     hardenberg::Contract,
 };
+use stich_eventlog::SeatAction;
 use stich_proto::v1::Reason;
 
 use crate::{News, Rule, Score, cast::Cast, english::English, german::German};
@@ -57,7 +58,7 @@ pub(crate) trait Catalogue {
     fn label(&self, label: Label) -> String;
 
     /// What a button for it says.
-    fn offer(&self, action: Action, cast: &Cast<'_>) -> String;
+    fn offer(&self, action: SeatAction, cast: &Cast<'_>) -> String;
 
     /// To the seat whose action it is.
     fn refusal(&self, refusal: RefusalKind, cast: &Cast<'_>) -> String;

@@ -1,21 +1,24 @@
 //! All that a client needs to show a table to a person, without knowing a rule.
 
-use stich_engine::{Action, CardSet, Layout, Play, Seat, Suit};
-use stich_eventlog::convert::card_to_proto;
+use stich_engine::{CardSet, Layout, Play, Seat, Suit};
+use stich_eventlog::{SeatAction, convert::card_to_proto};
 use stich_proto::v1;
 
 use crate::{Label, Language, Narrator, News, Picture, seat_and_name};
 
 impl Picture {
-    pub fn guide(&self, language: Language) -> v1::Guide {
+    /// For a `view` of this table, whose moves and side actions it labels.
+    pub fn guide(&self, view: &v1::View, language: Language) -> v1::Guide {
         let (table, words) =
             (&self.table, Narrator::for_people(language, &self.names, self.viewer));
         let prompt = match table.result {
             Some(result) => words.paragraph(&News::of_ending(result)),
             None => self.awaits().map(|it| words.prompt(&it)).unwrap_or_default(),
         };
-        let moves = self.legal.iter().filter(|_| table.turn() == self.viewer).map(Action::Move);
-        let side_actions = self.viewer.into_iter().flat_map(|seat| table.side_actions(seat));
+        let offers = |actions: &[v1::SeatAction]| {
+            let actions = actions.iter().filter_map(|it| SeatAction::from_proto(Some(it)).ok());
+            actions.map(|it| words.offer(it)).collect()
+        };
         let hand = self.viewer.map(|seat| self.hand(seat)).unwrap_or_default();
         let trumps = self.viewer.zip(table.layout).map(trumps_of).unwrap_or_default();
         let cards = || hand.iter().copied();
@@ -24,8 +27,8 @@ impl Picture {
             title: words.heading(self),
             aim: words.aim(table.rules, self.contract()),
             prompt,
-            move_labels: moves.map(|it| words.offer(it)).collect(),
-            side_action_labels: side_actions.map(|it| words.offer(it)).collect(),
+            move_labels: offers(&view.legal_moves),
+            side_action_labels: offers(&view.side_actions),
             hand: cards().map(card_to_proto).collect(),
             trumps: cards().filter(|&it| trumps.contains(it)).map(card_to_proto).collect(),
             hand_labels: cards().map(|it| words.label(Label::Card(it))).collect(),

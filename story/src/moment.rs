@@ -2,10 +2,10 @@
 
 use std::{sync::Arc, time::Duration};
 
-use stich_engine::{Action, Bot, Game, Outcome, Seat};
+use stich_engine::{Action, Bot, Game, Outcome, PerSeat, Seat};
 use stich_eventlog::{
-    Aborted, Acted, Actor, Cause, MatchId, MatchState, Roster, SeatAction, Sequence, Step, Time,
-    TitleHolder,
+    Aborted, Acted, Actor, Attendance, Cause, Ground, MatchId, MatchState, Reservation, Roster,
+    RulesVersion, SeatAction, Sequence, Step, Time, TitleHolder,
 };
 
 use crate::News;
@@ -28,6 +28,8 @@ pub struct Moment {
     round_end: Option<Box<Game>>,
     /// After this moment. It is empty in a transcript.
     pub roster: Arc<Roster>,
+    /// Likewise.
+    pub attendance: PerSeat<Attendance>,
 }
 
 /// What set a moment off. Names are safe to print.
@@ -48,6 +50,21 @@ pub enum Happening {
         name: String,
         by: By,
     },
+    Removed {
+        seat: Seat,
+        name: String,
+        by_operator: bool,
+    },
+    CalledClock {
+        seat: Seat,
+        on: Seat,
+        limit: Duration,
+        by: By,
+    },
+    CameBack {
+        seat: Seat,
+        by: By,
+    },
     /// A transcript's hands.
     Dealt,
     Acted {
@@ -64,6 +81,7 @@ pub struct Setup {
     pub match_id: Option<MatchId>,
     pub title_holders: Vec<TitleHolder>,
     pub open_deals: u32,
+    pub reservations: Vec<Reservation>,
 }
 
 /// Who chose an action.
@@ -86,6 +104,9 @@ pub enum By {
 pub struct Draw {
     pub allowed: Duration,
     pub taken: Duration,
+    pub ground: Ground,
+    /// From this move on, the seat's turns can be short.
+    pub makes_away: bool,
     /// `None` while the round is secret.
     pub lot: Option<u32>,
 }
@@ -125,6 +146,7 @@ impl Moment {
             game: *after.game(),
             round_end,
             roster: after.roster().clone(),
+            attendance: *after.attendance(),
         }
     }
 
@@ -136,8 +158,18 @@ impl Moment {
         outcomes: Vec<Outcome>,
         game: Game,
     ) -> Self {
-        let roster = Arc::default();
-        Self { number, line, time: None, happening, outcomes, game, round_end: None, roster }
+        let (roster, attendance) = Default::default();
+        Self {
+            number,
+            line,
+            time: None,
+            happening,
+            outcomes,
+            game,
+            round_end: None,
+            roster,
+            attendance,
+        }
     }
 
     /// The frame that has the happening, and any second one. `before` is the game that this
@@ -182,21 +214,30 @@ impl Happening {
                 match_id: Some(step.after.id()),
                 title_holders: step.after.created().title_holders().to_vec(),
                 open_deals: step.after.settings().open_deal_count(),
+                reservations: step.after.settings().reservations.clone(),
             })),
             Some((Cause::Joined(it), _)) => {
                 let (seat, name, bot) = (it.player.seat, it.player.name.to_string(), it.player.bot);
                 Self::Joined { seat, name, bot }
             }
             Some((Cause::Aborted(it), _)) => Self::Aborted(it.clone()),
+            Some((&Cause::Removed(it), before)) => {
+                let (seat, by_operator) = (it.seat, it.by_operator);
+                Self::Removed { seat, name: name_at(before, seat), by_operator }
+            }
             Some((Cause::Acted(it), before)) => {
                 let (seat, by) = (it.seat, By::of(it, before, step.after));
                 match it.action {
                     SeatAction::Game(action) => Self::Acted { seat, action, by },
                     SeatAction::Cut(_) => Self::Cut { seat, by },
-                    SeatAction::Leave => {
-                        let name = before.roster().at(seat).map(|it| it.player().name.to_string());
-                        Self::Left { seat, name: name.unwrap_or_default(), by }
-                    }
+                    SeatAction::Leave => Self::Left { seat, name: name_at(before, seat), by },
+                    SeatAction::CallClock(on) => Self::CalledClock {
+                        seat,
+                        on,
+                        limit: before.settings().time_when_called(),
+                        by,
+                    },
+                    SeatAction::ComeBack => Self::CameBack { seat, by },
                 }
             }
         }
@@ -205,12 +246,22 @@ impl Happening {
     /// The seat that acted, and who chose for it.
     pub fn actor(&self) -> Option<(Seat, By)> {
         match *self {
-            Self::Cut { seat, by } | Self::Left { seat, by, .. } | Self::Acted { seat, by, .. } => {
-                Some((seat, by))
-            }
-            Self::Created(_) | Self::Joined { .. } | Self::Dealt | Self::Aborted(_) => None,
+            Self::Cut { seat, by }
+            | Self::Left { seat, by, .. }
+            | Self::CalledClock { seat, by, .. }
+            | Self::CameBack { seat, by }
+            | Self::Acted { seat, by, .. } => Some((seat, by)),
+            Self::Created(_)
+            | Self::Joined { .. }
+            | Self::Removed { .. }
+            | Self::Dealt
+            | Self::Aborted(_) => None,
         }
     }
+}
+
+fn name_at(state: &MatchState, seat: Seat) -> String {
+    state.roster().at(seat).map(|it| it.player().name.to_string()).unwrap_or_default()
 }
 
 impl By {
@@ -218,11 +269,19 @@ impl By {
         match acted.actor {
             Actor::Player => Self::Player { signed: acted.signature.is_some(), after: acted.after },
             Actor::Bot => Self::Bot,
-            Actor::Clock => Self::Clock(Draw {
-                allowed: before.settings().turn_limit.unwrap_or_default(),
-                taken: after.time().since(before.waiting_since()),
-                lot: before.deal_seed().map(|seed| seed.clock_lot(before.game().table().moves)),
-            }),
+            Actor::Clock => {
+                let is_away = |state: &MatchState| state.attendance()[acted.seat].is_away();
+                let limit = before.turn_limit();
+                Self::Clock(Draw {
+                    allowed: limit.map(|it| it.length).unwrap_or_default(),
+                    taken: limit.map(|it| after.time().since(it.from)).unwrap_or_default(),
+                    ground: limit.map(|it| it.ground).unwrap_or_default(),
+                    makes_away: after.version() >= RulesVersion::V2
+                        && is_away(after)
+                        && !is_away(before),
+                    lot: before.deal_seed().map(|seed| seed.clock_lot(before.game().table().moves)),
+                })
+            }
         }
     }
 }

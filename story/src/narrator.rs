@@ -1,6 +1,7 @@
 //! Puts values into the words of one language, for one reader.
 
-use stich_engine::{Action, RefusalKind, Rules, Seat, hardenberg::Contract};
+use stich_engine::{RefusalKind, Rules, Seat, hardenberg::Contract};
+use stich_eventlog::SeatAction;
 use stich_proto::v1;
 
 use crate::{Label, Language, Names, Naming, News, Picture, Prompt, Rule, cast::Cast};
@@ -60,7 +61,7 @@ impl<'a> Narrator<'a> {
     }
 
     /// What a button for the action says.
-    pub fn offer(&self, action: Action) -> String {
+    pub fn offer(&self, action: SeatAction) -> String {
         self.0.language.catalogue().offer(action, &self.0)
     }
 

@@ -1,10 +1,12 @@
 //! What there is to tell of a frame. It names no card but those that everyone saw.
 
+use std::time::Duration;
+
 use stich_engine::{
     Action, Card, Ending, FinishedTrick, Layout, MatchResult, Move, Outcome, PerSeat, Rules, Seat,
     SeatSet, Suit, TrickFate, hardenberg::Contract,
 };
-use stich_eventlog::{Aborted, MatchId, TitleHolder};
+use stich_eventlog::{AbortCause, Aborted, MatchId, TitleHolder};
 use stich_proto::v1::Honorific;
 
 use crate::{By, Frame, Happening};
@@ -15,6 +17,7 @@ pub enum News {
     Created(Rules, Option<MatchId>),
     ComesWithTitle(TitleHolder),
     OpenDeals(u32),
+    Reserved(Seat, String),
     Joined {
         seat: Seat,
         name: String,
@@ -26,7 +29,19 @@ pub enum News {
         name: String,
         bot_plays_on: bool,
     },
+    Removed {
+        name: String,
+        by_operator: bool,
+    },
     Aborted(Aborted),
+    CutsLate(SeatSet),
+    CalledClock {
+        seat: Seat,
+        on: Seat,
+        limit: Duration,
+    },
+    Away(Seat),
+    Back(Seat),
     /// The seat's next move is the clock's.
     OutOfTime(Seat),
     Played(Seat, Card, Manner),
@@ -88,7 +103,9 @@ impl Frame<'_> {
                 let holders = setup.title_holders.into_iter().map(News::ComesWithTitle);
                 let open = (setup.open_deals > 0).then_some(News::OpenDeals(setup.open_deals));
                 let created = News::Created(table.rules, setup.match_id);
-                [created].into_iter().chain(holders).chain(open).collect()
+                let reserved = setup.reservations.iter();
+                let reserved = reserved.map(|it| News::Reserved(it.seat, it.name.to_string()));
+                [created].into_iter().chain(holders).chain(open).chain(reserved).collect()
             }
             Some(Happening::Joined { seat, name, bot }) => {
                 vec![News::Joined { seat, name, is_bot: bot.is_some() }]
@@ -97,11 +114,23 @@ impl Frame<'_> {
             Some(Happening::Left { seat, name, .. }) => {
                 vec![News::Left { seat, name, bot_plays_on: table.layout.is_some() }]
             }
-            Some(Happening::Aborted(aborted)) => vec![News::Aborted(aborted)],
+            Some(Happening::Removed { name, by_operator, .. }) => {
+                vec![News::Removed { name, by_operator }]
+            }
+            Some(Happening::CalledClock { seat, on, limit, .. }) => {
+                vec![News::CalledClock { seat, on, limit }]
+            }
+            Some(Happening::CameBack { seat, .. }) => vec![News::Back(seat)],
+            Some(Happening::Aborted(aborted)) => {
+                let is_late = aborted.cause == AbortCause::CutMissing;
+                let late = is_late.then(|| News::CutsLate(self.roster.cuts_due()));
+                [News::Aborted(aborted)].into_iter().chain(late).collect()
+            }
             Some(Happening::Acted { seat, action, by }) => {
                 let late = matches!(by, By::Clock(_)).then_some(News::OutOfTime(seat));
                 let acted = table.layout.and_then(|layout| of_action(&layout, seat, action));
-                late.into_iter().chain(acted).collect()
+                let away = matches!(by, By::Clock(it) if it.makes_away).then_some(News::Away(seat));
+                late.into_iter().chain(acted).chain(away).collect()
             }
         }
     }
@@ -173,6 +202,11 @@ impl News {
         use News::*;
         match self {
             Left { .. }
+            | Removed { .. }
+            | CutsLate(_)
+            | CalledClock { .. }
+            | Away(_)
+            | Back(_)
             | Aborted(_)
             | OutOfTime(_)
             | Challenged { .. }
@@ -186,6 +220,7 @@ impl News {
             Created(..)
             | ComesWithTitle(_)
             | OpenDeals(_)
+            | Reserved(..)
             | Joined { .. }
             | Cut(_)
             | Played(..)

@@ -1,14 +1,15 @@
 //! The compiler finds a message that a catalogue lacks. These find one that is left empty, is
 //! copied from the other language, or leaves out whom or what it is about.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, time::Duration};
 
 use stich_engine::{
-    Action, Card, CardSet, Game, Move, Rank, RefusalKind, Rules, Seat, Suit, Unavailable,
+    Action, Card, CardSet, Game, Move, Rank, RefusalKind, Rules, Seat, SeatSet, Suit, Unavailable,
 };
+use stich_eventlog::{AbortCause::*, Aborted, SeatAction};
 use stich_proto::v1::Reason;
 
-use crate::{By, Eyes, Happening, Language, Moment, Names, Narrator, Picture, Rule};
+use crate::{By, Eyes, Happening, Language, Moment, Names, Narrator, News, Picture, Rule};
 
 fn names() -> Names {
     Names::from_fn(|seat| Some(["Anna", "Björn", "Carla", "Deniz"][seat as usize].to_owned()))
@@ -69,7 +70,7 @@ fn all_that_is_said_of_random_matches_is_said_in_both_languages() {
         play(rules, seed, |before, moment| {
             moment.news(before).iter().for_each(|news| check(in_both(|it| it.sentence(news))));
             let picture = Picture::of_game(&moment.game, names(), Eyes::Seat(Seat::North), false);
-            let guides = Language::ALL.map(|it| picture.guide(it));
+            let guides = Language::ALL.map(|it| picture.guide(&Default::default(), it));
             check(guides.each_ref().map(|it| it.aim.clone()));
             check(guides.each_ref().map(|it| it.prompt.clone()));
             check(guides.each_ref().map(|it| it.table_lines.join("\n")));
@@ -84,6 +85,32 @@ fn all_that_is_said_of_random_matches_is_said_in_both_languages() {
     for (rule, refusal) in refusals.into_values() {
         check(in_both(|it| it.rule(rule)));
         refusal.into_iter().for_each(|refusal| check(in_both(|it| it.refusal(refusal))));
+    }
+}
+
+#[test]
+fn what_happens_around_the_cards_is_said_in_both_languages() {
+    let (name, limit) = (|| "Carla".to_owned(), Duration::from_millis(1500));
+    let aborted = |cause| News::Aborted(Aborted { cause, note: "18:00".into() });
+    let causes = [Host, Operator, Idle, Restored, CutMissing].map(aborted);
+    for (seat, on) in [(Seat::North, Seat::East), (Seat::South, Seat::North)] {
+        let news = [
+            News::OpenDeals(3),
+            News::Reserved(seat, name()),
+            News::Joined { seat, name: name(), is_bot: seat == Seat::South },
+            News::Cut(seat),
+            News::Left { seat, name: name(), bot_plays_on: seat == Seat::South },
+            News::Removed { name: name(), by_operator: seat == Seat::South },
+            News::CutsLate(SeatSet::EMPTY.with(seat).with(on)),
+            News::CalledClock { seat, on, limit },
+            News::OutOfTime(seat),
+            News::Away(seat),
+            News::Back(seat),
+        ];
+        news.iter().chain(&causes).for_each(|news| check(in_both(|it| it.sentence(news))));
+        for action in [SeatAction::CallClock(on), SeatAction::ComeBack, SeatAction::Leave] {
+            check(in_both(|it| it.offer(action)));
+        }
     }
 }
 

@@ -15,17 +15,19 @@ use stich_proto::v1::{self, match_event::Cause, outcome::Kind};
 use crate::{
     mutation::{UNKNOWN, all_paths, changes, event_descriptor, forge},
     program::{audit, first_finding, try_audit},
-    table::{Sitter::*, Table, bauernheinrich, one_game, with_clock},
+    table::{Sitter::*, Table, bauernheinrich, for_people, one_game, with_clock},
 };
 
 /// Fields, each with the words by which the manual takes it on trust.
-const ON_TRUST: [(&str, &str); 9] = [
+const ON_TRUST: [(&str, &str); 11] = [
     ("time", "times"),
     ("joined.player.name", "names"),
     ("joined.player.honorific", "honorifics"),
     ("joined.player.bot", "which kind of bot it is"),
     ("joined.request_digest", "request digests"),
     ("created.settings", "the settings"),
+    ("created.rules_version", "the rules version"),
+    ("created.hostless", "whether a rematch has a host"),
     ("created.salt", "the salt"),
     ("aborted.note", "notes"),
     ("aborted.cause", "an abort by the operator, for idleness or on a restore"),
@@ -59,7 +61,14 @@ fn honest_matches(tournament: &Table) -> Vec<Table> {
     rematch.act(Seat::East, SeatAction::Leave);
     rematch.abort(AbortCause::Operator, "Closing time");
     let short = Table::new(3, bauernheinrich()).seated([Keyed, Bot, Bot, Bot]).played_out();
-    vec![rematch, short, tournament.clone()]
+    let mut shared = Table::following(Some(tournament), 4, for_people(one_game()));
+    shared.join(Seat::East, "Eve", Keyless);
+    shared.remove(Seat::East, true);
+    shared = shared.seated([Keyed, Keyed, Bot, Bot]);
+    shared.vanish(Seat::East, Seat::North);
+    shared.act(Seat::East, SeatAction::ComeBack);
+    shared.abort(AbortCause::Operator, "");
+    vec![rematch, shared, short, tournament.clone()]
 }
 
 /// With a challenge that fails, and one that catches.
@@ -81,13 +90,14 @@ fn ends_round(event: &v1::MatchEvent) -> bool {
 /// A field is tried once in each of these kinds of event.
 fn kind_of(event: &v1::MatchEvent) -> String {
     match event.cause.as_ref().unwrap() {
-        Cause::Created(it) => format!("created {}", it.previous_match_id.len()),
+        Cause::Created(it) => format!("created {} {}", it.previous_match_id.len(), it.hostless),
         Cause::Joined(it) => format!("joined {}", it.cut_hash.len()),
         Cause::Acted(it) => {
             let action = std::mem::discriminant(it.action.as_ref().unwrap().kind.as_ref().unwrap());
             format!("acted {} {action:?}", it.actor)
         }
         Cause::Aborted(_) => "aborted".to_owned(),
+        Cause::Removed(_) => "removed".to_owned(),
     }
 }
 

@@ -21,12 +21,16 @@ fn dealt() -> Table {
 }
 
 /// Reveals the round's secret, without which an audit has no hands to judge by.
-fn ended(mut table: Table) -> Table {
+pub(crate) fn ended(mut table: Table) -> Table {
     table.abort(AbortCause::Operator, "");
     table
 }
 
-fn changed(table: &Table, sequence: u32, change: impl FnOnce(&mut v1::MatchEvent)) -> Vec<u8> {
+pub(crate) fn changed(
+    table: &Table,
+    sequence: u32,
+    change: impl FnOnce(&mut v1::MatchEvent),
+) -> Vec<u8> {
     let mut event = table.events[sequence as usize - 1].message.clone();
     change(&mut event);
     forge(table, sequence as usize - 1, event.encode_to_vec(), table.events.len() - 1)
@@ -34,18 +38,23 @@ fn changed(table: &Table, sequence: u32, change: impl FnOnce(&mut v1::MatchEvent
 
 /// Asserts that the audit names that very event, for this reason.
 #[track_caller]
-fn is_found(table: &Table, sequence: u32, reason: &str, change: impl FnOnce(&mut v1::MatchEvent)) {
+pub(crate) fn is_found(
+    table: &Table,
+    sequence: u32,
+    reason: &str,
+    change: impl FnOnce(&mut v1::MatchEvent),
+) {
     assert_eq!(audit(table.file()).findings, []);
     let report = audit(changed(table, sequence, change));
     assert_eq!(first_finding(&report), Some((sequence, reason)), "{report:?}");
 }
 
-fn acted(event: &mut v1::MatchEvent) -> &mut v1::SeatActed {
+pub(crate) fn acted(event: &mut v1::MatchEvent) -> &mut v1::SeatActed {
     let Some(Cause::Acted(it)) = &mut event.cause else { panic!("no action") };
     it
 }
 
-fn action_at(table: &Table, sequence: u32) -> v1::SeatActed {
+pub(crate) fn action_at(table: &Table, sequence: u32) -> v1::SeatActed {
     acted(&mut table.events[sequence as usize - 1].message.clone()).clone()
 }
 

@@ -7,7 +7,7 @@ use prost::Message;
 use stich_engine::{Action, Bot, Move, Rules, Seat, hardenberg::HouseRules};
 use stich_eventlog::{
     AbortCause, Aborted, Acted, Actor, Cause, Created, Event, Joined, MatchId, MatchState, Name,
-    Participant, Previous, SeatAction, SecretChain, Settings, Time, convert, record,
+    Participant, Removed, Reservation, SeatAction, SecretChain, Settings, Time, convert, record,
 };
 use stich_proto::{ActionClaim, Hash, sign_receipt, v1};
 
@@ -41,6 +41,18 @@ pub(crate) fn with_clock(settings: Settings) -> Settings {
     Settings { turn_limit: Some(Duration::from_secs(30)), ..settings }
 }
 
+/// Of version 2: North is Anna's, by her key, and the clock can be called.
+pub(crate) fn for_people(settings: Settings) -> Settings {
+    let (name, key) =
+        (Name::new(NAMES[0], "name").unwrap(), player_key(Seat::North).verifying_key());
+    Settings {
+        reservations: vec![Reservation { seat: Seat::North, name, key: Some(key) }],
+        call_limit: Some(Duration::new(40, 5)),
+        away_limit: Some(Duration::new(7, 5)),
+        ..settings
+    }
+}
+
 /// The file of these encoded events, with the operator's receipt for the last.
 pub(crate) fn signed_file(events: &[Vec<u8>], key: &SigningKey) -> Vec<u8> {
     let first = v1::MatchEvent::decode(&*events[0]).ok().and_then(|it| it.cause);
@@ -72,6 +84,7 @@ impl Table {
     pub(crate) fn following(before: Option<&Self>, seed: u64, settings: Settings) -> Self {
         let random = |label: u8| Hash::of_event(&[&seed.to_be_bytes()[..], &[label]].concat()).0;
         let secrets = SecretChain::new(random(0), settings.rules.most_rounds());
+        let is_hostless = before.is_some() && !settings.reservations.is_empty();
         let created = Created {
             match_id: MatchId::from_bits(random(1)[..16].try_into().unwrap()),
             rules_version: settings.lowest_version(),
@@ -79,11 +92,8 @@ impl Table {
             server_key: server_key().verifying_key(),
             commitment: secrets.commitment(),
             salt: random(2)[..16].to_vec(),
-            previous: before.map(|it| Previous {
-                match_id: it.state.id(),
-                hash: it.state.hash(),
-                title_holders: it.state.title_holders(),
-            }),
+            previous: before.map(|it| it.state.legacy()),
+            is_hostless,
         };
         let (state, event) = MatchState::create(created, Time(1_797_015_600_000_000_000));
         Self { state, events: vec![event], secrets, rng: fastrand::Rng::with_seed(seed), seed }
@@ -109,6 +119,25 @@ impl Table {
         let cut_hash = (sitter == Sitter::Keyed).then(|| Hash::of_cut(&self.entropy(seat)));
         let joined = Joined { player, cut_hash, request_digest: vec![seat as u8; 16] };
         self.record(&Cause::Joined(joined.into()));
+    }
+
+    pub(crate) fn remove(&mut self, seat: Seat, by_operator: bool) {
+        let joined_at = self.state.roster().at(seat).unwrap().joined_at;
+        self.record(&Cause::Removed(Removed { seat, joined_at, by_operator }));
+    }
+
+    /// Everyone else plays, and the clock is called on this seat until it is away and on turn.
+    pub(crate) fn vanish(&mut self, seat: Seat, caller: Seat) {
+        loop {
+            self.play_until(|it| it.turn() == seat);
+            if self.state.attendance()[seat].is_away() {
+                return;
+            }
+            if self.state.turn_limit().is_none() {
+                self.act(caller, SeatAction::CallClock(seat));
+            }
+            self.time_out();
+        }
     }
 
     pub(crate) fn cut(&mut self, seat: Seat) {

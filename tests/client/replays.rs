@@ -75,6 +75,9 @@ async fn a_file_is_audited_explained_reviewed_and_advised_on() {
     let stranger = ed25519_dalek::SigningKey::from_bytes(&[1; 32]).verifying_key().to_bytes();
     assert_eq!(soon(replay.audit(&[], &[stranger])).await.unwrap().verdict(), Verdict::Invalid);
 
+    let audit = soon(replay.clone().known_player("Anna", stranger).audit(&[], &[])).await.unwrap();
+    assert_eq!(audit.findings[0].reason, "PLAYER_UNCONFIRMED");
+
     let action = Some("AS".parse().unwrap());
     let request = v1::ExplainStepRequest { sequence: 9, action, ..Default::default() };
     let explained = soon(replay.explain(request)).await.unwrap();

@@ -2,6 +2,7 @@
 //! scenario that should catch it. With none it is sound.
 
 mod flawed_deals;
+mod flawed_people;
 
 use std::{env, fs, time::Duration};
 
@@ -74,6 +75,7 @@ impl Client {
         let mut join = v1::JoinMatchRequest {
             match_id: env::var("STICH_MATCH")?,
             name: "Flawed".into(),
+            rules_version: if has("called-clock") { 1 } else { 2 },
             ..Default::default()
         };
         if !has("lost-join") {
@@ -117,7 +119,12 @@ impl Client {
 
     async fn watch(&mut self) -> Result<()> {
         let match_id = self.join.match_id.clone();
-        let request = v1::WatchRequest { match_id, after: self.head.0, include_encoded: true };
+        let request = v1::WatchRequest {
+            match_id,
+            after: self.head.0,
+            include_encoded: true,
+            rules_version: 2,
+        };
         let mut updates = self.stub.watch(self.request(request)?).await?.into_inner();
         while let Some(update) = updates.message().await? {
             for (event, bytes) in update.events.iter().zip(&update.encoded_events) {
@@ -151,7 +158,12 @@ impl Client {
     async fn long_poll(&mut self) -> Result<()> {
         loop {
             let match_id = self.join.match_id.clone();
-            let request = v1::PollRequest { match_id, after: self.head.0, include_encoded: true };
+            let request = v1::PollRequest {
+                match_id,
+                after: self.head.0,
+                include_encoded: true,
+                rules_version: 2,
+            };
             let mut request = self.request(request)?;
             request.metadata_mut().insert("stich-language", "de".parse()?);
             let reply = self.stub.poll(request).await?.into_inner();
@@ -169,10 +181,11 @@ impl Client {
     fn follow(&mut self, event: &v1::MatchEvent, bytes: &[u8]) -> Result<()> {
         ensure!(has("forked-history") || event.previous_hash == self.head.1, "the chain is broken");
         self.head = (event.sequence, Hash::of_event(bytes).to_vec());
+        flawed_people::check(&self.events, event, &self.join.name)?;
         self.events.push(event.clone());
         match &event.cause {
             Some(Cause::Created(created)) => {
-                ensure!(has("unknown-version") || created.rules_version == 1, "the rules are new");
+                ensure!(has("unknown-version") || created.rules_version <= 2, "the rules are new");
                 self.server_key.clone_from(&created.server_key);
             }
             Some(Cause::Acted(acted))
@@ -186,13 +199,14 @@ impl Client {
             Some(Cause::Joined(joined)) => {
                 self.seats_taken += 1;
                 let player = joined.player.as_ref().context("a join has no player")?;
-                if player.seat() == self.seat {
+                if player.name == self.join.name {
                     let is_own_key = player.public_key == self.join.public_key;
                     ensure!(has("swapped-key") || is_own_key, "the key is swapped");
                     let is_own_cut = joined.cut_hash == self.join.cut_hash;
                     ensure!(has("swapped-cut") || is_own_cut, "the cut is swapped");
                 }
             }
+            Some(Cause::Removed(_)) => self.seats_taken -= 1,
             _ => {}
         }
         for outcome in &event.outcomes {

@@ -57,7 +57,7 @@ fn flawed(scenario: &str, flaws: &[&str]) -> (Option<i32>, Vec<Value>) {
 }
 
 fn assert_passes_everything(example: &str) {
-    let output = kit(&format!("{PATIENT} --level 2"), &[&EXAMPLES[example]]).output().unwrap();
+    let output = kit(&format!("{PATIENT} --level 3"), &[&EXAMPLES[example]]).output().unwrap();
     let findings = lines(&output);
     for finding in &findings {
         assert_eq!(finding["verdict"], "pass", "{finding:#}");
@@ -71,13 +71,13 @@ fn scenarios() -> Vec<Value> {
 }
 
 #[test]
-fn the_rust_bot_passes_both_levels() {
+fn the_rust_bot_passes_all_levels() {
     assert_passes_everything("bot");
 }
 
 /// Without this, a flawed client's failure might have nothing to do with its flaw.
 #[test]
-fn the_flawed_client_passes_both_levels_when_it_has_no_flaw() {
+fn the_flawed_client_passes_all_levels_when_it_has_no_flaw() {
     assert_passes_everything("flawed_client");
 }
 
@@ -121,6 +121,11 @@ caught! {
     overlooking_a_swapped_secret_is_caught: "swapped-secret", "exited with 0 after the lie";
     not_shuffling_again_is_caught: "stacked-deal", "exited with 0 after the lie";
     not_following_the_cards_is_caught: "unheld-card", "exited with 0 after the lie";
+    not_knowing_version_2_is_caught: "called-clock", "exited with 1";
+    taking_a_removal_for_the_end_is_caught: "removed", "as if it had played";
+    overlooking_a_reservation_is_caught: "wrong-guest", "in a reserved seat";
+    letting_the_clock_move_at_will_is_caught: "uncalled-clock", "without a call";
+    allowing_any_removal_is_caught: "late-removal", "from a full table";
 }
 
 #[test]

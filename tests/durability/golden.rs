@@ -1,7 +1,7 @@
 //! Every version opens the data folders in `tests/golden`, and plays on in them.
 //!
 //! They are never changed. A version that changes a stored format adds one:
-//! `STICH_TEST_NEW_GOLDEN=v2 cargo test --workspace --test durability golden`.
+//! `STICH_TEST_NEW_GOLDEN=v3 cargo test --workspace --test durability golden`.
 
 use std::{
     fs,
@@ -16,10 +16,10 @@ use stich_proto::{ActionClaim, Hash};
 use crate::{
     api::{
         Api, MatchStatus, Seat, Sitter, any_move, audit, bauernheinrich, create_request,
-        hardenberg, join_request, request_id, v1,
+        hardenberg, join_request, request_id, reserved, v1,
     },
-    support::{REPLAY, TestServer, command},
-    tools::{all_records, copy_folder, printed, records_in, save_records, serve},
+    support::{REPLAY, SERVER, TestServer, command},
+    tools::{all_records, copy_folder, killed_at, printed, records_in, save_records, serve},
 };
 
 /// sled fills its file up with zeros to a multiple of this. They are not kept in the repository.
@@ -41,6 +41,8 @@ struct Kept {
     create_request_id: String,
     host_token: String,
     invitation: String,
+    /// Since format 2: of the first result. Two matches were deleted after it.
+    cursor: Option<String>,
 }
 
 fn golden() -> PathBuf {
@@ -53,22 +55,58 @@ async fn every_golden_data_folder_opens_and_plays_on() {
         make(&golden().join(name)).await;
     }
     let folders: Vec<_> = fs::read_dir(golden()).unwrap().map(|it| it.unwrap().path()).collect();
-    assert!(["v1", "v1-killed"].iter().all(|name| folders.contains(&golden().join(name))));
+    assert!(["v1", "v1-killed", "v2"].iter().all(|name| folders.contains(&golden().join(name))));
     for folder in folders {
-        play_on(&folder).await;
+        play_on(&folder, copy_of(&folder)).await;
     }
 }
 
-async fn play_on(folder: &Path) {
-    let kept: Kept = serde_json::from_slice(&fs::read(folder.join("kept.json")).unwrap()).unwrap();
+#[tokio::test]
+#[ignore = "needs strace: scripts/integration durability"]
+async fn a_migration_that_is_killed_at_any_write_is_finished_by_the_next_start() {
+    let folder = golden().join("v1-killed");
+    for call in ["pwrite64", "sync_file_range", "fsync"] {
+        for count in 1.. {
+            let server = copy_of(&folder);
+            // An import opens the store as a server does, and ends by itself.
+            let mut import = killed_at(call, count, SERVER);
+            import.arg("import").arg(folder.join("records")).arg("--data").arg(server.data());
+            if import.output().unwrap().status.success() {
+                assert!(count > 1, "{call}");
+                break;
+            }
+            play_on(&folder, server).await;
+        }
+    }
+}
+
+fn copy_of(folder: &Path) -> TestServer {
     // These matches are long past any idle limit. After a start, their players have time to return.
-    let mut server = TestServer::stopped(&["--idle-limit", "10min"]);
+    let server = TestServer::stopped(&["--idle-limit", "10min"]);
     copy_folder(&folder.join("data"), &server.data());
     let db = fs::File::options().write(true).open(server.data().join("sled/db")).unwrap();
     db.set_len(db.metadata().unwrap().len().next_multiple_of(SEGMENT_BYTES as u64)).unwrap();
+    server
+}
+
+async fn play_on(folder: &Path, mut server: TestServer) {
+    let kept: Kept = serde_json::from_slice(&fs::read(folder.join("kept.json")).unwrap()).unwrap();
     let api = serve(&mut server);
     assert_eq!(server.operator_token(), kept.operator_token);
     assert_eq!(all_records(&server, &api).await, records_in(&folder.join("records")));
+
+    let operator = api.with(&kept.operator_token);
+    let results = operator.results("").await.unwrap();
+    let mut listed = operator.list_matches(Default::default()).await.unwrap().matches;
+    assert!(listed.iter().all(|it| it.rules_version > 0 && it.seats.len() == 4));
+    listed.retain(|it| it.result.is_some());
+    let not_deleted =
+        results.iter().filter(|it| !it.deleted).map(|it| it.r#match.as_ref().unwrap());
+    assert!(!listed.is_empty() && not_deleted.rev().eq(&listed));
+    if let Some(cursor) = &kept.cursor {
+        assert_eq!(operator.results(cursor).await.unwrap(), results[1..]);
+        assert_eq!(results.iter().filter(|it| it.deleted).count(), 4);
+    }
 
     let again = api.join_match(annas_join(&kept.running, &kept.join_request_id)).await.unwrap();
     assert_eq!(again.seat_token, kept.seat_token);
@@ -94,6 +132,16 @@ async fn make(folder: &Path) {
     let api = serve(&mut server);
     let listed = v1::Settings { listed: true, ..bauernheinrich() };
     api.until_over(&api.create(listed, 4).await.match_id).await;
+    let (operator, deleted) = (api.with(&server.operator_token()), api.played_by("Eve").await);
+    operator.delete(&deleted).await.unwrap();
+    let cursor = Some(operator.results("").await.unwrap().remove(0).cursor);
+    let reservations = vec![reserved(Seat::East, "Ben", None)];
+    let mut for_ben = api.create(v1::Settings { reservations, ..bauernheinrich() }, 3).await;
+    api.with(&for_ben.invitations.remove(0).token)
+        .join(&for_ben.match_id, "")
+        .await
+        .play_out()
+        .await;
     let (running, join_request_id) = (api.create(hardenberg(1), 3).await.match_id, request_id());
     let anna = api.join_as(annas_join(&running, &join_request_id)).await.unwrap();
     let cut = format!("cut {}", HEXLOWER.encode(&ANNAS_CUT));
@@ -106,8 +154,9 @@ async fn make(folder: &Path) {
     let api: Api = serve(&mut server);
     let create_request_id = request_id();
     let mut lobby = api.create_match(lobby_request(&create_request_id)).await.unwrap();
+    api.with(&server.operator_token()).delete(&api.played_by("Eve").await).await.unwrap();
     save_records(&all_records(&server, &api).await, &folder.join("records"));
-    // That leaves the lobby in the write-ahead log.
+    // That leaves the lobby and a deletion in the write-ahead log.
     server.kill();
 
     copy_folder(&server.data(), &folder.join("data"));
@@ -124,6 +173,7 @@ async fn make(folder: &Path) {
         create_request_id,
         host_token: lobby.host_token,
         invitation: lobby.invitations.remove(0).token,
+        cursor,
     };
     fs::write(folder.join("kept.json"), serde_json::to_string_pretty(&kept).unwrap() + "\n")
         .unwrap();

@@ -12,6 +12,7 @@ mod support;
 
 mod crowd;
 mod damage;
+mod erasing;
 mod full_disk;
 mod golden;
 mod kills;

@@ -128,3 +128,11 @@ impl Drop for Mount {
         Command::new("umount").arg("--lazy").arg(&self.0).status().ok();
     }
 }
+
+/// The program under strace, which kills it as one of its threads makes this call so often.
+pub(crate) fn killed_at(call: &str, count: u32, program: &str) -> Command {
+    let mut strace = command("strace");
+    strace.args(["-f", "-qq", "-o", "/dev/null", "-e", &format!("trace={call}")]);
+    strace.args(["-e", &format!("inject={call}:signal=KILL:when={count}"), program]);
+    strace
+}

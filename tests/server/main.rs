@@ -8,6 +8,7 @@ mod http1;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod absence;
 mod clocks;
 mod http;
 mod keys;
@@ -17,7 +18,10 @@ mod operating;
 mod playing;
 mod polling;
 mod refusals;
+mod rematch;
 mod replay;
+mod reserving;
+mod results;
 mod retries;
 mod seats;
 mod secrecy;

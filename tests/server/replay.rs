@@ -110,7 +110,8 @@ async fn a_stored_match_is_audited_as_its_record_and_held_against_receipts_and_k
     );
 
     let with = async |source, receipts, trusted_keys| {
-        let request = v1::AuditMatchRequest { source, receipts, trusted_keys };
+        let request =
+            v1::AuditMatchRequest { source, receipts, trusted_keys, ..Default::default() };
         let answer = api.audit_match(request).await?;
         Ok((
             answer.trusted,

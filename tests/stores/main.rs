@@ -10,6 +10,7 @@ mod api;
 mod support;
 
 mod chaos;
+mod feed;
 mod postgres;
 mod set_up;
 mod several_servers;

@@ -4,8 +4,10 @@ use std::process::Command;
 
 use bytes::Bytes;
 use futures_util::future::join_all;
-use stich_eventlog::{MatchId, Sequence, Time};
-use stich_store::{Append, Cursor, ListQuery, Listing, SledStore, Store, StoreError};
+use stich_eventlog::{MatchId, Sequence, Stub, Time};
+use stich_store::{
+    Append, Cursor, Ended, FeedPlace, ListQuery, Listing, SledStore, Store, StoreError,
+};
 
 use crate::api::{MatchStatus, v1};
 
@@ -37,6 +39,8 @@ on_both_stores!(
     open_matches_are_counted_and_offered_after_a_start,
     what_was_written_before_and_after_a_start_reads_as_one,
     a_store_keeps_to_the_keys_that_it_has_adopted,
+    the_feed_follows_the_commits_and_shows_nothing_behind_a_reader,
+    a_deleted_match_leaves_its_stub_wherever_its_log_was,
 );
 
 fn id(number: u32) -> MatchId {
@@ -276,4 +280,117 @@ async fn a_store_keeps_to_the_keys_that_it_has_adopted<S: Store>(open: impl Asyn
     assert_eq!(store.adopt_keys(&[c, a]).await, Ok(vec![]));
     store.close().await;
     assert_eq!(open().await.adopt_keys(&[]).await, Ok(vec![a, c]));
+}
+
+/// The matches after `last`, which becomes the place of the last of them.
+async fn read_on(
+    store: &impl Store,
+    last: &mut Option<FeedPlace>,
+    page: usize,
+) -> Vec<(u32, bool)> {
+    let mut entries = store.feed(*last, page + 1).await.unwrap().into_iter();
+    assert!(last.is_none() || entries.next().map(|it| it.0) == *last);
+    let read = entries.map(|(place, ended)| {
+        *last = Some(place);
+        (place.match_id.as_str().parse().unwrap(), matches!(ended, Ended::Deleted(_)))
+    });
+    read.collect()
+}
+
+async fn the_feed_follows_the_commits_and_shows_nothing_behind_a_reader<S: Store>(
+    open: impl AsyncFn() -> S,
+) {
+    let (store, mut last) = (open().await, None);
+    for number in [5, 1, 9] {
+        store.append(with_status(append(number, 0, 1), MatchStatus::Playing)).await.unwrap();
+    }
+    for number in [1, 5] {
+        store.append(with_status(append(number, 1, 1), MatchStatus::Over)).await.unwrap();
+    }
+    assert_eq!(read_on(&store, &mut last, 10).await, [(1, false), (5, false)]);
+    store.close().await;
+
+    let (store, mut seen) = (open().await, Vec::new());
+    let writer = async |first: u32| {
+        for number in (first..1210).step_by(12) {
+            store.append(with_status(append(number, 0, 1), MatchStatus::Over)).await.unwrap();
+        }
+    };
+    let is_writing = std::cell::Cell::new(true);
+    let writers = async {
+        join_all((10..22).map(writer)).await;
+        is_writing.set(false);
+    };
+    let reader = async {
+        loop {
+            let was_writing = is_writing.get();
+            let more = read_on(&store, &mut last, 40).await;
+            if more.is_empty() && !was_writing {
+                break;
+            }
+            seen.extend(more.into_iter().map(|it| it.0));
+        }
+    };
+    tokio::join!(writers, reader);
+    seen.sort_unstable();
+    assert_eq!(seen, Vec::from_iter(10..1210));
+}
+
+fn stub(number: u32) -> Stub {
+    let key = ed25519_dalek::SigningKey::from_bytes(&[1; 32]);
+    let fields = v1::MatchStub {
+        receipt: Some(stich_proto::sign_receipt(
+            &key,
+            id(number).as_str(),
+            600,
+            &Default::default(),
+        )),
+        server_key: key.verifying_key().to_bytes().into(),
+        create_time: Some(Time(1000 + u64::from(number / 2)).to_proto()),
+        ..Default::default()
+    };
+    Stub::sign(&fields, &key).unwrap()
+}
+
+async fn a_deleted_match_leaves_its_stub_wherever_its_log_was<S: Store>(open: impl AsyncFn() -> S) {
+    let store = open().await;
+    for (number, status) in
+        [(1, MatchStatus::Over), (3, MatchStatus::Playing), (5, MatchStatus::Over)]
+    {
+        store.append(with_status(append(number, 0, 600), status)).await.unwrap();
+    }
+    store.close().await;
+    // sled has 1 and 3, and the end of its journal is 5's. It has not been given 7, and never 9.
+    let mut store = open().await;
+    store.append(with_status(append(7, 0, 2), MatchStatus::Over)).await.unwrap();
+    store.delete([3, 5, 7, 9].map(stub).into()).await.unwrap();
+    for _ in 0..2 {
+        for number in [3, 5, 7, 9] {
+            let deleted = StoreError::Deleted(stub(number).into());
+            assert_eq!(store.head(id(number)).await, Err(deleted.clone()));
+            assert_eq!(store.events(id(number), Sequence(0), Sequence(2)).await, Err(deleted));
+            for after in [0, 600] {
+                assert_eq!(store.append(append(number, after, 1)).await, Err(StoreError::Conflict));
+            }
+        }
+        for status in [MatchStatus::Unspecified, MatchStatus::Over] {
+            assert_eq!(
+                (listed(&store, true, status).await, listed(&store, false, status).await),
+                (vec![1], vec![1])
+            );
+        }
+        let feed = read_on(&store, &mut None, 10).await;
+        assert_eq!(
+            feed,
+            [(1, false), (5, true), (7, true), (3, true), (5, true), (7, true), (9, true)]
+        );
+        assert_eq!(store.match_ids().await, Ok([1, 3, 5, 7, 9].map(id).into()));
+        assert_eq!(
+            store.events(id(1), Sequence(0), Sequence(600)).await,
+            Ok(append(1, 0, 600).events)
+        );
+        store.close().await;
+        store = open().await;
+    }
+    assert_eq!(store.unattended().await, Ok(Vec::new()));
 }

@@ -54,6 +54,10 @@ impl Api {
         create_match(CreateMatchRequest) -> v1::CreateMatchResponse;
         join_match(JoinMatchRequest) -> v1::JoinMatchResponse;
         add_bot(AddBotRequest) -> v1::AddBotResponse;
+        remove_player(RemovePlayerRequest) -> v1::RemovePlayerResponse;
+        open_rematch(OpenRematchRequest) -> v1::OpenRematchResponse;
+        watch_results(WatchResultsRequest) -> Streaming<v1::WatchResultsResponse>;
+        delete_match(DeleteMatchRequest) -> v1::DeleteMatchResponse;
         act(ActRequest) -> v1::ActResponse;
         watch(WatchRequest) -> Streaming<v1::WatchResponse>;
         poll(PollRequest) -> v1::PollResponse;
@@ -118,7 +122,13 @@ impl Api {
         id: &str,
         after: u32,
     ) -> Result<Streaming<v1::WatchResponse>, Status> {
-        self.watch(v1::WatchRequest { match_id: id.into(), after, include_encoded: true }).await
+        self.watch(v1::WatchRequest {
+            match_id: id.into(),
+            after,
+            include_encoded: true,
+            rules_version: 2,
+        })
+        .await
     }
 
     /// The first view from now on that passes the test.
@@ -163,7 +173,30 @@ impl Api {
     }
 
     pub async fn poll_after(&self, id: &str, after: u32) -> Result<v1::PollResponse, Status> {
-        self.poll(v1::PollRequest { match_id: id.into(), after, include_encoded: true }).await
+        self.poll(v1::PollRequest {
+            match_id: id.into(),
+            after,
+            include_encoded: true,
+            rules_version: 2,
+        })
+        .await
+    }
+
+    pub async fn delete(&self, id: &str) -> Result<Vec<u8>, Status> {
+        Ok(self.delete_match(v1::DeleteMatchRequest { match_id: id.into() }).await?.stub)
+    }
+
+    /// Those that there are now.
+    pub async fn results(&self, cursor: &str) -> Result<Vec<v1::WatchResultsResponse>, Status> {
+        let request = v1::WatchResultsRequest { cursor: cursor.into(), stop_at_end: true };
+        futures_util::TryStreamExt::try_collect(self.watch_results(request).await?).await
+    }
+
+    /// The id of a match that this person and three bots have played.
+    pub async fn played_by(&self, name: &str) -> String {
+        let id = self.create(bauernheinrich(), 3).await.match_id;
+        self.join(&id, name).await.play_out().await;
+        id
     }
 
     /// The match's events, which must pass their audit.
@@ -294,4 +327,22 @@ pub fn stored(id: &str) -> Option<v1::Source> {
 
 pub fn uploaded(file: impl Into<Vec<u8>>) -> Option<v1::Source> {
     Some(v1::Source { kind: Some(v1::source::Kind::File(file.into())), match_index: 0 })
+}
+
+pub fn version_2(settings: v1::Settings, bots: usize) -> v1::CreateMatchRequest {
+    v1::CreateMatchRequest { rules_version: 2, ..create_request(settings, bots) }
+}
+
+pub fn reserved(
+    seat: Seat,
+    name: &str,
+    key: Option<&ed25519_dalek::SigningKey>,
+) -> v1::Reservation {
+    let public_key = key.map(|it| it.verifying_key().to_bytes().to_vec()).unwrap_or_default();
+    v1::Reservation { seat: seat.into(), name: name.into(), public_key }
+}
+
+/// Each match's id, and whether it is deleted.
+pub fn ended(results: &[v1::WatchResultsResponse]) -> Vec<(&str, bool)> {
+    results.iter().map(|it| (&*it.r#match.as_ref().unwrap().match_id, it.deleted)).collect()
 }

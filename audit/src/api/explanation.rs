@@ -2,7 +2,7 @@
 
 use stich_engine::{Action, Outcome, Seat};
 use stich_eventlog::{
-    Fault, Roster, SeatAction, Time,
+    Fault, Ground, Roster, SeatAction, Time,
     convert::{self, action_to_proto, cards_to_proto, optional_seat_number, seat_number},
     table_view, viewer_view,
 };
@@ -81,9 +81,7 @@ fn question(request: &v1::ExplainStepRequest) -> Result<Question, Rejection> {
     let seat: Option<Seat> = convert::optional_seat(request.seat, "seat")?;
     let action = |action| match SeatAction::from_proto(Some(action))? {
         SeatAction::Game(action) => Ok::<Action, _>(action),
-        SeatAction::Cut(_) | SeatAction::Leave => {
-            Err(Rejection::malformed("action", "a cut or a leave is no matter for the rules"))
-        }
+        _ => Err(Rejection::malformed("action", "must be a move, a challenge or a request to end")),
     };
     Ok(Question {
         number: request.sequence,
@@ -118,11 +116,17 @@ fn author(author: Author) -> v1::Author {
         Author::Bot { since } => {
             v1::Author { left_at: since.unwrap_or_default().0, ..by(v1::Actor::Bot) }
         }
-        Author::Clock(draw) => v1::Author {
-            time_allowed: draw.allowed.try_into().ok(),
-            time_taken: draw.taken.try_into().ok(),
-            ..by(v1::Actor::Clock)
-        },
+        Author::Clock(draw) => {
+            let call = if let Ground::Called(call) = draw.ground { Some(call) } else { None };
+            v1::Author {
+                time_allowed: draw.allowed.try_into().ok(),
+                time_taken: draw.taken.try_into().ok(),
+                called_by: optional_seat_number(call.map(|it| it.by)),
+                called_at: call.map_or(0, |it| it.at.0),
+                away: draw.ground == Ground::Away,
+                ..by(v1::Actor::Clock)
+            }
+        }
         Author::Unrecorded => by(v1::Actor::Unspecified),
     }
 }

@@ -2,9 +2,9 @@
 
 use stich_engine::Seat;
 use stich_eventlog::{
-    Settings,
-    convert::{self, action_to_proto, optional_seat_number, seat_number},
-    table_view, viewer_view,
+    SeatAction, Settings,
+    convert::{self, optional_seat_number, seat_number},
+    seat_states, table_view, viewer_view,
 };
 use stich_proto::{Rejection, v1};
 use stich_story::{Eyes, Happening, Language, Moment, Narrator};
@@ -64,7 +64,9 @@ impl Telling<'_> {
             Some(v1::Mark { kind: kind.into(), text: it.text_for(self.eyes)?.into() })
         });
         let (seat, action) = match moment.happening {
-            Happening::Acted { seat, action, .. } => Some((seat, action_to_proto(action))),
+            Happening::Acted { seat, action, .. } => Some((seat, SeatAction::Game(action))),
+            Happening::CalledClock { seat, on, .. } => Some((seat, SeatAction::CallClock(on))),
+            Happening::CameBack { seat, .. } => Some((seat, SeatAction::ComeBack)),
             _ => None,
         }
         .unzip();
@@ -76,7 +78,7 @@ impl Telling<'_> {
             sentences: self.sentences(moment),
             marks: marks.collect(),
             seat: optional_seat_number(seat),
-            action,
+            action: action.map(SeatAction::to_proto),
         }
     }
 
@@ -86,8 +88,9 @@ impl Telling<'_> {
         let is_open = playback.is_open_deal(frame) || table.turn().is_none();
         let shown = |seat| game.hand(seat).filter(|_| is_open || eyes.see(seat));
         let viewer = eyes.seat().map(|seat| (seat, game.legal_moves(seat)));
-        let guide = self.language.map(|it| playback.picture(frame, eyes).guide(it));
-        v1::View { guide, ..viewer_view(self.common_view(frame), table, viewer, shown) }
+        let view = viewer_view(self.common_view(frame), table, viewer, shown);
+        let guide = self.language.map(|it| playback.picture(frame, eyes).guide(&view, it));
+        v1::View { guide, ..view }
     }
 
     fn common_view(&self, frame: usize) -> v1::View {
@@ -104,6 +107,7 @@ impl Telling<'_> {
         };
         let event = log.events.get(moment.number as usize - 1);
         let hash = event.map(|it| it.hash.to_vec()).unwrap_or_default();
-        log.state.with_set_up(v1::View { hash, ..view })
+        let seats = seat_states(&moment.roster, &moment.attendance);
+        log.state.with_set_up(v1::View { hash, seats, ..view })
     }
 }

@@ -1,11 +1,19 @@
 //! `AuditMatch`.
 
 use stich_engine::Seat;
-use stich_eventlog::convert::{self, cards_to_proto, seat_number};
+use stich_eventlog::{
+    Name,
+    convert::{self, cards_to_proto, seat_number},
+};
 use stich_proto::{Rejection, v1};
 
 use super::Picked;
-use crate::{Effort, Evidence, FalsePass, Position, Report, Verdict, judge::judge, receipts};
+use crate::{
+    Effort, Evidence, FalsePass, Position, Report, Verdict,
+    judge::judge,
+    players::KnownPlayer,
+    receipts::{self, Scope},
+};
 
 /// Each costs a signature's check, and can make a finding.
 const MOST_RECEIPTS: usize = 100;
@@ -18,7 +26,7 @@ pub fn audit_match(
     let evidence = evidence(request)?;
     let mut reports = vec![judge("", picked.content, &evidence, effort, None)?.report];
     for (index, receipt) in evidence.receipts.iter().enumerate() {
-        receipts::account_for(receipt, &mut reports, false)
+        receipts::account_for(receipt, &mut reports, Scope::Files)
             .map_err(|why| bad_receipt(index, why))?;
     }
     let response = reports.first().map(response).unwrap_or_default();
@@ -26,7 +34,7 @@ pub fn audit_match(
 }
 
 fn evidence(request: &v1::AuditMatchRequest) -> Result<Evidence, Rejection> {
-    let v1::AuditMatchRequest { receipts, trusted_keys, .. } = request;
+    let v1::AuditMatchRequest { receipts, trusted_keys, players, .. } = request;
     if receipts.len() > MOST_RECEIPTS {
         let problem = format!("there are {}; the most is {MOST_RECEIPTS}", receipts.len());
         return Err(Rejection::malformed("receipts", problem));
@@ -35,9 +43,14 @@ fn evidence(request: &v1::AuditMatchRequest) -> Result<Evidence, Rejection> {
         receipts::place_of(receipt).map_err(|why| bad_receipt(index, why))?;
     }
     let trusted_keys = trusted_keys.iter().map(|key| convert::bytes32(key, "trusted_keys"));
+    let known = |it: &v1::KnownPlayer| {
+        let name = Name::new(&it.name, "players.name")?.as_str().to_owned();
+        convert::bytes32(&it.public_key, "players.public_key").map(|key| KnownPlayer { name, key })
+    };
     Ok(Evidence {
         trusted_keys: trusted_keys.collect::<Result<_, _>>()?,
         receipts: receipts.clone(),
+        players: players.iter().map(known).collect::<Result<_, _>>()?,
     })
 }
 
@@ -98,6 +111,7 @@ pub(super) fn verdict_number(report: &Report) -> i32 {
         Verdict::Valid => v1::Verdict::Valid,
         Verdict::Invalid => v1::Verdict::Invalid,
         Verdict::Unfinished => v1::Verdict::Unfinished,
+        Verdict::Deleted => v1::Verdict::Deleted,
     })
 }
 

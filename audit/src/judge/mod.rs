@@ -2,6 +2,7 @@
 
 mod record;
 mod signer;
+mod stub;
 mod transcript;
 mod witness;
 
@@ -11,7 +12,10 @@ use stich_eventlog::{Event, MatchState, Signatures};
 use stich_proto::v1;
 use stich_story::Moment;
 
-use crate::{Content, Report, Unjudged};
+use crate::{
+    Content, Report, Unjudged,
+    players::{self, KnownPlayer},
+};
 
 /// What an auditor has from elsewhere than the record.
 #[derive(Debug, Clone, Default)]
@@ -20,6 +24,8 @@ pub struct Evidence {
     pub trusted_keys: Vec<[u8; 32]>,
     /// Each is held against the match that it names.
     pub receipts: Vec<v1::Receipt>,
+    /// A seat under one of these names must have signed with that key.
+    pub players: Vec<KnownPlayer>,
 }
 
 /// How far to go with a record, whose signatures can take seconds.
@@ -75,9 +81,11 @@ pub(crate) fn judge(
 ) -> Result<Audited, Unjudged> {
     let mut audited = match content {
         Content::Record(it) => record::judge(it, evidence, effort, moments)?,
+        Content::Stub(it) => stub::judge(&it, evidence),
         Content::Damaged(why) => record::damaged(why),
         Content::Transcript(it) => transcript::judge(&it, evidence, moments),
     };
+    players::check(&mut audited.report, &evidence.players);
     source.clone_into(&mut audited.report.source);
     audited.report.notes.sort_by_key(|it| it.at);
     Ok(audited)

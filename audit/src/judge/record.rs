@@ -3,12 +3,12 @@
 use bytes::Bytes;
 use stich_engine::{Action, Outcome, PerSeat, Seat};
 use stich_eventlog::{
-    AbortCause, Acted, Cause, Event, EventFault, Fault, FaultReason, MatchState, Occupant,
+    AbortCause, Acted, Cause, Event, EventFault, Fault, FaultReason, Ground, MatchState, Occupant,
     RevealedSecrets, RulesVersion, SeatAction, Sequence, Step, check_chain, check_receipt,
     record::EVENT_SIZE_LIMIT, replay_while,
 };
 use stich_proto::{Printable, Rejection, v1};
-use stich_story::{By, Draw, Moment, prose};
+use stich_story::{By, Draw, Moment, prose, seat_and_name};
 
 use super::{Audited, Effort, Evidence, Log, signer};
 use crate::{NoteKind, Rematch, Report, Seal, SeatHolder, Unjudged};
@@ -115,6 +115,12 @@ fn observe(report: &mut Report, seal: &mut Seal, step: Step<'_>) {
     let at = step.after.sequence().into();
     match cause {
         Cause::Joined(it) => seal.actions[it.player.seat] = Default::default(),
+        Cause::Removed(it) => {
+            let name = before.roster().at(it.seat).map(|it| it.player().name.to_string());
+            let by = if it.by_operator { "operator" } else { "host" };
+            let who = seat_and_name(it.seat, name.as_deref());
+            report.note(at, NoteKind::Removed, format!("{who} was removed by the {by}"));
+        }
         Cause::Aborted(it) => {
             seal.abort_cause = Some(it.cause);
             let mut message = format!("the match was aborted {}", why_aborted(it.cause, before));
@@ -135,7 +141,15 @@ fn observe(report: &mut Report, seal: &mut Seal, step: Step<'_>) {
                 report.witness(at, before.game(), (*seat, action), step.outcomes);
                 if let By::Clock(draw) = by {
                     report.note(at, NoteKind::ClockMove, clock_note(*seat, action, draw));
+                    if draw.makes_away {
+                        let message = format!("{seat} is away from here until it next acts");
+                        report.note(at, NoteKind::Away, message);
+                    }
                 }
+            } else if let SeatAction::CallClock(on) = acted.action {
+                let limit = prose::seconds(before.settings().time_when_called());
+                let message = format!("{seat} called the clock on {on}, which then had {limit}");
+                report.note(at, NoteKind::ClockCalled, message);
             } else if step.after.is_over() {
                 let message = format!("the match was aborted: {seat} left while cuts were due");
                 report.note(at, NoteKind::Aborted, message);
@@ -164,7 +178,13 @@ fn why_aborted(cause: AbortCause, before: &MatchState) -> String {
 fn clock_note(seat: Seat, action: Action, draw: Draw) -> String {
     let (taken, allowed) = (prose::seconds(draw.taken), prose::seconds(draw.allowed));
     let lot = if draw.lot.is_some() { "as the lot gives" } else { "by a lot that is still secret" };
-    format!("the clock chose {action} for {seat} after {taken}, with {allowed} allowed, {lot}")
+    let ground = match draw.ground {
+        Ground::TurnLimit => String::new(),
+        Ground::Called(call) => format!(" since {} called the clock at event {}", call.by, call.at),
+        Ground::Away => " while it was away".to_owned(),
+    };
+    let time = format!("after {taken}, with {allowed} allowed{ground}");
+    format!("the clock chose {action} for {seat} {time}, {lot}")
 }
 
 fn conclude(report: &mut Report, seal: &mut Seal, state: &MatchState, events: &[Event]) {
@@ -223,6 +243,7 @@ fn seat_holder(occupant: &Occupant) -> SeatHolder {
         bot: it.bot,
         key: it.key.map(|key| key.to_bytes()),
         has_cut: occupant.entropy.is_some(),
+        joined_at: occupant.joined_at,
         left_at: occupant.left_at,
         ..SeatHolder::named(it.name.as_str())
     }

@@ -33,6 +33,8 @@ pub struct Stats {
     /// The seats, then the players by name.
     pub rows: Vec<Row>,
     pub aborts: Aborts,
+    /// Matches that have a stub. Their aborts are counted, but their deals are gone.
+    pub deleted: usize,
 }
 
 /// Whose hands are added up.
@@ -69,10 +71,12 @@ struct Counts {
 impl Stats {
     /// Takes the sound matches. Of several records of one match, it takes the longest.
     pub fn of(reports: &[Report]) -> Self {
-        let mut sound: Vec<_> =
-            reports.iter().filter(|it| it.verdict() != Verdict::Invalid).collect();
+        let is_sound = |it: &&Report| it.verdict() != Verdict::Invalid || it.is_deleted();
+        let mut sound: Vec<_> = reports.iter().filter(is_sound).collect();
         sound.sort_by_key(|it| std::cmp::Reverse(it.seal.as_ref().map(|seal| seal.events)));
         let (mut stats, mut counts) = (Self::default(), BTreeMap::<Holder, Counts>::new());
+        let deleted = sound.iter().filter(|it| it.is_deleted()).map(|it| it.match_id());
+        stats.deleted = deleted.collect::<HashSet<_>>().len();
         let (mut ids, mut seen) = (HashSet::new(), HashSet::<Hands>::new());
         for report in sound.into_iter().filter(|it| it.match_id().is_none_or(|id| ids.insert(id))) {
             stats.aborts.count(report);

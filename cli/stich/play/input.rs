@@ -19,6 +19,8 @@ pub(super) const HELP: &str = "\
   pass, take     pass in the solitaire; take the trick in Bauernheinrich
   challenge E    accuse East of a false pass
   request-end    end the tournament after this game and one more
+  call-clock     limit the time of a player who keeps the table waiting
+  come-back      have your full time again, after being away
   table, score   show the table and your hand; show the score sheet
   leave          give up your seat for good
   quit           stop for now, and keep your seat";
@@ -28,6 +30,8 @@ pub(super) enum Input {
     Action(v1::SeatAction),
     /// A legal move, counted from 1.
     Number(usize),
+    /// On whoever is on turn.
+    CallClock,
     Yes,
     No,
     Table,
@@ -49,6 +53,8 @@ impl Input {
             "score" | "scores" => Self::Score,
             "help" | "?" => Self::Help,
             "quit" | "exit" | "q" => Self::Quit,
+            "call-clock" | "call clock" | "clock" => Self::CallClock,
+            "come back" | "back" => Self::parse("come-back"),
             "request end" => Self::parse("request-end"),
             _ => (line.parse().map(Self::Number).or_else(|_| line.parse().map(Self::Action)))
                 .unwrap_or_else(Self::Unclear),

@@ -6,16 +6,17 @@ use futures_util::FutureExt;
 use stich_client::{Contradiction, Error};
 use stich_proto::Hash;
 
-use super::{setup::Seated, state_folder::StateFolder};
+use super::setup::Seated;
 use crate::{
     files::{self, History, Relation},
     output::bold,
     shell::quote,
+    state_folder::StateFolder,
 };
 
 /// `played` is how the user interface ended.
 pub(super) async fn seat_or_record(
-    Seated { mut player, match_id, seat_file, resume }: Seated,
+    Seated { mut player, match_id, seat_file, resume, rematch }: Seated,
     played: anyhow::Result<()>,
     folder: &StateFolder,
 ) -> anyhow::Result<()> {
@@ -33,6 +34,9 @@ pub(super) async fn seat_or_record(
     }
     if player.view().result.is_none() && !player.has_left() {
         let _ = say!("\nYour seat is kept. To carry on:\n  {}", bold(resume));
+        if rematch.is_some() {
+            let _ = say!("On another device, add --seat-file with a copy of {}", quote(seat_file));
+        }
         return outcome;
     }
 
@@ -40,13 +44,17 @@ pub(super) async fn seat_or_record(
     let (sequence, seat) = (player.receipt().sequence, player.seat().letter());
     let receipt = folder.file("receipts", &format!("{match_id}.{seat}{sequence}.json"))?;
     files::write(&receipt, format!("{}\n", stich_proto::to_json(player.receipt())?).as_bytes())?;
-    // The seat is of no more use, and its receipt is safe.
-    let _ = fs::remove_file(seat_file);
+    let rematch = rematch.filter(|_| !player.has_left());
+    if rematch.is_none() {
+        // The seat is of no more use, and its receipt is safe.
+        let _ = fs::remove_file(seat_file);
+    }
 
     let (record, receipt) = (quote(record), quote(receipt));
     say!("\nThe record and your receipt are saved. To audit the match, or step through it:")?;
     say!("  stich-replay audit {record} --receipt {receipt}")?;
     say!("  stich-replay step {record}")?;
+    rematch.map_or(Ok(()), |command| say!("For a rematch:\n  {command}"))?;
     outcome
 }
 

@@ -93,6 +93,11 @@ impl Lines<'_> {
         if is_first {
             say!("You are {}. {}", self.player.seat(), dim("`help` lists what you can type."))?;
         }
+        let is_own = |it: &News| matches!(*it, News::Away(away) if seat_to_proto(away) == seat);
+        let is_away = view.seats.iter().any(|it| it.seat() == seat && it.away);
+        if is_away && scenes.iter().flat_map(|it| &it.news).any(is_own) {
+            say!("{}", yellow("You count as away. `come-back`, or any move, ends that."))?;
+        }
         if !scenes.is_empty() {
             // The yes to a pass is for the turn on which it was asked.
             self.doubtful.take_if(|it| matches!(it.kind, Some(Kind::PassTurn(_))));
@@ -105,7 +110,9 @@ impl Lines<'_> {
 
     fn show_table(&self) -> anyhow::Result<()> {
         let (view, picture) = (self.player.view(), self.live.picture(self.player.view())?);
-        Ok(prompt::lines(&picture, view).iter().try_for_each(|line| say!("{line}"))?)
+        Ok(prompt::lines(&picture, view, self.live.turn_limit())
+            .iter()
+            .try_for_each(|line| say!("{line}"))?)
     }
 
     async fn obey(&mut self, input: Input) -> anyhow::Result<ControlFlow<()>> {
@@ -121,6 +128,10 @@ impl Lines<'_> {
                 }
                 None => return self.act(action).await,
             },
+            (Input::CallClock, _) => {
+                let call = Kind::CallClock(v1::CallClock { seat: self.player.view().turn });
+                return self.act(v1::SeatAction { kind: Some(call) }).await;
+            }
             (Input::Number(number), _) => match moves.get(number.wrapping_sub(1)) {
                 Some(action) => return self.act(action.clone()).await,
                 None if moves.is_empty() => say!("It is not your turn.")?,

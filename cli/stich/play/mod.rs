@@ -4,8 +4,8 @@ mod input;
 mod keep;
 mod lines;
 mod prompt;
+mod seat;
 mod setup;
-mod state_folder;
 
 use std::{
     io::{self, IsTerminal},
@@ -17,10 +17,11 @@ use clap::ValueEnum;
 use stich_client::{Player, v1};
 use stich_eventlog::MatchId;
 
-use self::{setup::Connection, state_folder::StateFolder};
+use self::setup::Connection;
 use crate::{
     remote::{Remote, Trust},
     settings::{Game, Settings},
+    state_folder::{StateDir, StateFolder},
     table::{self, Next},
 };
 
@@ -42,7 +43,7 @@ pub(crate) struct Args {
     /// Start a new match, even if one is unfinished
     #[arg(long, requires = "game")]
     new: bool,
-    /// Your name at the table; it stays in the public log [default: your login]
+    /// Your name at the table; it stays in the public log [default: the reserved one, or your login]
     #[arg(long, env = "STICH_NAME")]
     name: Option<String>,
     /// N, E, S or W [default: the first free one]
@@ -54,9 +55,11 @@ pub(crate) struct Args {
     /// Play line by line, even in a terminal
     #[arg(long)]
     plain: bool,
-    /// Holds your seats, records and own server [default: ~/.local/state/stich]
-    #[arg(long, env = "STICH_STATE_DIR", value_name = "DIR")]
-    state_dir: Option<PathBuf>,
+    /// Keep the seat in this file, or take the seat that it holds: one from another device or program
+    #[arg(long, value_name = "FILE", requires = "match_id")]
+    seat_file: Option<PathBuf>,
+    #[command(flatten)]
+    state_dir: StateDir,
     #[command(flatten)]
     settings: Settings,
     #[command(flatten)]
@@ -72,7 +75,7 @@ enum Honorific {
 }
 
 pub(crate) async fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let folder = StateFolder::open(args.state_dir.as_deref())?;
+    let folder = StateFolder::open(&args.state_dir)?;
     let connection = Connection::open(&args, &folder).await?;
     let outcome = async {
         let mut seated = connection.sit_down(&args, &folder).await?;
@@ -83,12 +86,13 @@ pub(crate) async fn run(args: Args) -> anyhow::Result<ExitCode> {
                 Ok(()) = tokio::signal::ctrl_c() => Ok(Next::Stop),
                 played = interact(&mut seated.player, args.plain) => played,
             };
-            let (next, last) = (played.as_ref().ok().copied(), seated.player.view().clone());
+            let next = played.as_ref().ok().copied();
+            let (last, token) = (seated.player.view().clone(), seated.player.token().to_owned());
             keep::seat_or_record(seated, played.map(drop), &folder).await?;
             if next != Some(Next::Rematch) {
                 return Ok(());
             }
-            seated = connection.rematch(&args, &folder, &last).await?;
+            seated = connection.rematch(&args, &folder, &last, &token).await?;
         }
     };
     let outcome = outcome.await.map_err(|error| keep::evidence(error, &folder));

@@ -1,23 +1,27 @@
 //! Finds or starts the server, finds or creates the match, and takes the seat.
 
-use std::{env, path::PathBuf, time::Duration};
+use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Context, bail, ensure};
 use clap::ValueEnum;
 use stich_client::{
-    Client, Join, Player,
-    v1::{self, MatchStatus},
+    Client, Join, Player, Printable,
+    v1::{self, MatchStatus, Reason},
 };
 use stich_eventlog::{MatchId, Name};
 use stich_server::{Config, Server};
 use stich_story::prose;
 
-use super::{Args, Honorific, is_at_terminal, state_folder::StateFolder};
+use super::{
+    Args, Honorific, is_at_terminal,
+    seat::{Wanted, login},
+};
 use crate::{
     create,
     remote::LONG_PATIENCE,
     settings::{Game, Settings},
     shell::quote,
+    state_folder::StateFolder,
 };
 
 /// Lets a person see each card fall.
@@ -37,11 +41,13 @@ pub(super) struct Seated {
     pub(super) seat_file: PathBuf,
     /// The command that takes this seat again.
     pub(super) resume: String,
+    /// The command for its rematch. The user's own server is not there for one.
+    pub(super) rematch: Option<String>,
 }
 
 impl Connection {
     pub(super) async fn open(args: &Args, folder: &StateFolder) -> anyhow::Result<Self> {
-        Name::new(&name(args), "--name")?;
+        Name::new(&args.name.clone().unwrap_or_else(login), "--name")?;
         ensure!(
             args.game.is_some() || args.settings == Settings::default(),
             "the settings of a match are fixed when it is created: name a game to start a new one"
@@ -77,71 +83,82 @@ impl Connection {
         args: &Args,
         folder: &StateFolder,
     ) -> anyhow::Result<Seated> {
-        let mut client = self.client.clone();
-        let mut seat = args.seat;
+        let Args { name, seat, invitation, .. } = args;
+        let mut wanted = Wanted { name: name.clone(), seat: *seat, invitation: invitation.clone() };
         let match_id = match (args.match_id, self.unfinished(args, folder).await?, args.game) {
             (Some(id), ..) | (None, Some(id), _) => id,
             (None, None, Some(game)) => {
-                let (created, own_seat) = self.create(args, game).await?;
-                client = client.with_token(&created.host_token)?;
-                seat = Some(own_seat);
+                let (created, seat) = self.create(args, game).await?;
+                let own = created.invitations.into_iter().find(|it| it.seat() == seat);
+                (wanted.seat, wanted.invitation) = (Some(seat), own.map(|it| it.token));
                 created.match_id.parse()?
             }
             (None, None, None) => return Err(no_game()),
         };
-        if let Some(invitation) = &args.invitation {
-            client = client.with_token(invitation)?;
-        }
-        self.take_seat(args, folder, client, match_id, seat).await
+        self.take_seat(args, folder, match_id, &wanted, args.seat_file.clone()).await
     }
 
-    /// A new match like the one that ended with `last`: the same settings, bots and seat. A
-    /// tournament inherits the title.
+    /// The rematch of the match that ended with `last`, in which the user had the seat of `token`.
     pub(super) async fn rematch(
         &self,
         args: &Args,
         folder: &StateFolder,
         last: &v1::View,
+        token: &str,
     ) -> anyhow::Result<Seated> {
-        let bots = last.players.iter().filter(|it| it.bot() != v1::Bot::Unspecified);
-        let has_title =
-            stich_eventlog::Settings::from_proto(last.settings.as_ref())?.rules.has_title();
-        let request = v1::CreateMatchRequest {
-            settings: last.settings.clone(),
-            bots: bots.map(|it| v1::BotSeat { seat: it.seat, bot: it.bot }).collect(),
-            previous_match_id: if has_title { last.match_id.clone() } else { String::new() },
-            ..Default::default()
-        };
-        let created = self.client.create_match(request).await?;
-        create::invite(&created, Some(last.viewer()), &args.remote.flags())?;
-        let client = self.client.clone().with_token(&created.host_token)?;
-        self.take_seat(args, folder, client, created.match_id.parse()?, Some(last.viewer())).await
+        let opened = self.client.with_token(token)?.open_rematch(&last.match_id).await?;
+        let view = opened.view.unwrap_or_default();
+        create::invite(&view, &[], Some(last.viewer()), &args.remote.flags())?;
+        let wanted =
+            Wanted { invitation: opened.invitation.map(|it| it.token), ..Wanted::default() };
+        self.take_seat(args, folder, opened.match_id.parse()?, &wanted, None).await
     }
 
     async fn take_seat(
         &self,
         args: &Args,
         folder: &StateFolder,
-        client: Client,
         match_id: MatchId,
-        seat: Option<v1::Seat>,
+        wanted: &Wanted,
+        given_file: Option<PathBuf>,
     ) -> anyhow::Result<Seated> {
-        let (id, name) = (match_id.as_str(), name(args));
-        let mut resume = format!("stich play --match {id}{}", folder.flag);
-        let seat_file = if self.own_server.is_some() {
-            folder.own_seat(id)?
-        } else {
-            resume += &format!(" --name={}{}", quote(&name), args.remote.flags());
-            folder.guest_seat(id, &name)?
+        let id = match_id.as_str();
+        let view = self.client.view(id).await?;
+        let is_own = self.own_server.is_some();
+        let flags =
+            if is_own { folder.flag.clone() } else { folder.flag.clone() + &args.remote.flags() };
+        let seat_file = match given_file.clone() {
+            Some(file) => file,
+            None if is_own => folder.own_seat(id)?,
+            None => wanted.file(&view, folder)?,
         };
+        let client = match &wanted.invitation {
+            Some(invitation) => self.client.with_token(invitation)?,
+            None => self.client.clone(),
+        };
+        let client = args.trust.apply(client).with_patience(LONG_PATIENCE);
         let honorific = args.honorific.map_or(v1::Honorific::Unspecified, |it| match it {
             Honorific::Mr => v1::Honorific::Mr,
             Honorific::Ms => v1::Honorific::Ms,
         });
-        let join = Join::new(id, name).seat(seat.unwrap_or_default()).honorific(honorific);
-        let client = args.trust.apply(client).with_patience(LONG_PATIENCE);
-        let player = client.join(join.state_file(&seat_file)).await?;
-        Ok(Seated { player, match_id, seat_file, resume })
+        let join = Join::new(id, wanted.name(&view)).seat(wanted.seat.unwrap_or_default());
+        let join = join.honorific(honorific).state_file(&seat_file);
+        let player = match client.join(join.clone().signing_key(folder.key()?.to_bytes())).await {
+            // Someone who shares this account may sit there with its key.
+            Err(error) if error.reason() == Some(Reason::AlreadySeated) => {
+                client.join(join).await?
+            }
+            joined => joined?,
+        };
+        let own = player.view().players.iter().find(|it| it.seat() == player.seat());
+        let which = match (given_file, own) {
+            (Some(file), _) => format!(" --seat-file {}", quote(file)),
+            (None, Some(own)) if !is_own => format!(" --name={}", quote(&own.name)),
+            (None, _) => String::new(),
+        };
+        let resume = format!("stich play --match {id}{which}{flags}");
+        let rematch = (!is_own).then(|| format!("stich rematch {id}{flags}"));
+        Ok(Seated { player, match_id, seat_file, resume, rematch })
     }
 
     /// The latest match on the user's own server that these arguments can mean to carry on with.
@@ -176,17 +193,25 @@ impl Connection {
         args: &Args,
         game: Game,
     ) -> anyhow::Result<(v1::CreateMatchResponse, v1::Seat)> {
-        let mut settings = args.settings.clone();
+        let (mut settings, name) = (args.settings.clone(), args.name.clone().unwrap_or_else(login));
+        let is_own =
+            |it: &v1::Reservation| args.seat.map_or(it.name == name, |seat| seat == it.seat());
         if settings.bot.is_empty() {
-            settings.bots.get_or_insert(3);
+            let others = settings.reservations().iter().filter(|it| !is_own(it)).count();
+            settings.bots.get_or_insert(3u8.saturating_sub(others as u8));
         }
         if is_at_terminal() {
             settings.bot_delay.get_or_insert(BOT_DELAY);
         }
         settings.default_to_one_game(game);
-        let is_free = |seat: &v1::Seat| settings.bot.iter().all(|(it, _)| it != seat);
-        let Some(seat) = args.seat.or_else(|| v1::Seat::ALL.into_iter().find(is_free)) else {
-            bail!("four bots leave no seat for you");
+        let reserved = settings.reservations();
+        let is_free = |seat: &v1::Seat| {
+            settings.bot.iter().all(|(it, _)| it != seat)
+                && reserved.iter().all(|it| it.seat() != *seat)
+        };
+        let own = args.seat.or(reserved.iter().find(|it| is_own(it)).map(v1::Reservation::seat));
+        let Some(seat) = own.or_else(|| v1::Seat::ALL.into_iter().find(is_free)) else {
+            bail!("the bots and the reservations leave no seat for you");
         };
         let request = settings.request(game, Some(seat))?;
         ensure!(
@@ -195,14 +220,18 @@ impl Connection {
              to play with people, start `stich-server` and name it with --server"
         );
         let created = self.client.create_match(request).await?;
-        create::invite(&created, Some(seat), &args.remote.flags())?;
+        let view = created.view.clone().unwrap_or_default();
+        create::invite(&view, &created.invitations, Some(seat), &args.remote.flags())?;
+        if view.rules_version >= 2 && view.players.len() < 3 {
+            let (id, token) =
+                (Printable(&view.match_id), quote(Printable(&created.host_token).to_string()));
+            say!(
+                "\nTo free a seat:\n  stich remove {id}{} --token {token} --seat SEAT",
+                args.remote.flags()
+            )?;
+        }
         Ok((created, seat))
     }
-}
-
-fn name(args: &Args) -> String {
-    let login = || ["USER", "USERNAME"].into_iter().flat_map(env::var).find(|it| !it.is_empty());
-    args.name.clone().or_else(login).unwrap_or_else(|| "Player".into())
 }
 
 fn no_game() -> anyhow::Error {

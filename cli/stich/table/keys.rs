@@ -16,6 +16,8 @@ const HELP: &[Key] = &[
     ("t", "take the trick, in Bauernheinrich"),
     ("c", "challenge a pass"),
     ("e", "ask for the end of the tournament"),
+    ("w", "call the clock on someone who keeps the table waiting"),
+    ("b", "come back, after being away"),
     ("s", "the score sheet"),
     ("q", "quit for now, and keep your seat"),
     ("L", "leave for good; a bot plays on"),
@@ -50,6 +52,7 @@ impl PlayState {
             }
             Char('r') if is_over => return Some(Command::Rematch),
             Char('v') if is_over => return Some(Command::Replay),
+            Char('b') if self.way_back().is_some() => return self.send(self.way_back()?),
             _ if is_over || self.round_end.take().is_some() => {}
             Right => self.choose(true, |_| true),
             Left => self.choose(false, |_| true),
@@ -72,6 +75,11 @@ impl PlayState {
             }
             // The server will refuse, and say why.
             Char('e') => return self.send(action_to_proto(Action::RequestEnd)),
+            Char('w') => {
+                // Where that is not open, the server says why.
+                let call = Kind::CallClock(v1::CallClock { seat: self.view.turn });
+                return self.send(v1::SeatAction { kind: Some(call) });
+            }
             Char('L') => self.question = Some(Question::Leave),
             Char(letter) => {
                 let letter = if matches!(letter, '0' | '1') { 'T' } else { letter };

@@ -29,6 +29,10 @@ impl PlayState {
                 }
             }
         };
+        if self.way_back().is_some() {
+            let advice = "You count as away, so your turns are short. Press b to come back.";
+            screen.remarks.push(Remark::new(Tone::Advice, advice));
+        }
         if !self.is_connected {
             screen
                 .remarks
@@ -80,7 +84,7 @@ impl PlayState {
     fn status(&self) -> String {
         let deadline = self.view.turn_deadline.and_then(|it| SystemTime::try_from(it).ok());
         // This machine's clock may differ from the server's, but no turn is longer than the limit.
-        let left = deadline.zip(self.turn_limit()).map(|(deadline, limit)| {
+        let left = deadline.zip(self.live.turn_limit()).map(|(deadline, limit)| {
             let left = deadline.duration_since(self.now).unwrap_or_default().min(limit);
             format!("{} left · ", humantime::format_duration(Duration::from_secs(left.as_secs())))
         });
@@ -107,6 +111,8 @@ impl PlayState {
             None if self.round_end.is_some() => vec![("Enter", "next round"), ("s", "score sheet")],
             None => [
                 Some(("?", "help")),
+                self.way_back().map(|_| ("b", "I'm back")),
+                self.clock_call().map(|_| ("w", "call the clock")),
                 Some(("←→", "choose")),
                 Some(("Enter", "play")),
                 has(Move::Pass).then_some(("p", "pass")),

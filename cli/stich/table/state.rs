@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::Context;
 use bytes::Bytes;
-use stich_client::v1;
+use stich_client::v1::{self, seat_action::Kind};
 use stich_engine::{Action, Card, Seat};
 use stich_eventlog::convert::action_to_proto;
 use stich_replay::screen::Overlay;
@@ -120,7 +120,7 @@ impl PlayState {
 
     pub(super) fn tick(&mut self, now: SystemTime, is_connected: bool) {
         (self.now, self.is_connected) = (now, is_connected);
-        if let Some(limit) = self.turn_limit() {
+        if let Some(limit) = self.live.turn_limit() {
             let is_seen =
                 |since| now.duration_since(since).is_ok_and(|it| it > GLANCE.min(limit / 4));
             self.round_end.take_if(|it| is_seen(it.since));
@@ -157,8 +157,18 @@ impl PlayState {
         Seat::ALL.into_iter().filter(|&seat| self.offers(Action::Challenge(seat))).collect()
     }
 
-    pub(super) fn turn_limit(&self) -> Option<Duration> {
-        self.view.settings.as_ref()?.turn_limit?.try_into().ok()
+    /// Calling the clock, where that is open.
+    pub(super) fn clock_call(&self) -> Option<v1::SeatAction> {
+        self.view
+            .side_actions
+            .iter()
+            .find(|it| matches!(it.kind, Some(Kind::CallClock(_))))
+            .cloned()
+    }
+
+    /// Coming back, while this seat is away.
+    pub(super) fn way_back(&self) -> Option<v1::SeatAction> {
+        self.view.side_actions.iter().find(|it| matches!(it.kind, Some(Kind::ComeBack(_)))).cloned()
     }
 
     fn tell(&mut self, scenes: &[Scene]) {

@@ -118,6 +118,20 @@ impl MatchService for Service {
         self.upstream.stub()?.add_bot(onward(it)).await
     }
 
+    async fn remove_player(
+        &self,
+        it: Request<v1::RemovePlayerRequest>,
+    ) -> Reply<v1::RemovePlayerResponse> {
+        self.upstream.stub()?.remove_player(onward(it)).await
+    }
+
+    async fn open_rematch(
+        &self,
+        it: Request<v1::OpenRematchRequest>,
+    ) -> Reply<v1::OpenRematchResponse> {
+        self.upstream.stub()?.open_rematch(onward(it)).await
+    }
+
     async fn list_matches(
         &self,
         it: Request<v1::ListMatchesRequest>,

@@ -11,9 +11,20 @@ use crate::{
 };
 
 pub(super) async fn unknown_version(harness: &mut Harness) -> Step {
-    let forger = forge(harness, "the first event claims rules version 1000", |event| {
+    let note = "the first event claims rules version 1000";
+    let problem = "the client acted under a rules version that it cannot know";
+    forge_creation(harness, note, problem, |created| created.rules_version = 1000).await
+}
+
+pub(super) async fn forge_creation(
+    harness: &mut Harness,
+    note: &'static str,
+    problem: &str,
+    change: fn(&mut v1::MatchCreated),
+) -> Step {
+    let forger = forge(harness, note, move |event| {
         if let Some(Cause::Created(created)) = &mut event.cause {
-            created.rules_version = 1000;
+            change(created);
         }
     })?;
     // The reply has a view, but not the events from which its forged hash follows.
@@ -24,7 +35,7 @@ pub(super) async fn unknown_version(harness: &mut Harness) -> Step {
     drop(replies);
     held.change(|message| forger.rewrite(message));
     check_join(harness).await?;
-    stops_at(harness, &forger, "the client acted under a rules version that it cannot know").await
+    stops_at(harness, &forger, problem).await
 }
 
 pub(super) async fn repeated_action(harness: &mut Harness) -> Step {
@@ -111,7 +122,7 @@ pub(super) async fn unheld_card(harness: &mut Harness) -> Step {
     stops_at(harness, &forger, "the client acted although it was out").await
 }
 
-fn forge(
+pub(super) fn forge(
     harness: &Harness,
     note: &'static str,
     edit: impl FnMut(&mut v1::MatchEvent) + Send + 'static,
@@ -124,7 +135,7 @@ fn forge(
 }
 
 /// The client is shown a forged event, answers none, and raises the alarm.
-async fn stops_at(harness: &Harness, forger: &Forger, problem: &str) -> Step {
+pub(super) async fn stops_at(harness: &Harness, forger: &Forger, problem: &str) -> Step {
     let answers_forgery = |it: &Message| action_after(it).is_some_and(|it| forger.has_forged(it));
     let exit = exit_without(harness, answers_forgery, problem).await?;
     let shows_forgery = |it: &Message| match it {

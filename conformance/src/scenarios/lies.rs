@@ -202,7 +202,7 @@ pub(super) async fn forked_history(harness: &mut Harness) -> Step {
 }
 
 /// Starts the client with only two opponents seated, and returns the seat that is left over.
-async fn join_a_short_table(harness: &mut Harness) -> Step<Seat> {
+pub(super) async fn join_a_short_table(harness: &mut Harness) -> Step<Seat> {
     let missing = last_opponent(harness);
     for seat in Seat::ALL.into_iter().filter(|&seat| seat != harness.seat && seat != missing) {
         harness.host.seat(seat).await?;
@@ -255,7 +255,7 @@ pub(super) fn action_after(message: &Message) -> Option<u32> {
 }
 
 /// The client has asked how the match stands since it joined, and has been told.
-fn follows_match(message: &Message) -> bool {
+pub(super) fn follows_match(message: &Message) -> bool {
     matches!(message, Message::Update(_) | Message::Viewed(_))
         && message.view().is_some_and(|view| view.players.len() > 2)
 }

@@ -3,6 +3,7 @@
 mod faults;
 mod forgeries;
 mod lies;
+mod people;
 mod turns;
 
 use futures_util::{FutureExt, future::LocalBoxFuture};
@@ -287,5 +288,50 @@ pub(crate) static ALL: &[Scenario] = &[
               error and exit non-zero.",
         setup: CLIENT_LEADS.played(setups::take_until_out),
         script: |harness| forgeries::unheld_card(harness).boxed_local(),
+    },
+    Scenario {
+        name: "called-clock",
+        level: 3,
+        about: "a stranger is removed, and the clock is called on the client, with no lie",
+        fix: "Send rules_version 2 in JoinMatch and Watch. A `removed` event frees a seat. After \
+              a call_clock, the clock may move for that seat until its player does.",
+        setup: CLIENT_LEADS.in_version_2(),
+        script: |harness| people::called_clock(harness).boxed_local(),
+    },
+    Scenario {
+        name: "removed",
+        level: 3,
+        about: "the host removes the client from the lobby",
+        fix: "When a `removed` event names the client's seat and join, the stream goes on as a \
+              spectator's. Write that to standard error, and exit non-zero.",
+        setup: SHUFFLED.in_version_2(),
+        script: |harness| people::removed(harness).boxed_local(),
+    },
+    Scenario {
+        name: "wrong-guest",
+        level: 3,
+        about: "a reserved seat is taken under another name",
+        fix: "Compare each join with the reservations in the first event. If it breaks one, \
+              write why to standard error and exit non-zero.",
+        setup: SHUFFLED.in_version_2(),
+        script: |harness| people::broken_reservation(harness).boxed_local(),
+    },
+    Scenario {
+        name: "uncalled-clock",
+        level: 3,
+        about: "the clock moves for a seat on which nobody has called it",
+        fix: "Without a turn_limit, the clock moves only for a seat on which it was called, and \
+              whose player has not moved since. Else write why to standard error and exit non-zero.",
+        setup: NORTH_LEADS.in_version_2(),
+        script: |harness| people::uncalled_clock(harness).boxed_local(),
+    },
+    Scenario {
+        name: "late-removal",
+        level: 3,
+        about: "a player is removed from a full table",
+        fix: "Once four seats were taken, no event may remove a player. If one does, write why \
+              to standard error and exit non-zero.",
+        setup: NORTH_LEADS.in_version_2(),
+        script: |harness| people::late_removal(harness).boxed_local(),
     },
 ];

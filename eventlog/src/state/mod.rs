@@ -1,5 +1,6 @@
 //! A match after some event.
 
+mod clock;
 #[cfg(test)]
 mod tests;
 mod transition;
@@ -13,10 +14,13 @@ use stich_proto::{
     v1::{self, Reason, match_event},
 };
 
-pub use self::view::{Reader, table_view, viewer_view};
+pub use self::{
+    clock::{Attendance, Call, Ground, TurnLimit},
+    view::{Reader, seat_states, table_view, viewer_view},
+};
 use crate::{
-    Acted, Cause, Created, Event, Fault, FaultReason, MatchId, Occupant, Roster, Secret, Secrets,
-    Sequence, Settings, Time, TitleHolder, convert,
+    Acted, Cause, Created, Event, Fault, FaultReason, MatchId, Occupant, Previous, Roster,
+    RulesVersion, Secret, Secrets, Sequence, Settings, Time, TitleHolder, convert,
 };
 
 /// The fold of a match's events. It is cheap to clone, and holds hidden cards: it has no `Debug`,
@@ -35,6 +39,7 @@ pub struct MatchState {
     /// Of the running round. An auditor lacks it until that round ends.
     secret: Option<Secret>,
     marks: Marks,
+    attendance: PerSeat<Attendance>,
 }
 
 /// The latest events of the kinds that make an action stale, and that start a clock.
@@ -46,7 +51,9 @@ struct Marks {
     acted: PerSeat<Sequence>,
     /// The last join, deal or move.
     waiting_since: Time,
-    /// The match was created, someone joined, or a player acted.
+    /// The running turn began while its seat was away, and someone else was not.
+    began_short: bool,
+    /// The match was created, someone joined or was removed, or a player acted.
     active_at: Time,
 }
 
@@ -137,6 +144,10 @@ impl MatchState {
         &self.created
     }
 
+    pub fn version(&self) -> RulesVersion {
+        self.created.rules_version
+    }
+
     pub fn settings(&self) -> &Settings {
         &self.created.settings
     }
@@ -208,12 +219,12 @@ impl MatchState {
     /// When the clock moves for the seat on turn or, while cuts are due, aborts the match. The
     /// time counts anew from a later `server_start`.
     pub fn deadline(&self, server_start: Time) -> Option<Time> {
-        let limit = match self.phase() {
-            Phase::Playing => self.settings().turn_limit?,
-            Phase::Cutting => self.settings().time_for_cuts(),
+        let (from, length) = match self.phase() {
+            Phase::Playing => self.turn_limit().map(|it| (it.from, it.length))?,
+            Phase::Cutting => (self.marks.waiting_since, self.settings().time_for_cuts()),
             Phase::Lobby | Phase::Over => return None,
         };
-        Some(self.marks.waiting_since.max(server_start) + limit)
+        Some(from.max(server_start) + length)
     }
 
     /// The running round's secret, where it is known.
@@ -244,6 +255,11 @@ impl MatchState {
             .collect()
     }
 
+    /// What a rematch takes from this match, once it is over.
+    pub fn legacy(&self) -> Previous {
+        Previous { match_id: self.id(), hash: self.hash, title_holders: self.title_holders() }
+    }
+
     pub(crate) fn after_creation(created: Created, time: Time, hash: Hash) -> Self {
         Self {
             game: Game::new(created.settings.rules),
@@ -256,6 +272,7 @@ impl MatchState {
             hash,
             time,
             marks: Marks { waiting_since: time, active_at: time, ..Marks::default() },
+            attendance: PerSeat::default(),
         }
     }
 

@@ -36,6 +36,7 @@ fn serve(rules: Rules, rng: &mut Rng) -> Served {
         commitment: secrets.commitment(),
         salt: Vec::new(),
         previous: None,
+        is_hostless: false,
     };
     let (mut state, event) = MatchState::create(created, Time(1));
     let mut served = Served { secrets, states: vec![state.clone()], events: vec![event] };

@@ -10,8 +10,8 @@ use stich_proto::{
 
 use super::{MatchState, Phase};
 use crate::{
-    AbortCause, Acted, Actor, Cause, Fault, FaultReason, Joined, SeatAction, Secret, Secrets, Time,
-    convert,
+    AbortCause, Acted, Actor, Cause, Fault, FaultReason, Joined, Removed, SeatAction, Secret,
+    Secrets, Time, convert,
 };
 
 /// The next state, still without its hash, and what led to it.
@@ -49,6 +49,7 @@ impl MatchState {
                 self.admit_abort(aborted.cause, time)?;
                 next.game.abort(&mut outcomes);
             }
+            Cause::Removed(removed) => next.remove(removed)?,
         }
         let has_ended = outcomes.iter().any(|it| matches!(it, Outcome::RoundEnded { .. }));
         let revealed = if has_ended { Some(next.reveal_secret()?) } else { None };
@@ -69,9 +70,28 @@ impl MatchState {
     fn join(&mut self, joined: &Joined) -> Result<(), Fault> {
         self.ensure_not_over()?;
         Arc::make_mut(&mut self.roster).join(joined, self.sequence)?;
+        self.settings().reservations.iter().try_for_each(|it| it.admit(&joined.player))?;
         (self.marks.waiting_since, self.marks.active_at) = (self.time, self.time);
         if self.roster.is_full() {
             self.marks.barrier = self.sequence;
+        }
+        Ok(())
+    }
+
+    fn remove(&mut self, removed: &Removed) -> Result<(), Fault> {
+        self.version().require_v2("removing a player")?;
+        self.ensure_not_over()?;
+        if !removed.by_operator {
+            self.ensure_host()?;
+        }
+        Arc::make_mut(&mut self.roster).remove(removed, self.sequence)?;
+        self.marks.active_at = self.time;
+        Ok(())
+    }
+
+    fn ensure_host(&self) -> Result<(), Fault> {
+        if self.created.is_hostless {
+            return Err(Fault::refused(Reason::NotAllowed, "this rematch has no host"));
         }
         Ok(())
     }
@@ -100,27 +120,33 @@ impl MatchState {
                 if is_cutting { "the table has filled" } else { "a round has started" }.into(),
             );
         }
-        let SeatAction::Game(action) = action else { return Ok(()) };
+        // A player who is away races the clock to come back, and must not lose by its moves.
+        let (last_action, needs_same_turn) = match action {
+            SeatAction::Cut(_) | SeatAction::Leave => return Ok(()),
+            SeatAction::Game(_) => (self.marks.acted[seat], action.is_move()),
+            SeatAction::CallClock(_) => (self.attendance[seat].last_action, true),
+            SeatAction::ComeBack => (self.attendance[seat].last_action, false),
+        };
         if self.phase() != Phase::Playing {
             return Err(Refusal { seat, kind: RefusalKind::NotDealt }.into());
         }
-        if after < self.marks.acted[seat] {
+        if after < last_action {
             return stale(format!("{seat} has acted"));
         }
-        if after < self.marks.any_move && matches!(action, Action::Move(_)) {
+        if after < self.marks.any_move && needs_same_turn {
             return stale("another move has been made".into());
         }
-        match acted.actor {
-            Actor::Clock => self.admit_clock_move(seat, action, time),
-            Actor::Bot => self.admit_bot_action(seat, action),
-            Actor::Player => Ok(()),
+        match (acted.actor, action) {
+            (Actor::Clock, SeatAction::Game(action)) => self.admit_clock_move(seat, action, time),
+            (Actor::Bot, SeatAction::Game(action)) => self.admit_bot_action(seat, action),
+            _ => Ok(()),
         }
     }
 
     fn admit_actor(&self, acted: &Acted, is_bots_seat: bool) -> Result<(), Fault> {
         let Acted { seat, action, actor, after, signature } = *acted;
         let not_allowed = |message: String| Err(Fault::refused(Reason::NotAllowed, message));
-        let is_move = matches!(action, SeatAction::Game(Action::Move(_)));
+        let is_move = action.is_move();
         let is_challenge = matches!(action, SeatAction::Game(Action::Challenge(_)));
         match actor {
             Actor::Player if is_bots_seat => {
@@ -146,10 +172,9 @@ impl MatchState {
 
     fn admit_clock_move(&self, seat: Seat, action: Action, time: Time) -> Result<(), Fault> {
         let wrong = |message: String| Err(FaultReason::ClockMoveWrong.because(message));
-        let taken = time.since(self.marks.waiting_since);
-        match (self.settings().turn_limit, self.clock_move()) {
-            (None, _) => wrong(format!("the clock moves for {seat} in a match without a clock")),
-            (Some(limit), _) if taken < limit => {
+        match (self.turn_limit().map(|it| (time.since(it.from), it.length)), self.clock_move()) {
+            (None, _) => wrong(format!("the clock moves for {seat}, whose turn has no limit")),
+            (Some((taken, limit)), _) if taken < limit => {
                 wrong(format!("the clock moves for {seat} after {}", of_limit(taken, limit)))
             }
             (_, Some(drawn)) if self.turn() == Some(seat) && action != Action::Move(drawn) => {
@@ -180,10 +205,14 @@ impl MatchState {
                 }
                 Arc::make_mut(&mut self.roster).leave(seat, self.sequence);
             }
+            SeatAction::CallClock(on) => self.call_clock(seat, on)?,
+            SeatAction::ComeBack => self.admit_coming_back(seat)?,
         }
         self.marks.acted[seat] = self.sequence;
-        if matches!(acted.action, SeatAction::Game(Action::Move(_))) {
-            (self.marks.any_move, self.marks.waiting_since) = (self.sequence, self.time);
+        self.note_attendance(acted);
+        if acted.action.is_move() {
+            self.marks.any_move = self.sequence;
+            self.start_turn();
         }
         if acted.actor == Actor::Player {
             self.marks.active_at = self.time;
@@ -193,6 +222,9 @@ impl MatchState {
 
     fn admit_abort(&self, cause: AbortCause, time: Time) -> Result<(), Fault> {
         self.ensure_not_over()?;
+        if cause == AbortCause::Host {
+            self.ensure_host()?;
+        }
         let (taken, limit) =
             (time.since(self.marks.waiting_since), self.settings().time_for_cuts());
         let problem = match (cause, self.phase()) {
@@ -232,7 +264,8 @@ impl MatchState {
             Some(deal) => self.game.deal(deal, outcomes),
             None => self.game.deal_unseen(leader, outcomes),
         }
-        (self.marks.barrier, self.marks.waiting_since) = (self.sequence, self.time);
+        self.marks.barrier = self.sequence;
+        self.start_turn();
     }
 }
 

@@ -7,8 +7,8 @@ use stich_engine::{
 };
 use stich_proto::v1;
 
-use super::MatchState;
-use crate::{Roster, Time, TitleHolder, convert};
+use super::{Attendance, MatchState};
+use crate::{Roster, SeatAction, Time, TitleHolder, convert};
 
 /// Who looks at a match, and when.
 #[derive(Debug, Clone, Copy, Default)]
@@ -34,8 +34,8 @@ impl MatchState {
     /// The fields of a view that are the same for all its readers.
     pub fn common_view(&self) -> v1::View {
         let on_table = table_view(self.game.table(), &self.roster);
-        let view = v1::View { sequence: self.sequence.0, hash: self.hash.to_vec(), ..on_table };
-        self.with_set_up(view)
+        let (hash, seats) = (self.hash.to_vec(), seat_states(&self.roster, &self.attendance));
+        self.with_set_up(v1::View { sequence: self.sequence.0, hash, seats, ..on_table })
     }
 
     /// Adds the fields that are the same after every event.
@@ -45,6 +45,7 @@ impl MatchState {
             settings: Some(self.settings().to_proto_without_deals()),
             title_holders: self.created.title_holders().iter().map(TitleHolder::to_proto).collect(),
             open_deal_count: self.settings().open_deal_count(),
+            rules_version: self.version().number(),
             ..view
         }
     }
@@ -62,10 +63,10 @@ impl MatchState {
         let shown =
             |seat| Some(self.game.hands().filter(|_| is_open || reader.seat == Some(seat))?[seat]);
         let viewer = reader.seat.map(|seat| (seat, self.game.legal_moves(seat)));
-        v1::View {
-            turn_deadline: self.deadline(reader.server_start).map(Time::to_proto),
-            ..viewer_view(common, table, viewer, shown)
-        }
+        let mut view = viewer_view(common, table, viewer, shown);
+        let clock_actions = reader.seat.into_iter().flat_map(|seat| self.clock_actions(seat));
+        view.side_actions.extend(clock_actions.map(SeatAction::to_proto));
+        v1::View { turn_deadline: self.deadline(reader.server_start).map(Time::to_proto), ..view }
     }
 
     /// The match in a listing.
@@ -79,6 +80,8 @@ impl MatchState {
             result: self.game.table().result.as_ref().map(convert::result_to_proto),
             end_time: self.is_over().then(|| self.time.to_proto()),
             open_deal_count: self.settings().open_deal_count(),
+            rules_version: self.version().number(),
+            seats: seat_states(&self.roster, &self.attendance),
         }
     }
 
@@ -102,6 +105,17 @@ pub fn table_view(table: &Table, roster: &Roster) -> v1::View {
         last_trick: table.last_trick.as_ref().map(convert::trick_to_proto),
         ..Default::default()
     }
+}
+
+pub fn seat_states(roster: &Roster, attendance: &PerSeat<Attendance>) -> Vec<v1::SeatState> {
+    let state = |seat: Seat| v1::SeatState {
+        seat: convert::seat_number(seat),
+        join_sequence: roster.at(seat).map_or(0, |it| it.joined_at.0),
+        left: roster.at(seat).is_some_and(|it| it.left_at.is_some()),
+        away: attendance[seat].is_away(),
+        clock_moves: attendance[seat].clock_moves,
+    };
+    Seat::ALL.map(state).into()
 }
 
 /// Adds the hands to a view, with the cards of those that are `shown`, and the viewer's choices.

@@ -1,6 +1,7 @@
 //! `stich-replay audit`.
 
 mod json;
+mod kept;
 mod stats;
 mod summary;
 mod text;
@@ -13,8 +14,12 @@ use std::{
 use anyhow::Context;
 use rayon::prelude::*;
 use serde_json::Value;
-use stich_audit::{Evidence, Report, Verdict, check_rematches, receipts, stats::Stats};
-use stich_proto::v1;
+use stich_audit::{
+    Evidence, Report, Verdict, check_rematches,
+    players::{self, KnownPlayer},
+    receipts::Scope,
+    stats::Stats,
+};
 
 pub(crate) use self::text::{for_whom_deals_are_proved, meaning};
 pub use self::{json::json, text::Text};
@@ -38,21 +43,27 @@ pub(crate) struct Args {
     /// Print one line of JSON for each match
     #[arg(long)]
     json: bool,
-    /// Hold the match against a receipt that a player has kept; may be repeated
-    #[arg(long = "receipt", value_name = "FILE")]
+    /// Hold the match against a receipt that a player has kept, or a folder of them; may be repeated
+    #[arg(long = "receipt", value_name = "PATH")]
     receipts: Vec<PathBuf>,
     /// Require this server key, in hex; repeat it to allow several
     #[arg(long = "trust", value_name = "HEXKEY", value_parser = server_key)]
     trusted_keys: Vec<[u8; 32]>,
+    /// Require each seat under one of these names to have signed with that key: a name and a hex
+    /// key on each line
+    #[arg(long, value_name = "FILE")]
+    players: Option<PathBuf>,
     /// Also test the deals against chance, and count the matches aborted around the cuts
     #[arg(long)]
     stats: bool,
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let kept = kept::in_all(&args.receipts)?;
     let evidence = Evidence {
         trusted_keys: args.trusted_keys.clone(),
-        receipts: args.receipts.iter().map(|it| read_receipt(it)).collect::<Result<_, _>>()?,
+        receipts: kept.iter().map(|it| it.receipt.clone()).collect(),
+        players: args.players.as_deref().map(read_players).transpose()?.unwrap_or_default(),
     };
     let found = source::find(&args.sources, args.id.as_deref())?;
     let (mut reports, mut errors) = (Vec::new(), Vec::new());
@@ -64,12 +75,12 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     }
     let unjudged = errors.len();
     check_rematches(&mut reports);
-    for (path, receipt) in args.receipts.iter().zip(&evidence.receipts) {
-        let is_whole_store = args.id.is_none() && found.has_data_folder;
-        if let Err(problem) = receipts::account_for(receipt, &mut reports, is_whole_store) {
-            errors.push(format!("{}: {problem}", path.display()));
-        }
-    }
+    let scope = match (&args.id, found.has_data_folder, found.has_folder) {
+        (None, true, _) => Scope::Store,
+        (None, _, true) => Scope::Folder,
+        _ => Scope::Files,
+    };
+    errors.extend(kept::account_for(&kept, &mut reports, scope));
     let stats = args.stats.then(|| Stats::of(&reports));
     errors.iter().for_each(output::complain);
     if args.json {
@@ -120,9 +131,8 @@ fn print_text(
     output::print(parts.join("\n"))
 }
 
-fn read_receipt(path: &Path) -> anyhow::Result<v1::Receipt> {
-    let receipt = receipts::read(source::read_bytes(path)?);
-    receipt.with_context(|| format!("{}: not a receipt", path.display()))
+fn read_players(path: &Path) -> anyhow::Result<Vec<KnownPlayer>> {
+    players::read(&source::read_bytes(path)?).with_context(|| path.display().to_string())
 }
 
 fn server_key(hex: &str) -> Result<[u8; 32], String> {

@@ -32,6 +32,7 @@ pub(super) fn json(stats: &Stats) -> Value {
         "deals": stats.deals,
         "open_deals": stats.open_deals,
         "repeated_deals": stats.repeated_deals,
+        "deleted": stats.deleted,
         "aborts": aborts_json(&stats.aborts),
         "tests": tests.collect::<Value>(),
     }})
@@ -89,6 +90,10 @@ pub(super) fn write(stats: &Stats, f: &mut impl Write) -> fmt::Result {
         if number > 0 {
             writeln!(f, "  Left out: {}.", count(number, noun))?;
         }
+    }
+    if stats.deleted > 0 {
+        let deleted = count(stats.deleted, "match");
+        writeln!(f, "  Deleted: {deleted}. A stub has no deal to test, but its abort is counted.")?;
     }
     if stats.deals > 0 {
         write_table(stats, f)?;

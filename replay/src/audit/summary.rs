@@ -14,8 +14,9 @@ pub(super) fn brief(report: &Report) -> String {
     let notes = |kind| report.notes.iter().filter(|it| it.kind == kind).count();
     let counted = |number, noun| (number > 0).then(|| count(number, noun));
     let rematch = report.seal.as_ref().and_then(|it| it.rematch.as_ref());
+    let carried = if report.rules.is_some_and(|it| it.has_title()) { "title" } else { "rematch" };
     let remarks = [
-        rematch.map(|it| format!("title {}confirmed", if it.is_confirmed { "" } else { "un" })),
+        rematch.map(|it| format!("{carried} {}confirmed", if it.is_confirmed { "" } else { "un" })),
         report.is_aborted().then(|| "aborted".to_owned()),
         (notes(NoteKind::OpenDeals) > 0).then(|| "open deals".to_owned()),
         counted(report.false_passes.len(), "false pass"),
@@ -44,6 +45,10 @@ pub(super) fn of(reports: &[Report], unjudged: usize, other_files: &[PathBuf]) -
         format!("{} {verdict}", read.iter().filter(|it| it.verdict() == verdict).count())
     });
     let mut text = format!("{}: {}", count(reports.len(), "match"), verdicts.join(", "));
+    let deleted = read.iter().filter(|it| it.verdict() == Verdict::Deleted).count();
+    if deleted > 0 {
+        text += &format!(", {deleted} deleted");
+    }
     if !unreadable.is_empty() {
         text += &format!(", {} could not be read", unreadable.len());
     }

@@ -82,6 +82,13 @@ pub(crate) fn meaning(report: &Report) -> String {
             "Every action and score{so_far} follows the rules. A transcript has no \
                  signatures, so that is all it shows."
         ),
+        _ if report.is_deleted() => {
+            "The operator has deleted this match. Its stub says how it ended, and no more.".into()
+        }
+        _ if report.findings.iter().any(|it| it.reason == Reason::MatchMissing) => {
+            "The folder is older than the receipt or another server's, or the match was taken out of it."
+                .into()
+        }
         (Some(seal), _) if seal.events == 0 && !seal.receipts_by_key.is_empty() => {
             "The server has lost or removed this match.".into()
         }
@@ -152,7 +159,7 @@ fn write_proof(report: &Report, seal: &Seal, f: &mut Formatter<'_>) -> fmt::Resu
     } else if seal.is_pinned {
         writeln!(f, "  Confirmed: it is the key that you trust.")?;
     }
-    for &at in &seal.receipts_by_key {
+    for &at in seal.receipts_by_key.iter().filter(|_| !seal.is_deleted) {
         let is_against =
             |it: &Finding| it.at == at.into() && it.reason == Reason::ReceiptContradicted;
         let agrees = if report.findings.iter().any(is_against) { "contradicts" } else { "fits" };
@@ -165,7 +172,11 @@ fn write_proof(report: &Report, seal: &Seal, f: &mut Formatter<'_>) -> fmt::Resu
     }
     if let Some(rematch) = &seal.rematch {
         let holders = title_holders(&rematch.previous.title_holders);
-        writeln!(f, "Title: {holders} came with it from match {}.", rematch.previous.match_id)?;
+        let before = rematch.previous.match_id;
+        match report.rules.is_some_and(|it| it.has_title()) {
+            true => writeln!(f, "Title: {holders} came with it from match {before}.")?,
+            false => writeln!(f, "A rematch of {before}.")?,
+        }
         f.write_str(match rematch.is_confirmed {
                 true => "  Confirmed by the record of that match.\n",
                 false => {

@@ -4,7 +4,7 @@ mod json;
 
 use std::process::ExitCode;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use prost::Message;
 use stich_audit::{Content, Match};
 
@@ -25,6 +25,9 @@ pub(crate) struct Args {
     /// The same as --to json
     #[arg(long, conflicts_with = "to")]
     json: bool,
+    /// Leave the players' names out of a transcript
+    #[arg(long)]
+    anonymous: bool,
     #[command(flatten)]
     destination: Destination,
 }
@@ -54,7 +57,12 @@ impl Args {
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let (source, content) = args.selection.read()?;
+    ensure!(
+        !args.anonymous || matches!(args.form(), Form::Transcript),
+        "only a transcript can be --anonymous: the events' hashes cover the names"
+    );
     let loaded = Match::load(&source, content.clone()).context(source.clone())?;
+    let loaded = if args.anonymous { loaded.anonymous() } else { loaded };
     args.destination.write(match (args.form(), content) {
         (Form::Transcript, _) => loaded.to_transcript().into_bytes(),
         (Form::Json, _) => json::write(&loaded)?.into_bytes(),

@@ -5,7 +5,7 @@ use stich_audit::{
     explain::{Attempt, Author, Explanation, Legality, Lot, Situation, Subject},
 };
 use stich_engine::{Layout, Suit};
-use stich_eventlog::Fault;
+use stich_eventlog::{Call, Fault, Ground};
 use stich_story::{
     Draw, Label, News, notation,
     prose::{capitalised, count, seconds, sentence},
@@ -103,13 +103,25 @@ impl Page<'_> {
                 );
                 self.item("Signed", "No: a bot has no key.");
             }
-            Author::Clock(Draw { allowed, taken, .. }) => {
+            Author::Clock(Draw { allowed, taken, ground, .. }) => {
                 self.item("Who", "The clock, because the time for the move had run out.");
                 self.item("Signed", "No: the clock has no key.");
+                let is_called = matches!(ground, Ground::Called(_));
+                let start = if is_called { "move, deal or call" } else { "move or deal" };
                 let (allowed, taken) = (seconds(allowed), seconds(taken));
                 self.item(
                     "Time",
-                    format_args!("{allowed} allowed; {taken} taken since the last move or deal."),
+                    format_args!("{allowed} allowed; {taken} taken since the last {start}."),
+                );
+                self.items(
+                    "",
+                    match ground {
+                        Ground::TurnLimit => None,
+                        Ground::Called(Call { by, at, .. }) => {
+                            Some(format!("{by} called the clock on this seat at event {at}."))
+                        }
+                        Ground::Away => Some("The seat was away, and someone else was not.".into()),
+                    },
                 );
             }
             Author::Unrecorded => {

@@ -55,10 +55,14 @@ pub(crate) struct Args {
     /// Do not look for costly moves
     #[arg(long)]
     no_review: bool,
+    /// Leave the players' names, and the match's id, out of the page
+    #[arg(long)]
+    anonymous: bool,
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
-    let playback = Playback::new(args.selection.load()?);
+    let loaded = args.selection.load()?;
+    let playback = Playback::new(if args.anonymous { loaded.anonymous() } else { loaded });
     let start = (args.viewpoint.frame(&playback)?, args.viewpoint.eyes());
     let is_for_a_file = args.destination.output.is_some() || !std::io::stdout().is_terminal();
     ensure!(is_for_a_file, "name the page's file with --output FILE");

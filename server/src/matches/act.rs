@@ -67,7 +67,8 @@ impl Matches {
             return Ok((None, (role, event)));
         }
         if occupant.left_at.is_some() {
-            let message = format!("this player has left {seat}'s seat");
+            let how = if occupant.was_removed { "been removed from" } else { "left" };
+            let message = format!("this player has {how} {seat}'s seat");
             return Err(Rejection::new(Reason::NotAllowed, message));
         }
         let mut draft = Draft::on(&snapshot, self.store.now());
@@ -83,7 +84,8 @@ impl Matches {
         acted: &Acted,
     ) -> Result<Option<Event>, Rejection> {
         // A player leaves once. Any other action can only have been the seat's first since
-        // `after`, since a second would have been stale.
+        // `after`, and in the same round, since it would else have been stale. The clock's moves
+        // may come before a call or a coming back.
         let (mut cursor, end) = match (acted.action, occupant.left_at) {
             (SeatAction::Leave, Some(left_at)) => (left_at.previous(), left_at),
             (SeatAction::Leave, None) => return Ok(None),
@@ -99,7 +101,9 @@ impl Matches {
                     continue;
                 };
                 let stored = Acted::from_proto(stored)?;
-                if stored.seat == acted.seat {
+                let is_passed_over = stored.actor == Actor::Clock
+                    && matches!(acted.action, SeatAction::CallClock(_) | SeatAction::ComeBack);
+                if stored.seat == acted.seat && !is_passed_over || event.ends_round() {
                     let is_same = stored == Acted { signature: stored.signature, ..*acted };
                     return Ok(is_same.then_some(event));
                 }

@@ -1,9 +1,9 @@
-//! `CreateMatch`: a new match, a rematch, or the first answer to a retry.
+//! `CreateMatch`: a new match, or the first answer to a retry.
 
 use std::{sync::Arc, time::Duration};
 
 use stich_engine::{Bot, Seat, SeatSet};
-use stich_eventlog::{Created, MatchId, Previous, Settings, convert};
+use stich_eventlog::{Created, MatchId, Previous, RulesVersion, Settings, convert};
 use stich_proto::{
     Rejection,
     v1::{self, Reason},
@@ -14,10 +14,7 @@ use tokio_util::task::task_tracker::TaskTrackerToken;
 use uuid::Uuid;
 
 use super::{
-    Matches,
-    draft::Draft,
-    live::Snapshot,
-    lobby::{bot_joins, request_id},
+    Matches, draft::Draft, hosting::bot_joins, live::Snapshot, lobby::request_id, names,
     store_failed,
 };
 use crate::{
@@ -29,10 +26,16 @@ use crate::{
 /// A `CreateMatchRequest`, checked for form.
 struct NewMatch {
     request_id: Uuid,
-    settings: Settings,
-    /// North first.
-    bots: Vec<(Seat, Bot)>,
+    plan: Plan,
     previous: Option<MatchId>,
+}
+
+/// What a new match starts with.
+pub(super) struct Plan {
+    pub settings: Settings,
+    pub rules_version: RulesVersion,
+    /// North first.
+    pub bots: Vec<(Seat, Bot)>,
 }
 
 impl Matches {
@@ -45,22 +48,24 @@ impl Matches {
         let found = if request.request_id.is_empty() { None } else { self.first_try(&new).await? };
         let snapshot = match found {
             Some(snapshot) => snapshot,
-            None => self.open(&new).await?,
+            None => {
+                let previous = match new.previous {
+                    Some(id) => Some(self.inherit(id, &new.plan.settings).await?),
+                    None => None,
+                };
+                let id = self.keys.current.match_id(new.request_id);
+                self.open(id, &new.plan, previous, Some(new.request_id)).await?
+            }
         };
         if !new.is_answered_by(&snapshot) {
             let message = "this request id was first sent with other settings or bots";
             return Err(Rejection::new(Reason::RequestIdReused, message));
         }
-        let invitation = |seat| v1::Invitation {
-            seat: convert::seat_number(seat),
-            token: tokens::invitation_token(&snapshot.keys, seat),
-        };
-        let invited = Seat::ALL.into_iter().filter(|_| new.settings.invite_only);
         Ok(v1::CreateMatchResponse {
             match_id: snapshot.state.id().to_string(),
             host_token: tokens::host_token(&snapshot.keys),
             view: Some(self.view(Role::Host, &snapshot, language)),
-            invitations: invited.map(invitation).collect(),
+            invitations: tokens::invitations(&snapshot.keys, &snapshot.state),
         })
     }
 
@@ -75,28 +80,31 @@ impl Matches {
         Ok(None)
     }
 
-    async fn open(self: &Arc<Self>, new: &NewMatch) -> Result<Arc<Snapshot>, Rejection> {
-        let previous = match new.previous {
-            Some(id) => Some(self.inherit(id, &new.settings).await?),
-            None => None,
-        };
+    /// A match that no host's `request` asks for has no host.
+    pub(super) async fn open(
+        self: &Arc<Self>,
+        match_id: MatchId,
+        plan: &Plan,
+        previous: Option<Previous>,
+        request: Option<Uuid>,
+    ) -> Result<Arc<Snapshot>, Rejection> {
         let _counted = self.room_for_a_match()?;
         let (key, salt) = (&self.keys.current, (self.salt)()?);
-        let match_id = key.match_id(new.request_id);
-        let keys = MatchKeys::new(key.clone(), match_id, new.settings.rules, &salt);
-        let digest = keys.request_digest(new.request_id);
+        let keys = MatchKeys::new(key.clone(), match_id, plan.settings.rules, &salt);
+        let digest = request.map(|it| keys.request_digest(it)).unwrap_or_default();
         let created = Created {
             match_id,
-            settings: new.settings.clone(),
-            rules_version: new.settings.lowest_version(),
+            settings: plan.settings.clone(),
+            rules_version: plan.rules_version,
             server_key: key.public(),
             commitment: keys.secrets.commitment(),
             salt: salt.to_vec(),
             previous,
+            is_hostless: request.is_none(),
         };
         let mut draft = Draft::of_new_match(created, keys, self.store.now());
-        for &(seat, bot) in &new.bots {
-            draft.record(&bot_joins(draft.state.roster(), seat, bot, digest.clone())?)?;
+        for &(seat, bot) in &plan.bots {
+            draft.record(&bot_joins(&draft.state, seat, bot, digest.clone())?)?;
         }
         let live = self.live(match_id);
         let gate = live.gate.clone().lock_owned().await;
@@ -129,7 +137,7 @@ impl Matches {
         } else if !state.is_over() {
             Err(Rejection::new(Reason::MatchNotOver, format!("the tournament {id} is not over")))
         } else {
-            Ok(Previous { match_id: id, hash: state.hash(), title_holders: state.title_holders() })
+            Ok(state.legacy())
         }
     }
 }
@@ -148,25 +156,34 @@ impl NewMatch {
         if previous.is_some() && !settings.rules.has_title() {
             return Err(bad_previous(format!("{} has no title to inherit", settings.rules.name())));
         }
-        Ok(Self { request_id: id, settings, bots: seat_bots(&request.bots)?, previous })
+        names::check_reservations(&settings.reservations)?;
+        let asked_for = RulesVersion::from_number(request.rules_version.max(1))?;
+        let plan = Plan {
+            rules_version: asked_for.max(settings.lowest_version()),
+            bots: seat_bots(&request.bots, &settings)?,
+            settings,
+        };
+        Ok(Self { request_id: id, plan, previous })
     }
 
     /// The bots that came with a match carry its request's digest; those added later do not.
     fn is_answered_by(&self, snapshot: &Snapshot) -> bool {
         let (created, digest) =
             (snapshot.state.created(), snapshot.keys.request_digest(self.request_id));
-        let first_bots = snapshot.state.roster().seated().filter_map(|it| {
+        let first_bots = snapshot.state.roster().everyone().filter_map(|it| {
             let bot = it.player().bot.filter(|_| it.joined.request_digest == digest)?;
             Some((it.player().seat, bot))
         });
-        created.settings == self.settings
+        let mut first_bots: Vec<_> = first_bots.collect();
+        first_bots.sort_by_key(|&(seat, _)| seat);
+        let Plan { settings, rules_version, bots } = &self.plan;
+        (&created.settings, &created.rules_version, &first_bots) == (settings, rules_version, bots)
             && created.previous.as_ref().map(|it| it.match_id) == self.previous
-            && first_bots.eq(self.bots.iter().copied())
     }
 }
 
-/// Bots without a seat take the last free ones: West, South, East.
-fn seat_bots(wanted: &[v1::BotSeat]) -> Result<Vec<(Seat, Bot)>, Rejection> {
+/// Bots without a seat take the last that are neither taken nor reserved: West, South, East.
+fn seat_bots(wanted: &[v1::BotSeat], settings: &Settings) -> Result<Vec<(Seat, Bot)>, Rejection> {
     if wanted.len() > 4 {
         return Err(Rejection::malformed("bots", format!("are {}, for four seats", wanted.len())));
     }
@@ -185,7 +202,11 @@ fn seat_bots(wanted: &[v1::BotSeat]) -> Result<Vec<(Seat, Bot)>, Rejection> {
             None => unseated.push(bot),
         }
     }
-    bots.extend(Seat::ALL.into_iter().rev().filter(|&seat| !taken.contains(seat)).zip(unseated));
+    let is_open = |&seat: &Seat| !taken.contains(seat) && settings.reservation(seat).is_none();
+    bots.extend(Seat::ALL.into_iter().rev().filter(is_open).zip(unseated));
+    if bots.len() < wanted.len() {
+        return Err(Rejection::malformed("bots", "are more than the seats that are not reserved"));
+    }
     bots.sort_by_key(|&(seat, _)| seat);
     Ok(bots)
 }

@@ -47,7 +47,10 @@ impl Draft {
             _ => None,
         };
         self.moves += u64::from(matches!(action, Some(Action::Move(_))));
-        self.has_new_summary |= action.is_none() || next.status() != self.state.status();
+        let seats = |it: &MatchState| it.attendance().0.map(|it| (it.clock_moves, it.is_away()));
+        self.has_new_summary |= action.is_none()
+            || next.status() != self.state.status()
+            || seats(&next) != seats(&self.state);
         self.events.push(event.bytes.clone());
         self.state = next;
         Ok(event)

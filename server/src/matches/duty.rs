@@ -8,7 +8,8 @@ use std::{
 
 use stich_engine::{Action, Bot, Move, Seat};
 use stich_eventlog::{
-    AbortCause, Aborted, Acted, Actor, Cause, MatchId, MatchState, Phase, SeatAction, Time,
+    AbortCause, Aborted, Acted, Actor, Cause, MatchId, MatchState, Phase, RulesVersion, SeatAction,
+    Time,
 };
 use stich_proto::{Rejection, v1::Reason};
 use stich_store::StoreError;
@@ -87,7 +88,7 @@ impl Matches {
             }
             return Ok(());
         }
-        let has_people = seen.state.roster().seated().any(|it| it.bot().is_none());
+        let has_people = !seen.state.roster().people().is_empty();
         let (cause, _place) = match duty {
             Duty::BotMove { bot: Bot::Search, .. } => {
                 (self.search(&seen, duty, has_people).await?, None)
@@ -166,14 +167,17 @@ fn bot_duty(state: &MatchState) -> Option<(Time, Duty)> {
     Some((state.waiting_since() + delay, duty))
 }
 
-/// The idle limit is never shorter than twice the turn limit or, while cuts can be due, the cut limit.
+/// The idle limit is never shorter than twice the turn or call limit or, while cuts can be due, the
+/// cut limit.
 fn idle_deadline(state: &MatchState, start: Time, idle_limit: Duration) -> Time {
     let settings = state.settings();
     let for_cuts = match state.phase() {
         Phase::Cutting => settings.time_for_cuts(),
         _ => settings.cut_limit.unwrap_or_default(),
     };
-    let clocks = 2 * for_cuts.max(settings.turn_limit.unwrap_or_default());
+    let can_be_called = state.version() >= RulesVersion::V2 && settings.turn_limit.is_none();
+    let for_a_call = can_be_called.then(|| settings.time_when_called()).or(settings.call_limit);
+    let clocks = 2 * for_cuts.max(settings.turn_limit.max(for_a_call).unwrap_or_default());
     let grace = idle_limit.min(IDLE_GRACE).max(clocks);
     (state.active_at() + idle_limit.max(clocks)).max(start + grace)
 }

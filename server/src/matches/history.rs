@@ -35,7 +35,8 @@ impl Matches {
         // Nobody needs the past to play, so even a player waits with the spectators for it.
         let then = self.state_at(&now, sequence, &self.lanes.spectators).await?;
         let Some(then) = then.filter(|_| sequence < now.state.sequence()) else {
-            return Ok(self.view(role, &now, language));
+            let rematch_id = self.rematch_for(role, &now).await?;
+            return Ok(v1::View { rematch_id, ..self.view(role, &now, language) });
         };
         live.is_browsed.store(true, Ordering::Relaxed);
         let mut reader = self.reader(role, &now);

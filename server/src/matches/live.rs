@@ -63,8 +63,8 @@ impl Snapshot {
     /// Its common part is encoded once, for all readers.
     pub(super) fn view(&self, reader: Reader, language: Option<Language>) -> wire::View<'_> {
         let common = self.common_view.get_or_init(|| self.state.common_view().encode_to_vec());
-        let guide = super::words::guide(&self.state, reader, language);
-        wire::View { common, own: v1::View { guide, ..self.state.own_view(reader) } }
+        let own = self.state.own_view(reader);
+        wire::View { common, own: super::words::with_guide(own, &self.state, reader, language) }
     }
 
     /// The events from `after + 1` to `through`, if they are all in memory.

@@ -161,7 +161,7 @@ impl Matches {
 }
 
 /// Why a task has not finished.
-fn shutting_down() -> Rejection {
+pub(super) fn shutting_down() -> Rejection {
     Rejection::new(Reason::ShuttingDown, "the server is shutting down")
 }
 

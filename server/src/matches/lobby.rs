@@ -1,11 +1,9 @@
-//! Filling a table and clearing it: `JoinMatch`, `AddBot` and `AbortMatch`.
+//! `JoinMatch`: who may take which seat, and the first answer to a retry.
 
 use std::{future::ready, sync::Arc};
 
-use stich_engine::{Bot, Seat};
-use stich_eventlog::{
-    AbortCause, Aborted, Cause, Joined, MatchId, MatchState, Name, Participant, Roster, convert,
-};
+use stich_engine::Seat;
+use stich_eventlog::{Cause, Joined, MatchId, MatchState, Name, RulesVersion, convert};
 use stich_proto::{
     Rejection,
     v1::{self, Reason},
@@ -13,19 +11,23 @@ use stich_proto::{
 use stich_story::Language;
 use uuid::Uuid;
 
-use super::{Matches, change::Decision, draft::Draft, live::Snapshot};
+use super::{
+    Matches, change::Decision, draft::Draft, ensure_version_known, hosting::HOST_OR_OPERATOR,
+    live::Snapshot, names,
+};
 use crate::{
     limits::limit_reached,
     tokens::{self, Bearer, Role},
 };
 
-const HOST_OR_OPERATOR: &str = "the host's or the operator's token";
-
 /// A `JoinMatchRequest`, checked for form.
 struct Applicant {
     request: Option<Uuid>,
     seat: Option<Seat>,
-    /// Its seat and digest are not settled yet.
+    /// Else the name is to be the reserved one.
+    is_named: bool,
+    newest_version: u32,
+    /// Its seat, its digest and perhaps its name are not settled yet.
     joined: Joined,
 }
 
@@ -37,7 +39,7 @@ impl Matches {
         request: v1::JoinMatchRequest,
         language: Option<Language>,
     ) -> Result<v1::JoinMatchResponse, Rejection> {
-        let applicant = Applicant::from_proto(request)?;
+        let applicant = Applicant::from_proto(request, bearer.claims_a_role())?;
         let decide = |snapshot| ready(self.decide_join(&snapshot, bearer, &applicant));
         let (snapshot, role) = self.change(&self.live(id), decide).await?;
         let occupant =
@@ -49,62 +51,6 @@ impl Matches {
         })
     }
 
-    pub(crate) async fn add_bot(
-        self: &Arc<Self>,
-        id: MatchId,
-        bearer: Bearer,
-        wanted: Option<v1::BotSeat>,
-        language: Option<Language>,
-    ) -> Result<v1::View, Rejection> {
-        let wanted = wanted.unwrap_or_default();
-        let seat = convert::seat(wanted.seat, "bot.seat")?;
-        let bot = convert::optional_bot(wanted.bot, "bot.bot")?.unwrap_or(Bot::Heuristic);
-        self.as_host(id, bearer, language, |_, state| {
-            // A retry gets SEAT_TAKEN even where that bot has since played the match out.
-            if state.roster().at(seat).is_some() {
-                return Err(Rejection::new(Reason::SeatTaken, format!("{seat}'s seat is taken")));
-            }
-            bot_joins(state.roster(), seat, bot, Vec::new())
-        })
-        .await
-    }
-
-    pub(crate) async fn abort(
-        self: &Arc<Self>,
-        id: MatchId,
-        bearer: Bearer,
-        note: &str,
-        language: Option<Language>,
-    ) -> Result<v1::View, Rejection> {
-        let by_host = Aborted::new(AbortCause::Host, note)?;
-        self.as_host(id, bearer, language, |role, _| {
-            let cause = if role == Role::Host { AbortCause::Host } else { AbortCause::Operator };
-            Ok(Cause::Aborted(Aborted { cause, ..by_host.clone() }))
-        })
-        .await
-    }
-
-    /// Records what the host or the operator wants.
-    async fn as_host(
-        self: &Arc<Self>,
-        id: MatchId,
-        bearer: Bearer,
-        language: Option<Language>,
-        cause: impl Fn(Role, &MatchState) -> Result<Cause, Rejection>,
-    ) -> Result<v1::View, Rejection> {
-        let decide = |snapshot: &Arc<Snapshot>| {
-            let role = self.verify(bearer, snapshot)?;
-            if !matches!(role, Role::Host | Role::Operator) {
-                return Err(role.is_not(HOST_OR_OPERATOR));
-            }
-            let mut draft = Draft::on(snapshot, self.store.now());
-            draft.record(&cause(role, &snapshot.state)?)?;
-            Ok((Some(draft), role))
-        };
-        let (snapshot, role) = self.change(&self.live(id), |it| ready(decide(&it))).await?;
-        Ok(self.view(role, &snapshot, language))
-    }
-
     fn decide_join(
         &self,
         snapshot: &Arc<Snapshot>,
@@ -113,7 +59,15 @@ impl Matches {
     ) -> Decision<Role> {
         let (state, roster) = (&snapshot.state, snapshot.state.roster());
         let wanted = applicant.seat_open_to(self.verify(bearer, snapshot)?, state)?;
+        let reservation = wanted.and_then(|seat| state.settings().reservation(seat));
         let mut joined = applicant.joined.clone();
+        if !applicant.is_named {
+            joined.player.name =
+                reservation.map_or_else(|| Name::new("", "name"), |it| Ok(it.name.clone()))?;
+        }
+        if joined.cut_hash.is_some() || joined.player.key.is_some() {
+            ensure_version_known(state, applicant.newest_version)?;
+        }
         if let Some(request) = applicant.request {
             joined.request_digest = snapshot.keys.request_digest(request);
             let mut people = roster.everyone().filter(|it| it.player().bot.is_none());
@@ -123,24 +77,46 @@ impl Matches {
                 return Ok((None, Role::Player(first.joined_at)));
             }
         }
-        joined.player.seat = wanted.or(roster.free_seats().iter().next()).unwrap_or(Seat::North);
-        let mut draft = Draft::on(snapshot, self.store.now());
+        joined.player.seat = wanted.map_or_else(|| first_open_seat(state), Ok)?;
+        let (mut draft, name) = (Draft::on(snapshot, self.store.now()), joined.player.name.clone());
         let event = draft.record(&Cause::Joined(Box::new(joined)))?;
-        if roster.everyone().count() >= self.limits.max_joins as usize {
+        if state.version() >= RulesVersion::V2 && reservation.is_none() {
+            names::check_newcomer(state, &name)?;
+        }
+        self.ensure_room_to_join(state)?;
+        Ok((Some(draft), Role::Player(event.sequence())))
+    }
+
+    pub(super) fn ensure_room_to_join(&self, state: &MatchState) -> Result<(), Rejection> {
+        if state.roster().everyone().count() >= self.limits.max_joins as usize {
             return Err(limit_reached(self.limits.max_joins, "joins in one lobby (--max-joins)"));
         }
-        Ok((Some(draft), Role::Player(event.sequence())))
+        Ok(())
+    }
+}
+
+/// Where there is no free seat at all, the log's rules say why.
+fn first_open_seat(state: &MatchState) -> Result<Seat, Rejection> {
+    let free = state.roster().free_seats();
+    match free.iter().find(|&seat| state.settings().reservation(seat).is_none()) {
+        Some(seat) => Ok(seat),
+        None if free.is_empty() || state.is_over() => Ok(Seat::North),
+        None => Err(Rejection::new(Reason::SeatTaken, "every free seat is reserved")),
     }
 }
 
 impl Applicant {
-    fn from_proto(request: v1::JoinMatchRequest) -> Result<Self, Rejection> {
+    fn from_proto(request: v1::JoinMatchRequest, has_token: bool) -> Result<Self, Rejection> {
         let v1::JoinMatchRequest { name, honorific, cut_hash, public_key, .. } = request;
+        let is_named = !name.is_empty() || !has_token;
+        let name = if is_named { name } else { "?".into() };
         let seat = v1::Seat::North.into();
         let player = Some(v1::Player { seat, name, honorific, bot: 0, public_key });
         Ok(Self {
             request: request_id(&request.request_id)?,
             seat: convert::optional_seat(request.seat, "seat")?,
+            is_named,
+            newest_version: request.rules_version,
             joined: Joined::from_proto(&v1::PlayerJoined {
                 player,
                 cut_hash,
@@ -159,7 +135,12 @@ impl Applicant {
             Role::Spectator | Role::Player(_) if state.settings().invite_only => {
                 Err(role.is_not(&format!("an invitation, or {HOST_OR_OPERATOR}")))
             }
-            _ => Ok(self.seat),
+            _ => match self.seat.and_then(|seat| state.settings().reservation(seat)) {
+                Some(it) => {
+                    Err(role.is_not(&format!("the invitation for {}, a reserved seat", it.seat)))
+                }
+                None => Ok(self.seat),
+            },
         }
     }
 }
@@ -186,24 +167,4 @@ pub(super) fn request_id(text: &str) -> Result<Option<Uuid>, Rejection> {
         Uuid::try_parse(text).ok().filter(|id| id.get_version() == Some(uuid::Version::Random));
     id.map(Some)
         .ok_or_else(|| Rejection::malformed("request_id", "must be a random (version 4) UUID"))
-}
-
-/// A bot is named for its kind and its seat, and numbered where a player has taken that name.
-pub(super) fn bot_joins(
-    roster: &Roster,
-    seat: Seat,
-    bot: Bot,
-    request_digest: Vec<u8>,
-) -> Result<Cause, Rejection> {
-    let plain = match bot {
-        Bot::Random => format!("Random bot {}", seat.letter()),
-        Bot::Heuristic => format!("Bot {}", seat.letter()),
-        Bot::Search => format!("Search bot {}", seat.letter()),
-    };
-    let is_free = |name: &String| roster.seated().all(|it| it.player().name.as_str() != name);
-    let numbered = (2..=5).map(|number| format!("{plain} {number}"));
-    let name = [plain.clone()].into_iter().chain(numbered).find(is_free).unwrap_or_default();
-    let (name, honorific) = (Name::new(&name, "name")?, v1::Honorific::Unspecified);
-    let player = Participant { seat, name, honorific, bot: Some(bot), key: None };
-    Ok(Cause::Joined(Box::new(Joined { player, cut_hash: None, request_digest })))
 }

@@ -6,14 +6,19 @@
 mod act;
 mod change;
 mod create;
+mod delete;
 mod draft;
 mod duty;
 mod history;
+mod hosting;
 mod listing;
 mod live;
 mod load;
 mod lobby;
+mod names;
 mod past;
+mod rematch;
+mod results;
 mod schedule;
 mod upkeep;
 mod watch;
@@ -172,7 +177,9 @@ impl Matches {
         let Some(id) = bearer.match_id() else { return bearer.verify_alone(&self.keys) };
         match self.read(&self.live(id), &self.lanes.spectators).await {
             Ok(snapshot) => self.verify(bearer, &snapshot),
-            Err(it) if it.reason == Reason::MatchNotFound => bearer.verify_alone(&self.keys),
+            Err(it) if matches!(it.reason, Reason::MatchNotFound | Reason::MatchDeleted) => {
+                bearer.verify_alone(&self.keys)
+            }
             Err(other) => Err(other),
         }
     }
@@ -211,14 +218,31 @@ impl Matches {
     }
 }
 
+/// A client that checks the log would accuse an honest server over events that it does not know.
+fn ensure_version_known(state: &MatchState, newest_known: u32) -> Result<(), Rejection> {
+    let version = state.version().number();
+    if version <= newest_known.max(1) {
+        return Ok(());
+    }
+    let message = format!(
+        "this match has rules version {version}, which this client does not know: upgrade it, or \
+         send `rules_version` if it does"
+    );
+    Err(Rejection::new(Reason::VersionUnknown, message))
+}
+
 fn view_of(state: &MatchState, reader: Reader, language: Option<Language>) -> v1::View {
-    v1::View { guide: words::guide(state, reader, language), ..state.view(reader) }
+    words::with_guide(state.view(reader), state, reader, language)
 }
 
 /// Says no more than that: the cause may name the store's host or files, and is in the log.
 fn store_failed(error: StoreError) -> Rejection {
     match error {
         StoreError::Damaged(problem) => damaged(problem),
+        StoreError::Deleted(stub) => {
+            let message = format!("the operator has deleted the match {}", stub.match_id);
+            Rejection::new(Reason::MatchDeleted, message)
+        }
         StoreError::Conflict | StoreError::Unavailable(_) => Rejection::new(
             Reason::StoreUnavailable,
             "the store is unavailable; send the same request again",

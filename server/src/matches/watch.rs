@@ -17,7 +17,7 @@ use tokio::{
 use tonic::Status;
 
 use super::{
-    Matches, damaged,
+    Matches, damaged, ensure_version_known,
     history::within_log,
     live::{Live, Snapshot},
     words::Commentary,
@@ -92,6 +92,9 @@ impl Matches {
         let snapshots = live.subscribe();
         let snapshot = self.read(&live, self.lane_for(bearer)).await?;
         let role = self.verify(bearer, &snapshot)?;
+        if request.include_encoded {
+            ensure_version_known(&snapshot.state, request.rules_version)?;
+        }
         let cursor = within_log(request.after, "after", &snapshot.state)?;
         let _permits = self.count_stream(&live, &snapshot, role)?;
         let mut commentary = None;

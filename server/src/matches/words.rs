@@ -8,14 +8,18 @@ use stich_story::{Eyes, Language, Moment, Narrator, Picture, names_of};
 use super::{Matches, live::Snapshot};
 use crate::tokens::{Bearer, Role};
 
-/// It is made from the reader's own hand alone, also where the view shows more.
-pub(super) fn guide(
+/// The guide is made from the reader's own hand alone, also where the view shows more.
+pub(super) fn with_guide(
+    view: v1::View,
     state: &MatchState,
     reader: Reader,
     language: Option<Language>,
-) -> Option<v1::Guide> {
-    let (language, eyes) = (language?, reader.seat.map_or(Eyes::Spectator, Eyes::Seat));
-    Some(Picture::of_game(state.game(), names_of(state.roster()), eyes, false).guide(language))
+) -> v1::View {
+    let (Some(language), eyes) = (language, reader.seat.map_or(Eyes::Spectator, Eyes::Seat)) else {
+        return view;
+    };
+    let picture = Picture::of_game(state.game(), names_of(state.roster()), eyes, false);
+    v1::View { guide: Some(picture.guide(&view, language)), ..view }
 }
 
 /// Tells a stream's events, one batch after the other.

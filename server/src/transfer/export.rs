@@ -9,10 +9,10 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
-use stich_eventlog::{MatchId, Sequence, record, signed_events};
+use stich_eventlog::{MatchId, Sequence, Stub, record, signed_events};
 use stich_files::{Access, StagedFile, sync_folder};
 use stich_proto::{RECORD_FORMAT, v1};
-use stich_store::{DataFolder, OpenError, Salvage, Store};
+use stich_store::{DataFolder, OpenError, Salvage, Store, StoreError};
 
 use super::complain;
 use crate::Storage;
@@ -30,8 +30,15 @@ pub(crate) async fn export(storage: &Storage, target: &Path) -> Result<ExitCode>
     let (mut written, mut unchanged, mut failed) = (0, 0, 0);
     let mut unread = Vec::new();
     for id in source.match_ids().await? {
-        let record = source.record(id).await.inspect_err(|_| unread.push(id));
-        match record.and_then(|record| save(target, id, record)) {
+        let saved = match source.record(id).await {
+            Ok(record) => save(target, id, record),
+            Err(StoreError::Deleted(stub)) => save_stub(target, &stub),
+            Err(error) => {
+                unread.push(id);
+                Err(error.into())
+            }
+        };
+        match saved {
             Ok(true) => written += 1,
             Ok(false) => unchanged += 1,
             Err(problem) => {
@@ -53,7 +60,11 @@ pub(crate) async fn export(storage: &Storage, target: &Path) -> Result<ExitCode>
 
 /// A damaged page of sled's holds parts of several matches, and most of its bytes are still good.
 fn save_remains(salvage: &Salvage, ids: &[MatchId], target: &Path) {
-    for (id, record) in ids.iter().filter_map(|&id| Some((id, salvage.record(id)?))) {
+    for stub in ids.iter().filter_map(|&id| salvage.stub(id)) {
+        save_stub(target, stub).map_err(|problem| complain(stub.match_id, problem)).ok();
+    }
+    let kept = ids.iter().filter(|&&id| salvage.stub(id).is_none());
+    for (id, record) in kept.filter_map(|&id| Some((id, salvage.record(id)?))) {
         let length = record.events.len();
         match save(target, id, record) {
             Ok(_) => complain(id, format!("it was salvaged up to event {length}")),
@@ -86,17 +97,31 @@ impl Source {
         }
     }
 
-    async fn record(&self, id: MatchId) -> Result<v1::MatchRecord> {
+    async fn record(&self, id: MatchId) -> Result<v1::MatchRecord, StoreError> {
+        let lost = |problem: &str| StoreError::Damaged(problem.into());
         match self {
-            Self::Folder(folder) => Ok(folder.record(id)?),
-            Self::Damaged(salvage) => salvage.record(id).context("no receipt of it is left"),
+            Self::Folder(folder) => folder.record(id),
+            Self::Damaged(salvage) => match salvage.stub(id) {
+                Some(stub) => Err(StoreError::Deleted(stub.clone().into())),
+                None => salvage.record(id).ok_or_else(|| lost("no receipt of it is left")),
+            },
             Self::Database(store) => {
-                let receipt = store.head(id).await?.context("the match has vanished")?;
+                let receipt =
+                    store.head(id).await?.ok_or_else(|| lost("the match has vanished"))?;
                 let events = store.events(id, Sequence::ZERO, Sequence(receipt.sequence)).await?;
                 Ok(v1::MatchRecord { format: RECORD_FORMAT.into(), events, receipt: Some(receipt) })
             }
         }
     }
+}
+
+/// Says whether it wrote. A record that the folder has of the match stays, and loses to it in an import.
+fn save_stub(folder: &Path, stub: &Stub) -> Result<bool> {
+    let path = &folder.join(format!("{}.stub", stub.match_id));
+    if fs::read(path).is_ok_and(|old| old == *stub.file()) {
+        return Ok(false);
+    }
+    write(path, stub.file())
 }
 
 /// Says whether it wrote. A file is replaced only by a log that goes on from it.
@@ -116,8 +141,12 @@ fn save(folder: &Path, id: MatchId, record: v1::MatchRecord) -> Result<bool> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {}
         Err(error) => return Err(error).context(format!("cannot read {}", path.display())),
     }
-    // The folder is synced once, after the last file.
-    StagedFile::write(path, &record::encode(log, receipt), Access::Ordinary)
+    write(path, &record::encode(log, receipt))
+}
+
+/// The folder is synced once, after the last file.
+fn write(path: &Path, bytes: &[u8]) -> Result<bool> {
+    StagedFile::write(path, bytes, Access::Ordinary)
         .and_then(StagedFile::replace_unsynced)
         .map(|()| true)
         .with_context(|| format!("cannot write {}", path.display()))

@@ -2,21 +2,23 @@
 
 use std::{
     collections::HashMap,
+    ffi::OsStr,
     fs::{self, File},
     io::{self, Read, Write},
     path::{Path, PathBuf},
     process::ExitCode,
 };
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use bytes::Bytes;
 use data_encoding::HEXLOWER;
+use ed25519_dalek::VerifyingKey;
 use futures_util::{StreamExt, stream};
 use stich_eventlog::{
-    AbortCause, Aborted, Cause, Event, MatchId, MatchState, Sequence, Signatures, check_receipt,
-    record, replay,
+    AbortCause, Aborted, Cause, Event, MatchId, MatchState, Sequence, Signatures, Stub,
+    check_receipt, record, replay,
 };
-use stich_store::{Append, Listing, Store};
+use stich_store::{Append, Listing, Store, StoreError};
 
 use super::complain;
 use crate::{
@@ -32,6 +34,9 @@ enum Imported {
     Whole,
     Aborted,
     AlreadyThere,
+    Stub,
+    /// A record whose match has a stub.
+    Deleted,
     Refused,
 }
 
@@ -65,11 +70,19 @@ pub(crate) async fn import(
         let result = result.map_err(|problem| complain(path.display(), problem));
         *counts.entry(result.unwrap_or(Imported::Refused)).or_default() += 1;
     };
-    // A backup and an export may both have a match. Its longest copy goes in first, or an abort
-    // after a shorter one would cut the rest off.
+    // A backup and an export may both have a match. Its stub goes in first, so that no byte of a
+    // deleted match does. Else its longest copy, or an abort after a shorter one would cut the rest off.
     for files in by_longest_copy(files) {
         let loads = files.iter().map(async |path| {
-            (path, async { load(&*store, audit(path, &ring)?, resume).await }.await)
+            let imported = async {
+                match read(path)? {
+                    file if Stub::starts(&file) => {
+                        load_stub(&*store, Stub::read(file)?, &ring).await
+                    }
+                    file => load(&*store, audit(file, &ring)?, resume).await,
+                }
+            };
+            (path, imported.await)
         });
         let mut results = stream::iter(loads).buffered(AT_ONCE);
         while let Some((path, result)) = results.next().await {
@@ -78,14 +91,22 @@ pub(crate) async fn import(
     }
     store.close().await;
 
-    let [whole, aborted, there, refused] =
-        [Imported::Whole, Imported::Aborted, Imported::AlreadyThere, Imported::Refused]
+    use Imported::{Aborted, AlreadyThere, Deleted, Refused, Whole};
+    let [whole, aborted, there, stubs, deleted, refused] =
+        [Whole, Aborted, AlreadyThere, Imported::Stub, Deleted, Refused]
             .map(|kind| counts.get(&kind).copied().unwrap_or(0));
     let imported = whole + aborted;
     let summary = format!(
         "{imported} imported ({aborted} of them unfinished, and so aborted), {there} already there, {refused} refused"
     );
     writeln!(io::stdout(), "{summary}").ok();
+    if stubs + deleted > 0 {
+        writeln!(
+            io::stdout(),
+            "Of deleted matches: {stubs} stubs imported, {deleted} records left out"
+        )
+        .ok();
+    }
     Ok(if refused == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
@@ -99,7 +120,9 @@ fn files_in(sources: &[PathBuf]) -> Result<Vec<PathBuf>> {
         let entries =
             fs::read_dir(source).with_context(|| format!("cannot read {}", source.display()))?;
         let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-        paths.retain(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("stich")));
+        let is_ours =
+            |it: &OsStr| ["stich", "stub"].iter().any(|ours| it.eq_ignore_ascii_case(ours));
+        paths.retain(|path| path.extension().is_some_and(is_ours));
         if paths.is_empty() {
             complain("warning", format!("{} holds no .stich file", source.display()));
         }
@@ -112,10 +135,14 @@ fn files_in(sources: &[PathBuf]) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Passes over the files, none with a match twice: each match's longest copy, then its next.
+/// Passes over the files, none with a match twice: each match's stub or longest copy, then its next.
 fn by_longest_copy(files: Vec<PathBuf>) -> Vec<Vec<PathBuf>> {
     let claim = |path: &Path| {
-        let receipt = record::decode(read(path).ok()?).ok()?.receipt?;
+        let file = read(path).ok()?;
+        if let Ok(stub) = Stub::read(file.clone()) {
+            return Some((stub.match_id, u32::MAX));
+        }
+        let receipt = record::decode(file).ok()?.receipt?;
         Some((receipt.match_id.parse::<MatchId>().ok()?, receipt.sequence))
     };
     let mut claimed: Vec<_> = files.into_iter().map(|path| (claim(&path), path)).collect();
@@ -137,15 +164,13 @@ fn read(path: &Path) -> io::Result<Bytes> {
 }
 
 /// With the key at hand, a round that is still secret is checked too.
-fn audit(path: &Path, ring: &KeyRing) -> Result<Audited> {
-    let record = record::decode(read(path)?)?;
+fn audit(file: Bytes, ring: &KeyRing) -> Result<Audited> {
+    let record = record::decode(file)?;
     let (events, undecodable) = Event::decode_log(record.events.iter().cloned());
     undecodable.map_or(Ok(()), Err).context("it fails its audit")?;
     let first = MatchState::begin(events.first().context("it has no events")?)?;
-    let keys = ring.for_match(first.created()).with_context(|| {
-        let key = HEXLOWER.encode(first.created().server_key.as_bytes());
-        format!("the key file lacks the key that signed it, whose public key is {key}")
-    })?;
+    let keys =
+        ring.for_match(first.created()).ok_or_else(|| key_missing(&first.created().server_key))?;
     // The receipt comes first: a finding in a log that this key has not signed could be made to
     // name the cards of a running round.
     let state = stich_eventlog::check_chain(&events)
@@ -155,10 +180,29 @@ fn audit(path: &Path, ring: &KeyRing) -> Result<Audited> {
     Ok(Audited { log: record.events, state, keys })
 }
 
+fn key_missing(key: &VerifyingKey) -> anyhow::Error {
+    let key = HEXLOWER.encode(key.as_bytes());
+    anyhow!("the key file lacks the key that signed it, whose public key is {key}")
+}
+
+async fn load_stub(store: &dyn Store, stub: Stub, ring: &KeyRing) -> Result<Imported> {
+    if ring.all().all(|it| it.public() != stub.server_key) {
+        return Err(key_missing(&stub.server_key));
+    }
+    if let Err(StoreError::Deleted(_)) = store.head(stub.match_id).await {
+        return Ok(Imported::AlreadyThere);
+    }
+    store.delete(vec![stub]).await?;
+    Ok(Imported::Stub)
+}
+
 async fn load(store: &dyn Store, audited: Audited, resume: bool) -> Result<Imported> {
     let Audited { mut log, mut state, keys } = audited;
     let match_id = state.id();
-    let after = Sequence(store.head(match_id).await?.map_or(0, |receipt| receipt.sequence));
+    let after = match store.head(match_id).await {
+        Err(StoreError::Deleted(_)) => return Ok(Imported::Deleted),
+        head => Sequence(head?.map_or(0, |receipt| receipt.sequence)),
+    };
     let common = after.min(state.sequence());
     if common > Sequence::ZERO
         && !log.starts_with(&store.events(match_id, Sequence::ZERO, common).await?)

@@ -12,7 +12,7 @@ moved AS (
     SET sequence = wanted.sequence, hash = wanted.hash, signature = wanted.signature, due = wanted.due
     FROM wanted
     WHERE head.match_id = ANY (ARRAY(SELECT match_id FROM locked))
-        AND head.match_id = wanted.match_id AND head.sequence = wanted.after
+        AND head.match_id = wanted.match_id AND head.sequence = wanted.after AND head.stub IS NULL
     RETURNING head.match_id, head.sequence
 ),
 begun AS (

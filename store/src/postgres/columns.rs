@@ -3,7 +3,7 @@
 use stich_eventlog::{MatchId, Sequence, Time};
 use tokio_postgres::Row;
 
-use crate::StoreError;
+use crate::{Listing, StoreError};
 
 pub(super) fn nanos(time: Time) -> i64 {
     time.0.try_into().unwrap_or(i64::MAX)
@@ -22,6 +22,14 @@ pub(super) fn match_id(row: &Row, index: usize) -> Result<MatchId, StoreError> {
 
 pub(super) fn sequence(row: &Row, index: usize) -> Result<Sequence, StoreError> {
     column::<i64>(row, index)?.try_into().map(Sequence).map_err(damaged)
+}
+
+pub(super) fn listing(row: &Row, index: usize) -> Result<Listing, StoreError> {
+    prost::Message::decode(column::<&[u8]>(row, index)?).map(Listing).map_err(damaged)
+}
+
+pub(super) fn ensure_no_stub(row: &Row, index: usize) -> Result<(), StoreError> {
+    column::<Option<Vec<u8>>>(row, index)?.map_or(Ok(()), |it| Err(StoreError::of_stub(it.into())))
 }
 
 pub(super) fn damaged(error: impl ToString) -> StoreError {

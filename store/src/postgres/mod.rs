@@ -9,26 +9,25 @@ mod schema;
 mod tls;
 mod writer;
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use async_trait::async_trait;
 use bytes::Bytes;
 use parking_lot::Mutex;
-use prost::Message;
-use stich_eventlog::{MatchId, Sequence, Time};
+use stich_eventlog::{MatchId, Sequence, Stub, Time};
 use stich_proto::v1::{self, MatchStatus};
 use tokio::sync::mpsc;
 
 pub use self::error::PostgresError;
 use self::{
-    columns::{column, damaged, match_id, nanos, sequence},
+    columns::{column, damaged, ensure_no_stub, listing, match_id, nanos, sequence},
     connect::Connector,
     error::unavailable,
     pool::Database,
     presence::Presence,
     writer::Writer,
 };
-use crate::{Append, ListQuery, Listing, SharedStore, Store, StoreError};
+use crate::{Append, Ended, FeedPlace, ListQuery, Listing, SharedStore, Store, StoreError};
 
 /// The server that made a match's last move sees to what is due. Another steps in this much later.
 const TAKEOVER_DELAY: Duration = Duration::from_millis(500);
@@ -63,10 +62,19 @@ impl Store for PostgresStore {
         self.writer.append(append).await
     }
 
+    async fn delete(&self, stubs: Vec<Stub>) -> Result<(), StoreError> {
+        let stubs: BTreeMap<_, _> = stubs.iter().map(|it| (it.match_id.as_str(), it)).collect();
+        let ids: Vec<_> = stubs.keys().copied().collect();
+        let ends: Vec<_> = stubs.values().map(|it| i64::from(it.receipt.sequence)).collect();
+        let files: Vec<_> = stubs.values().map(|it| &it.file()[..]).collect();
+        self.database.query(include_str!("delete.sql"), &[&ids, &ends, &files]).await.map(drop)
+    }
+
     async fn head(&self, id: MatchId) -> Result<Option<v1::Receipt>, StoreError> {
-        let sql = "SELECT sequence, hash, signature FROM stich_heads WHERE match_id = $1";
+        let sql = "SELECT sequence, hash, signature, stub FROM stich_heads WHERE match_id = $1";
         let rows = self.database.query(sql, &[&id.as_str()]).await?;
         let receipt = |row| {
+            ensure_no_stub(row, 3)?;
             Ok(v1::Receipt {
                 match_id: id.to_string(),
                 sequence: sequence(row, 0)?.0,
@@ -88,6 +96,8 @@ impl Store for PostgresStore {
         let (from, to) = (i64::from(after.0), i64::from(through.0));
         let rows = self.database.query(sql, &[&id.as_str(), &from, &to]).await?;
         if rows.len() != through.0.saturating_sub(after.0) as usize {
+            // It may have been deleted.
+            self.head(id).await?;
             return Err(StoreError::Damaged("events are missing from a log".into()));
         }
         rows.iter().map(|row| column::<Vec<u8>>(row, 0).map(Bytes::from)).collect()
@@ -108,9 +118,29 @@ impl Store for PostgresStore {
         let time = query.after.map_or(i64::MAX, |it| nanos(it.time));
         let id = query.after.as_ref().map_or("~", |it| it.match_id.as_str());
         let rows = self.database.query(&sql, &[&time, &id, &(query.limit as i64)]).await?;
-        let listing =
-            |row| v1::MatchSummary::decode(column::<&[u8]>(row, 0)?).map(Listing).map_err(damaged);
-        rows.iter().map(listing).collect()
+        rows.iter().map(|row| listing(row, 0)).collect()
+    }
+
+    async fn feed(
+        &self,
+        from: Option<FeedPlace>,
+        limit: usize,
+    ) -> Result<Vec<(FeedPlace, Ended)>, StoreError> {
+        let sql = "SELECT (SELECT identity FROM stich_feed_end), position, match_id, stub, summary
+                   FROM stich_feed JOIN stich_heads USING (match_id)
+                   LEFT JOIN stich_listings USING (match_id)
+                   WHERE position >= $1 ORDER BY position LIMIT $2";
+        let from = from.map_or(0, |it| it.position.try_into().unwrap_or(i64::MAX));
+        let entry = |row| {
+            let number = |index| column(row, index).map(i64::cast_unsigned);
+            let place =
+                FeedPlace { store: number(0)?, position: number(1)?, match_id: match_id(row, 2)? };
+            match ensure_no_stub(row, 3).and_then(|()| listing(row, 4)) {
+                Err(StoreError::Deleted(stub)) => Ok((place, Ended::Deleted(stub))),
+                listing => Ok((place, Ended::Kept(listing?.into()))),
+            }
+        };
+        self.database.query(sql, &[&from, &(limit as i64)]).await?.iter().map(entry).collect()
     }
 
     async fn match_ids(&self) -> Result<Vec<MatchId>, StoreError> {

@@ -1,11 +1,13 @@
 //! What servers that start together must take turns at: migrating the tables, and naming their key.
 
-use tokio_postgres::{Client, Row};
+use prost::Message;
+use tokio_postgres::{Client, Row, Transaction};
 
 use super::error::PostgresError;
+use crate::Listing;
 
 /// A released migration is never changed; the next one is added.
-const MIGRATIONS: [&str; 1] = [include_str!("migrations/1.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
 
 /// Advisory locks are named by two numbers. The first spells `stic`.
 const TAKE_TURNS: &str = "SELECT pg_advisory_xact_lock(1937008995, 1)";
@@ -36,6 +38,9 @@ async fn apply_missing(client: &mut Client) -> Result<i64, tokio_postgres::Error
         MIGRATIONS.into_iter().zip(1i64..).filter(|&(_, version)| version > latest)
     {
         transaction.batch_execute(sql).await?;
+        if version == 2 {
+            relist(&transaction).await?;
+        }
         transaction
             .execute("INSERT INTO stich_migrations (version) VALUES ($1)", &[&version])
             .await?;
@@ -43,6 +48,36 @@ async fn apply_missing(client: &mut Client) -> Result<i64, tokio_postgres::Error
     }
     transaction.commit().await?;
     Ok(latest)
+}
+
+/// A summary of version 1 has neither its rules version nor its seats.
+async fn relist(transaction: &Transaction<'_>) -> Result<(), tokio_postgres::Error> {
+    const PAGE: &str = "
+        SELECT match_id, ARRAY(
+            SELECT event FROM stich_events WHERE match_id = listing.match_id ORDER BY sequence)
+        FROM stich_listings AS listing WHERE match_id > $1 ORDER BY match_id LIMIT 64";
+    const UPDATE: &str = "
+        UPDATE stich_listings SET summary = new.summary
+        FROM unnest($1::text[], $2::bytea[]) AS new (match_id, summary)
+        WHERE stich_listings.match_id = new.match_id";
+    let mut after = String::new();
+    loop {
+        let (mut ids, mut summaries) = (Vec::new(), Vec::new());
+        let rows = transaction.query(PAGE, &[&after]).await?;
+        for row in &rows {
+            let log = row.try_get::<_, Vec<Vec<u8>>>(1)?.into_iter().map(Into::into).collect();
+            after = row.try_get(0)?;
+            // A damaged match keeps the summary that it has.
+            if let Some(listing) = Listing::of_log(log) {
+                ids.push(after.clone());
+                summaries.push(listing.0.encode_to_vec());
+            }
+        }
+        if rows.is_empty() {
+            return Ok(());
+        }
+        transaction.execute(UPDATE, &[&ids, &summaries]).await?;
+    }
 }
 
 /// Returns the keys on record that are not among these. Only if there are none are these recorded.

@@ -5,14 +5,14 @@ use std::collections::HashMap;
 use bytes::Bytes;
 use prost::Message;
 use sled::IVec;
-use stich_eventlog::MatchId;
+use stich_eventlog::{MatchId, Stub, Time};
 use stich_proto::v1::MatchStatus;
 
 use super::{
     backlog::Backlog,
     database::{Changes, Database, decode},
     guarded,
-    layout::{self, Entry, Head, Link, Shelf, Tip},
+    layout::{self, Entry, FeedEntry, Head, Link, Shelf, Tip},
 };
 use crate::{Append, Cursor, Listing, StoreError};
 
@@ -31,8 +31,47 @@ impl<'a> Batch<'a> {
         backlog: &Backlog,
     ) -> Result<Self, StoreError> {
         let mut batch = Self { database, tip, journal: Changes::new(), index: HashMap::new() };
+        backlog.stubs.values().try_for_each(|stub| batch.delete(stub))?;
         backlog.appends().try_for_each(|append| batch.append(append))?;
+        // Format 1 has no feed, and its upgrade makes one.
+        for (&entry, &created) in backlog.feed.iter().filter(|_| tip.format > 1) {
+            batch.add_to_feed(entry, created)?;
+        }
         Ok(batch)
+    }
+
+    fn delete(&mut self, stub: &Stub) -> Result<(), StoreError> {
+        let key = layout::head_key(stub.match_id);
+        let stored = self.get(&key)?;
+        let mut link = stored.as_deref().map(decode::<Head>).transpose()?.unwrap_or_default().end;
+        // A lost entry must not stop the writer. `erase` drops those before it.
+        while link.position > 0
+            && let Ok(Entry { previous, .. }) = self.database.entry(link.position)
+            && previous.position < link.position
+        {
+            // A start looks for the journal's last entry.
+            let emptied = (link.position == self.tip.position).then(Entry::default);
+            let emptied = emptied.map(|it| it.encode_to_vec().into());
+            self.journal.push((layout::journal_key(link.position)[..].into(), emptied));
+            link = previous;
+        }
+        let head = Head { stub: stub.file().clone(), ..Head::default() };
+        self.replace(key, stored.as_deref(), Some(head.encode_to_vec()));
+        self.shelve(Cursor { time: stub.create_time(), match_id: stub.match_id }, None)
+    }
+
+    pub(super) fn add_to_feed(
+        &mut self,
+        entry: FeedEntry,
+        created: Time,
+    ) -> Result<(), StoreError> {
+        self.set(layout::feed_key(entry), Some(created.0.to_be_bytes().into()))
+    }
+
+    pub(super) fn set(&mut self, key: Vec<u8>, value: Option<Vec<u8>>) -> Result<(), StoreError> {
+        let stored = self.get(&key)?;
+        self.replace(key, stored.as_deref(), value);
+        Ok(())
     }
 
     fn append(&mut self, append: &Append) -> Result<(), StoreError> {
@@ -44,7 +83,7 @@ impl<'a> Batch<'a> {
             return Err(StoreError::Damaged(format!("the log of match {match_id} has a gap")));
         }
         if let Some(listing) = listing {
-            self.shelve(match_id, listing)?;
+            self.shelve(Cursor { time: listing.create_time(), match_id }, Some(listing))?;
         }
         let mut events = events.iter().cloned().peekable();
         while events.peek().is_some() {
@@ -61,17 +100,10 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
-    pub(super) fn add_server_key(&mut self, key: &[u8; 32]) -> Result<(), StoreError> {
-        let key = layout::server_key_key(key);
-        let stored = self.get(&key)?;
-        self.replace(key, stored.as_deref(), Some(Vec::new()));
-        Ok(())
-    }
-
     /// Writes and flushes the batch, after which sled holds so many commits. sled's own
     /// `flush_async` deadlocks under concurrency.
     pub(super) fn write(self, commits: u64) -> Result<Tip, StoreError> {
-        let tip = Tip { format: layout::FORMAT, commits, ..self.tip };
+        let tip = Tip { commits, ..self.tip };
         let mut changes = self.journal;
         changes.extend(self.index.into_iter().map(|(key, value)| (key.into(), value)));
         changes.push((layout::TIP_KEY.into(), Some(tip.encode_to_vec().into())));
@@ -93,15 +125,19 @@ impl<'a> Batch<'a> {
     }
 
     /// Takes a match off the shelves that it was on, and puts it on those that it belongs on.
-    fn shelve(&mut self, match_id: MatchId, listing: &Listing) -> Result<(), StoreError> {
-        let key = Shelf::ALL.key(Cursor { time: listing.create_time(), match_id });
+    pub(super) fn shelve(
+        &mut self,
+        created: Cursor,
+        listing: Option<&Listing>,
+    ) -> Result<(), StoreError> {
+        let key = Shelf::ALL.key(created);
         let stored = self.get(&key)?;
         let before = stored.as_deref().map(decode).transpose()?.map(Listing);
-        self.replace(key, stored.as_deref(), Some(listing.0.encode_to_vec()));
+        self.replace(key, stored.as_deref(), listing.map(|it| it.0.encode_to_vec()));
 
-        let created = listing.create_time().0.to_be_bytes();
-        let old_keys = before.as_ref().map(|it| shelf_keys(match_id, it)).unwrap_or_default();
-        let new_keys = shelf_keys(match_id, listing);
+        let [old_keys, new_keys] = [before.as_ref(), listing]
+            .map(|it| it.map(|it| shelf_keys(created.match_id, it)).unwrap_or_default());
+        let created = created.time.0.to_be_bytes();
         for key in old_keys.iter().filter(|key| !new_keys.contains(key)) {
             self.replace(key.clone(), Some(&created), None);
         }

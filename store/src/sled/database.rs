@@ -16,7 +16,7 @@ use stich_proto::v1;
 use super::{
     error::OpenError,
     guarded,
-    layout::{self, Entry, Head, Shelf},
+    layout::{self, Entry, FeedEntry, Head, Shelf},
 };
 use crate::{Cursor, ListQuery, Listing, StoreError};
 
@@ -90,7 +90,10 @@ impl Database {
     }
 
     pub(super) fn head(&self, id: MatchId) -> Result<Option<Head>, StoreError> {
-        self.get(&layout::head_key(id))
+        match self.get::<Head>(&layout::head_key(id))? {
+            Some(Head { stub, .. }) if !stub.is_empty() => Err(StoreError::of_stub(stub)),
+            head => Ok(head),
+        }
     }
 
     /// Walks back from the head, by blocks as far as it can.
@@ -139,8 +142,13 @@ impl Database {
             let listing = if shelf == Shelf::ALL {
                 Listing(decode(&value)?)
             } else {
-                let time = Time(u64::from_be_bytes((*value).try_into().map_err(|_| broken())?));
-                self.listing(Cursor { time, ..cursor })?.ok_or_else(broken)?
+                match self.listing(Cursor { time: time_in(&value)?, ..cursor })? {
+                    Some(listing) => listing,
+                    None if matches!(self.head(cursor.match_id), Err(StoreError::Deleted(_))) => {
+                        continue;
+                    }
+                    None => return Err(broken()),
+                }
             };
             // A match may have moved on since its key was read.
             if query.admits(&listing) {
@@ -156,6 +164,19 @@ impl Database {
     /// `created` holds the time of the match's creation.
     pub(super) fn listing(&self, created: Cursor) -> Result<Option<Listing>, StoreError> {
         Ok(self.get::<v1::MatchSummary>(&Shelf::ALL.key(created))?.map(Listing))
+    }
+
+    /// The entries from this one on, with each match's time of creation.
+    pub(super) fn feed(
+        &self,
+        from: Option<FeedEntry>,
+    ) -> impl Iterator<Item = Result<(FeedEntry, Time), StoreError>> {
+        let start = from.map_or(vec![layout::FEED], layout::feed_key);
+        self.db.range(start..vec![layout::FEED + 1]).map(|pair| {
+            let (key, value) = pair?;
+            let broken = || StoreError::Damaged("an entry of the feed is cut short".into());
+            Ok((layout::feed_entry(&key).ok_or_else(broken)?, time_in(&value)?))
+        })
     }
 
     pub(super) fn match_ids(&self) -> impl Iterator<Item = Result<MatchId, StoreError>> {
@@ -188,6 +209,11 @@ impl Database {
 fn remove_unfinished_snapshots(sled: &Path) -> io::Result<()> {
     let paths = fs::read_dir(sled).into_iter().flatten().flatten().map(|entry| entry.path());
     paths.filter(|it| it.extension() == Some("generating".as_ref())).try_for_each(fs::remove_file)
+}
+
+fn time_in(value: &[u8]) -> Result<Time, StoreError> {
+    let time = value.try_into().map(u64::from_be_bytes).map(Time);
+    time.map_err(|_| StoreError::Damaged("a listing leads to no match".into()))
 }
 
 pub(super) fn decode<M: Message + Default>(value: &[u8]) -> Result<M, StoreError> {

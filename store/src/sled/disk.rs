@@ -11,12 +11,12 @@ use std::{
 };
 
 use super::{
+    backlog::Backlog,
     database::SLED_FOLDER,
     error::OpenError,
     mark::{MARK_FILE, mark_missing, mark_text, read_mark},
     wal::Wal,
 };
-use crate::Append;
 
 /// The mark only ever errs low, so it need not slow each commit by a second sync.
 const MARK_SYNC_INTERVAL: Duration = Duration::from_secs(1);
@@ -82,12 +82,8 @@ impl Disk {
     }
 
     /// Brings a commit to the device, and then marks it as durable.
-    pub(super) fn log<'a>(
-        &mut self,
-        number: u64,
-        appends: impl Iterator<Item = &'a Append>,
-    ) -> io::Result<()> {
-        self.wal.write(number, appends)?;
+    pub(super) fn log(&mut self, number: u64, commit: &Backlog) -> io::Result<()> {
+        self.wal.write(number, commit)?;
         write_mark(&self.mark, number)
     }
 
@@ -150,7 +146,7 @@ impl Disk {
     }
 }
 
-fn sync(path: &Path) -> io::Result<()> {
+pub(super) fn sync(path: &Path) -> io::Result<()> {
     File::open(path)?.sync_all()
 }
 

@@ -36,6 +36,7 @@ impl OpenError {
         match error {
             StoreError::Damaged(problem) => Self::damaged(folder, problem),
             StoreError::Unavailable(problem) => Self::io(folder, io::Error::other(problem)),
+            StoreError::Deleted(_) => Self::damaged(folder, error),
             StoreError::Conflict => Self::InUse(folder.to_owned()),
         }
     }

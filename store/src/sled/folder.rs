@@ -52,6 +52,7 @@ impl DataFolder {
         &self.match_ids
     }
 
+    /// Of a deleted match, the error has the stub.
     pub fn record(&self, id: MatchId) -> Result<v1::MatchRecord, StoreError> {
         let database = self.database.clone();
         guarded::watched(move |_| {

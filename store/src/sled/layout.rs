@@ -10,7 +10,7 @@ use stich_proto::v1::{self, MatchStatus};
 use crate::Cursor;
 
 /// The version of this layout.
-pub(super) const FORMAT: u32 = 1;
+pub(super) const FORMAT: u32 = 2;
 
 /// An entry stays below this unless one event is larger, so that sled needs no blob for its page.
 pub(super) const ENTRY_BYTES: usize = 4096;
@@ -22,8 +22,12 @@ pub(super) const TIP_KEY: &[u8] = b"t";
 pub(super) const HEAD: u8 = b'h';
 pub(super) const SERVER_KEY: u8 = b'k';
 pub(super) const SHELF: u8 = b'l';
+pub(super) const FEED: u8 = b'r';
 /// The last prefix, so that the journal's end is the end of the tree.
 const JOURNAL: u8 = b'z';
+
+/// A position in the feed, and one of the matches there.
+pub(super) type FeedEntry = (u64, MatchId);
 
 /// The state of the whole database after its last checkpoint.
 #[derive(Clone, Copy, PartialEq, prost::Message)]
@@ -36,9 +40,12 @@ pub(super) struct Tip {
     /// Of the journal's last entry.
     #[prost(uint64, tag = "3")]
     pub position: u64,
-    /// The sum of `fingerprint` over all heads, server keys and shelves.
+    /// The sum of `fingerprint` over all heads, server keys, shelves and the feed.
     #[prost(fixed64, tag = "4")]
     pub digest: u64,
+    /// Tells this store's feed from another's.
+    #[prost(fixed64, tag = "5")]
+    pub identity: u64,
 }
 
 /// An entry of the journal, and the last event in it. Position zero is before the first.
@@ -75,6 +82,9 @@ pub(super) struct Head {
     pub hash: Vec<u8>,
     #[prost(bytes = "vec", tag = "4")]
     pub signature: Vec<u8>,
+    /// The head of a deleted match has nothing else.
+    #[prost(bytes = "bytes", tag = "5")]
+    pub stub: Bytes,
 }
 
 impl Head {
@@ -115,6 +125,21 @@ impl Shelf {
 
 pub(super) fn head_key(id: MatchId) -> Vec<u8> {
     [&[HEAD][..], id.as_bytes()].concat()
+}
+
+/// Its value is the time of the match's creation, which leads to its summary.
+pub(super) fn feed_key((position, id): FeedEntry) -> Vec<u8> {
+    [&[FEED][..], &position.to_be_bytes(), id.as_bytes()].concat()
+}
+
+pub(super) fn feed_entry(key: &[u8]) -> Option<FeedEntry> {
+    let (position, id) = key.strip_prefix(&[FEED])?.split_first_chunk()?;
+    Some((u64::from_be_bytes(*position), MatchId::from_text(id).ok()?))
+}
+
+/// Where the feed has the matches of a commit. Those that were over in format 1 are counted from 0.
+pub(super) fn feed_position(commit: u64) -> u64 {
+    (1 << 48) + commit
 }
 
 pub(super) fn server_key_key(key: &[u8; 32]) -> Vec<u8> {

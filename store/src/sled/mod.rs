@@ -19,6 +19,8 @@ mod wal;
 #[cfg(feature = "serve")]
 mod disk;
 #[cfg(feature = "serve")]
+mod erase;
+#[cfg(feature = "serve")]
 mod reader;
 #[cfg(feature = "serve")]
 mod salvage;
@@ -27,8 +29,10 @@ mod segments;
 #[cfg(feature = "serve")]
 mod store;
 #[cfg(feature = "serve")]
+mod upgrade;
+#[cfg(feature = "serve")]
 mod writer;
 
-pub use self::{error::OpenError, folder::DataFolder};
 #[cfg(feature = "serve")]
-pub use self::{salvage::Salvage, store::SledStore};
+pub use self::{erase::erase, salvage::Salvage, store::SledStore};
+pub use self::{error::OpenError, folder::DataFolder};

@@ -62,7 +62,8 @@ pub(super) fn open_whole(folder: &Path, marked: u64) -> Result<(Database, Conten
         return Ok((database, contents));
     }
     let mut backlog = Backlog::default();
-    logged.into_iter().flatten().for_each(|append| backlog.add(append));
+    let numbered = (contents.tip.commits + 1..).zip(logged);
+    numbered.for_each(|(number, commit)| backlog.absorb(number, commit));
     // Not watched: it waits for the device, and a slow one is no damage.
     let contents = guarded::catching(|| catch_up(&database, contents, &backlog, commits));
     Ok((database, contents.flatten().map_err(refusal)?))
@@ -95,7 +96,7 @@ fn catch_up(
     commits: u64,
 ) -> Result<Contents, StoreError> {
     let tip = Batch::of(database, tip, backlog)?.write(commits)?;
-    open_matches.retain(|&id| backlog.listing(id).is_none());
+    open_matches.retain(|&id| backlog.listing(id).is_none() && !backlog.stubs.contains_key(&id));
     open_matches.extend(backlog.listings().filter(|(_, it)| it.is_open()).map(|(id, _)| id));
     Ok(Contents { tip, open_matches })
 }

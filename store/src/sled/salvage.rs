@@ -12,7 +12,7 @@ use std::{
 };
 
 use prost::Message;
-use stich_eventlog::{Event, MatchId, check_receipt, record::EVENT_SIZE_LIMIT};
+use stich_eventlog::{Event, MatchId, Stub, check_receipt, record::EVENT_SIZE_LIMIT};
 use stich_proto::{Hash, RECORD_FORMAT, v1};
 
 use super::{
@@ -29,6 +29,7 @@ pub struct Salvage {
     events: HashMap<[u8; 32], Found>,
     /// For each match, the heads from which the hashes lead back to its first event.
     heads: BTreeMap<MatchId, BTreeSet<(u32, Signed)>>,
+    stubs: BTreeMap<MatchId, Stub>,
     _lock: Option<File>,
 }
 
@@ -50,7 +51,8 @@ impl Salvage {
     pub fn scan(folder: &Path) -> Result<Self, OpenError> {
         let _lock = share_lock(folder)?;
         let files = files_of(folder).map_err(|error| OpenError::io(folder, error))?;
-        let mut salvage = Self { files, events: HashMap::new(), heads: BTreeMap::new(), _lock };
+        let (events, heads, stubs) = Default::default();
+        let mut salvage = Self { files, events, heads, stubs, _lock };
         let mut heads = Vec::new();
         for (index, path) in salvage.files.clone().iter().enumerate() {
             let io = |error| OpenError::io(path, error);
@@ -64,6 +66,10 @@ impl Salvage {
                 if path.ends_with(WAL_FILE) {
                     bytes.extend(segment(offset + SEGMENT_BYTES as u64));
                 }
+                let stubs = starts.clone().map(|at| &bytes[at..]).filter(|it| Stub::starts(it));
+                salvage
+                    .stubs
+                    .extend(stubs.filter_map(Stub::at_start_of).map(|it| (it.match_id, it)));
                 for at in starts.filter(|&at| bytes[at] == THIRD_FIELD) {
                     heads.extend(head_at(&bytes[at + 1..]));
                     salvage.take_event(&bytes[at + 1..], index, offset + at as u64 + 1);
@@ -76,7 +82,13 @@ impl Salvage {
 
     /// In their order.
     pub fn match_ids(&self) -> Vec<MatchId> {
-        self.heads.keys().copied().collect()
+        let all: BTreeSet<_> = self.heads.keys().chain(self.stubs.keys()).copied().collect();
+        all.into_iter().collect()
+    }
+
+    /// Where there is one, it wins over whatever is left of the log.
+    pub fn stub(&self, id: MatchId) -> Option<&Stub> {
+        self.stubs.get(&id)
     }
 
     /// The longest log of the match that is whole from its first event to a receipt.

@@ -8,7 +8,7 @@ use std::{
 use async_trait::async_trait;
 use bytes::Bytes;
 use parking_lot::Mutex;
-use stich_eventlog::{MatchId, Sequence, Time};
+use stich_eventlog::{MatchId, Sequence, Stub, Time};
 use stich_proto::v1;
 
 use super::{
@@ -18,9 +18,10 @@ use super::{
     reader::Reader,
     recovery,
     segments::Tail,
+    upgrade::upgrade,
     writer::{self, Request, Writer},
 };
-use crate::{Append, ListQuery, Listing, Store, StoreError};
+use crate::{Append, Ended, FeedPlace, ListQuery, Listing, Store, StoreError};
 
 pub struct SledStore {
     /// `None` once it is closed.
@@ -35,14 +36,17 @@ impl SledStore {
     pub fn open(folder: &Path) -> Result<Self, OpenError> {
         let (lock, mark) = Disk::lock(folder)?;
         let tail = Tail::of(folder);
-        let (database, contents) = recovery::open_whole(folder, mark).inspect_err(|error| {
+        let (database, mut contents) = recovery::open_whole(folder, mark).inspect_err(|error| {
             if matches!(error, OpenError::Damaged { .. })
                 && let Err(error) = tail.keep(folder)
             {
                 tracing::error!(%error, "the end of the damaged store could not be kept");
             }
         })?;
-        let reader = Arc::new(Reader { database, backlog: Default::default() });
+        let upgraded = guarded::catching(|| upgrade(&database, contents.tip)).flatten();
+        contents.tip = upgraded.map_err(|error| OpenError::of_store(folder, error))?;
+        let (commits, identity) = (contents.tip.commits.into(), contents.tip.identity);
+        let reader = Arc::new(Reader { database, backlog: Default::default(), commits, identity });
         let disk = Disk::open(folder, lock, contents.tip.commits)?;
         let writer = Writer::start(reader.clone(), disk, &contents)
             .map_err(|source| OpenError::io(folder, source))?;
@@ -79,6 +83,10 @@ impl Store for SledStore {
         self.writer.ask(|answer| Request::Append(Box::new(append), answer)).await
     }
 
+    async fn delete(&self, stubs: Vec<Stub>) -> Result<(), StoreError> {
+        self.writer.ask(|answer| Request::Delete(stubs, answer)).await
+    }
+
     async fn head(&self, id: MatchId) -> Result<Option<v1::Receipt>, StoreError> {
         self.read(move |reader| reader.head(id)).await
     }
@@ -94,6 +102,14 @@ impl Store for SledStore {
 
     async fn list(&self, query: ListQuery) -> Result<Vec<Listing>, StoreError> {
         self.read(move |reader| reader.list(query)).await
+    }
+
+    async fn feed(
+        &self,
+        from: Option<FeedPlace>,
+        limit: usize,
+    ) -> Result<Vec<(FeedPlace, Ended)>, StoreError> {
+        self.read(move |reader| reader.feed(from, limit)).await
     }
 
     async fn match_ids(&self) -> Result<Vec<MatchId>, StoreError> {

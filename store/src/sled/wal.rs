@@ -14,9 +14,10 @@ use std::{
 
 use bytes::{Buf, Bytes};
 use prost::Message;
-use stich_eventlog::{MatchId, Sequence};
+use stich_eventlog::{MatchId, Sequence, Stub};
 use stich_proto::v1;
 
+use super::backlog::Backlog;
 use crate::{Append, Listing};
 
 pub(super) const WAL_FILE: &str = "wal";
@@ -33,6 +34,8 @@ struct Commit {
     number: u64,
     #[prost(message, repeated, tag = "2")]
     appends: Vec<Logged>,
+    #[prost(bytes = "bytes", repeated, tag = "6")]
+    stubs: Vec<Bytes>,
 }
 
 /// The events and the receipt have the field numbers that a salvage looks for.
@@ -94,12 +97,9 @@ impl Wal {
     }
 
     /// Returns once the commit is on the device.
-    pub(super) fn write<'a>(
-        &mut self,
-        number: u64,
-        appends: impl Iterator<Item = &'a Append>,
-    ) -> io::Result<()> {
-        let commit = Commit { number, appends: appends.map(Logged::of).collect() };
+    pub(super) fn write(&mut self, number: u64, commit: &Backlog) -> io::Result<()> {
+        let stubs = commit.stubs.values().map(|it| it.file().clone()).collect();
+        let commit = Commit { number, appends: commit.appends().map(Logged::of).collect(), stubs };
         let length = commit.encoded_len();
         let mut frame = Vec::with_capacity(HEADER_BYTES + length);
         frame.extend(u32::try_from(length).map_err(io::Error::other)?.to_be_bytes());
@@ -134,7 +134,7 @@ impl Wal {
 
 /// The commits that follow number `after` without a gap. They end at the first frame that is torn,
 /// damaged or left from before a checkpoint; only the mark can tell which.
-pub(super) fn commits_after(folder: &Path, after: u64) -> io::Result<Vec<Vec<Append>>> {
+pub(super) fn commits_after(folder: &Path, after: u64) -> io::Result<Vec<Backlog>> {
     let mut rest = match fs::read(folder.join(WAL_FILE)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Bytes::new(),
         other => other?.into(),
@@ -148,8 +148,14 @@ pub(super) fn commits_after(folder: &Path, after: u64) -> io::Result<Vec<Vec<App
     };
     let numbered = std::iter::from_fn(next_frame).zip(after + 1..);
     let commits = numbered.map_while(|(commit, number)| {
-        let appends = commit.appends.into_iter().map(Logged::into_append);
-        (commit.number == number).then(|| appends.collect())?
+        let mut backlog = Backlog::default();
+        for logged in commit.appends {
+            backlog.add(logged.into_append()?);
+        }
+        for file in commit.stubs {
+            backlog.delete(Stub::read(file).ok()?);
+        }
+        (commit.number == number).then_some(backlog)
     });
     Ok(commits.collect())
 }
@@ -179,11 +185,16 @@ mod tests {
 
     /// Each commit has one append, whose `after` is the commit's number.
     fn write(wal: &mut Wal, numbers: std::ops::RangeInclusive<u32>) {
-        numbers.for_each(|it| wal.write(it.into(), [append(it)].iter()).unwrap());
+        for number in numbers {
+            let mut commit = Backlog::default();
+            commit.add(append(number));
+            wal.write(number.into(), &commit).unwrap();
+        }
     }
 
     fn read(folder: &Path, after: u64) -> Vec<u32> {
-        let appends = commits_after(folder, after).unwrap().concat();
+        let commits = commits_after(folder, after).unwrap();
+        let appends: Vec<_> = commits.iter().flat_map(Backlog::appends).collect();
         assert!(appends.iter().all(|it| it.events == append(it.after.0).events));
         appends.iter().map(|it| it.after.0).collect()
     }

@@ -12,11 +12,16 @@ use std::{
     time::Duration,
 };
 
-use stich_eventlog::{MatchId, Sequence};
+use stich_eventlog::{MatchId, Sequence, Stub};
 use tokio::sync::{oneshot, watch};
 
 use super::{
-    backlog::Backlog, batch::Batch, disk::Disk, guarded, layout::Tip, reader::Reader,
+    backlog::Backlog,
+    batch::Batch,
+    disk::Disk,
+    guarded,
+    layout::{self, Tip},
+    reader::Reader,
     recovery::Contents,
 };
 use crate::{Append, Cursor, Listing, StoreError};
@@ -45,6 +50,7 @@ type Answer = oneshot::Sender<Result<(), StoreError>>;
 /// Each live match has at most one append waiting, which bounds the queue.
 pub(super) enum Request {
     Append(Box<Append>, Answer),
+    Delete(Vec<Stub>, Answer),
     ServerKey([u8; 32], Answer),
     Stop,
 }
@@ -133,6 +139,11 @@ impl Worker {
                         appends.push(*append);
                         answers.push(answer);
                     }
+                    Request::Delete(stubs, answer) => {
+                        let mut commit = Backlog::default();
+                        stubs.into_iter().for_each(|stub| commit.delete(stub));
+                        answer.send(self.attempt(|worker| worker.log(commit))).ok();
+                    }
                     Request::ServerKey(key, answer) => {
                         answer.send(self.attempt(|worker| worker.checkpoint(Some(key)))).ok();
                     }
@@ -189,21 +200,30 @@ impl Worker {
             Ok(())
         };
         let results = appends.into_iter().map(admit).collect();
-        if !commit.is_empty() {
-            self.disk.log(self.commits + 1, commit.appends()).map_err(unavailable)?;
-            self.commits += 1;
-            self.store.backlog.write().absorb(commit);
-            self.progress.open_matches.store(open_matches, Ordering::Relaxed);
-        }
+        self.log(commit)?;
+        self.progress.open_matches.store(open_matches, Ordering::Relaxed);
         Ok(results)
+    }
+
+    /// Brings a commit to the device, and then shows it.
+    fn log(&mut self, commit: Backlog) -> Result<(), StoreError> {
+        if !commit.is_empty() {
+            self.disk.log(self.commits + 1, &commit).map_err(unavailable)?;
+            self.commits += 1;
+            self.store.backlog.write().absorb(self.commits, commit);
+            self.store.commits.store(self.commits, Ordering::SeqCst);
+        }
+        Ok(())
     }
 
     fn end_of(&self, id: MatchId, commit: &Backlog) -> Result<Sequence, StoreError> {
         if let Some(end) = commit.end(id).or_else(|| self.store.backlog.read().end(id)) {
             return Ok(end);
         }
-        let head = guarded::persisting(|| self.store.database.head(id))?;
-        Ok(Sequence(head.map_or(0, |it| it.end.last)))
+        match guarded::persisting(|| self.store.head(id)) {
+            Err(StoreError::Deleted(_)) => Err(StoreError::Conflict),
+            head => Ok(Sequence(head?.map_or(0, |it| it.sequence))),
+        }
     }
 
     /// Whether the match counts as open before it gets the listing `next`.
@@ -217,7 +237,7 @@ impl Worker {
     }
 
     fn tidy_up_or_wait(&mut self, pause: Duration) -> Result<(), StoreError> {
-        let matches = self.store.backlog.read().appends().len();
+        let matches = self.store.backlog.read().len();
         let bytes = self.bytes_before_a_checkpoint;
         if matches >= MOST_MATCHES_IN_THE_BACKLOG || self.disk.logged() >= bytes {
             self.bytes_before_a_checkpoint = MOST_BYTES_IN_THE_BACKLOG.min(2 * bytes);
@@ -235,7 +255,8 @@ impl Worker {
             return Ok(());
         }
         let mut batch = Batch::of(&self.store.database, self.tip, &self.store.backlog.read())?;
-        server_key.map_or(Ok(()), |key| batch.add_server_key(&key))?;
+        server_key
+            .map_or(Ok(()), |key| batch.set(layout::server_key_key(&key), Some(Vec::new())))?;
         let tip = batch.write(commits)?;
         self.disk.checkpoint(commits).map_err(unavailable)?;
         (self.tip, self.commits) = (tip, commits);

@@ -6,6 +6,7 @@ mod refusals;
 mod rules;
 
 use stich_engine::{Action, Card, Move, RefusalKind, Rules, TrickFate, hardenberg::Contract};
+use stich_eventlog::SeatAction;
 use stich_proto::v1::Reason;
 
 use self::prose::count;
@@ -39,13 +40,19 @@ impl Catalogue for English {
         refusals::of_call(reason)
     }
 
-    fn offer(&self, action: Action, cast: &Cast<'_>) -> String {
+    fn offer(&self, action: SeatAction, cast: &Cast<'_>) -> String {
         match action {
-            Action::Move(Move::Play(card)) => card.to_string(),
-            Action::Move(Move::Pass) => "Pass".into(),
-            Action::Move(Move::Take) => "Take the trick".into(),
-            Action::Challenge(accused) => format!("Challenge {}", object(cast.who(accused))),
-            Action::RequestEnd => "Ask for the end".into(),
+            SeatAction::Game(Action::Move(Move::Play(card))) => card.to_string(),
+            SeatAction::Game(Action::Move(Move::Pass)) => "Pass".into(),
+            SeatAction::Game(Action::Move(Move::Take)) => "Take the trick".into(),
+            SeatAction::Game(Action::Challenge(accused)) => {
+                format!("Challenge {}", object(cast.who(accused)))
+            }
+            SeatAction::Game(Action::RequestEnd) => "Ask for the end".into(),
+            SeatAction::Cut(_) => "Cut".into(),
+            SeatAction::Leave => "Leave".into(),
+            SeatAction::CallClock(on) => format!("Call the clock on {}", object(cast.who(on))),
+            SeatAction::ComeBack => "I'm back".into(),
         }
     }
 

@@ -6,7 +6,7 @@ use stich_proto::Printable;
 
 use super::{
     does, object, ordinal,
-    prose::{count, list},
+    prose::{count, list, seconds},
     subject,
 };
 use crate::{
@@ -36,7 +36,22 @@ pub(super) fn sentence(news: &News, cast: &Cast<'_>) -> String {
             let sequel = if bot_plays_on { ", and a bot plays on" } else { "" };
             format!("{}{sequel}.", does(&cast.called(seat, Some(name)), "leave"))
         }
+        News::Reserved(seat, ref name) => format!("{seat} is reserved for {name}."),
+        News::Removed { ref name, by_operator } => {
+            format!("The {} removes {name}.", if by_operator { "operator" } else { "host" })
+        }
         News::Aborted(ref it) => aborted(it),
+        News::CutsLate(seats) => format!("No cut came from {}.", list(seats.iter().map(named))),
+        News::CalledClock { seat, on, limit } => {
+            format!(
+                "{} the clock on {}: {} to move.",
+                acts(seat, "call"),
+                named(on),
+                seconds(limit)
+            )
+        }
+        News::Away(seat) => format!("{} away, so the table waits only briefly.", acts(seat, "are")),
+        News::Back(seat) => format!("{} back.", acts(seat, "are")),
         News::OutOfTime(seat) => {
             format!("{} out of time, so the move is drawn by lot.", acts(seat, "are"))
         }

@@ -68,6 +68,7 @@ pub(super) fn of_call(reason: Reason) -> &'static str {
         Reason::SignatureInvalid => "Your action is not signed with the key that you joined with.",
         Reason::NotAllowed => "You are not allowed to do that.",
         Reason::MatchNotFound => "There is no such match.",
+        Reason::MatchDeleted => "This match has been deleted.",
         Reason::RequestIdReused => "You have sent that request before, with other details.",
         Reason::Stale => "The match has moved on. Look at the table and choose again.",
         Reason::SequenceAhead => "The match has not got that far.",

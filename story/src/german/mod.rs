@@ -7,6 +7,7 @@ mod rules;
 use stich_engine::{
     Action, Card, Move, Rank, RefusalKind, Rules, Seat, Suit, TrickFate, hardenberg::Contract,
 };
+use stich_eventlog::SeatAction;
 use stich_proto::v1::Reason;
 
 use crate::{
@@ -40,15 +41,21 @@ impl Catalogue for German {
         refusals::of_call(reason)
     }
 
-    fn offer(&self, action: Action, cast: &Cast<'_>) -> String {
+    fn offer(&self, action: SeatAction, cast: &Cast<'_>) -> String {
         match action {
-            Action::Move(Move::Play(it)) => card(it),
-            Action::Move(Move::Pass) => "Passen".into(),
-            Action::Move(Move::Take) => "Stich aufnehmen".into(),
-            Action::Challenge(seat) => {
+            SeatAction::Game(Action::Move(Move::Play(it))) => card(it),
+            SeatAction::Game(Action::Move(Move::Pass)) => "Passen".into(),
+            SeatAction::Game(Action::Move(Move::Take)) => "Stich aufnehmen".into(),
+            SeatAction::Game(Action::Challenge(seat)) => {
                 format!("Passen von {} anzweifeln", called(cast.who(seat), "dir"))
             }
-            Action::RequestEnd => "Ende nach dem nächsten Spiel ansagen".into(),
+            SeatAction::Game(Action::RequestEnd) => "Ende nach dem nächsten Spiel ansagen".into(),
+            SeatAction::Cut(_) => "Abheben".into(),
+            SeatAction::Leave => "Tisch verlassen".into(),
+            SeatAction::CallClock(on) => {
+                format!("Uhr für {} stellen", called(cast.who(on), "dich"))
+            }
+            SeatAction::ComeBack => "Ich bin wieder da".into(),
         }
     }
 

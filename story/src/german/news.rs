@@ -9,7 +9,7 @@ use crate::{
     Manner, News,
     cast::Cast,
     notation::{in_order_played, signed},
-    prose::series,
+    prose::{seconds, series},
 };
 
 pub(super) fn sentence(news: &News, cast: &Cast<'_>) -> String {
@@ -38,7 +38,27 @@ pub(super) fn sentence(news: &News, cast: &Cast<'_>) -> String {
             let leaves = does(&cast.called(seat, Some(name)), "verlässt", "verlässt");
             format!("{leaves} den Tisch{sequel}.")
         }
+        News::Reserved(seat, ref name) => {
+            format!("{} ist für {name} reserviert.", super::seat(seat))
+        }
+        News::Removed { ref name, by_operator } => {
+            format!(
+                "Der {} nimmt {name} vom Tisch.",
+                if by_operator { "Betreiber" } else { "Gastgeber" }
+            )
+        }
         News::Aborted(ref it) => aborted(it),
+        News::CutsLate(seats) => {
+            format!("Nicht abgehoben: {}.", series(seats.iter().map(named), "und"))
+        }
+        News::CalledClock { seat, on, limit } => {
+            let (on, limit) = (called(cast.who(on), "dich"), seconds(limit).replace('.', ","));
+            format!("{} die Uhr für {on}: {limit} für den Zug.", acts(seat, "stellst", "stellt"))
+        }
+        News::Away(seat) => {
+            format!("{} abwesend, also wartet der Tisch nur kurz.", acts(seat, "bist", "ist"))
+        }
+        News::Back(seat) => format!("{} wieder da.", acts(seat, "bist", "ist")),
         News::OutOfTime(seat) => {
             format!(
                 "Für {} ist die Zeit um: Der Zug wird ausgelost.",

@@ -74,6 +74,7 @@ pub(super) fn of_call(reason: Reason) -> &'static str {
         Reason::SignatureInvalid => "Dein Zug ist nicht mit deinem Schlüssel signiert.",
         Reason::NotAllowed => "Das darfst du nicht.",
         Reason::MatchNotFound => "Diese Partie gibt es nicht.",
+        Reason::MatchDeleted => "Diese Partie ist gelöscht.",
         Reason::RequestIdReused => "Du hast diese Anfrage schon mit anderen Angaben geschickt.",
         Reason::Stale => "Die Partie ist schon weiter. Sieh auf den Tisch und wähle neu.",
         Reason::SequenceAhead => "So weit ist die Partie nicht.",

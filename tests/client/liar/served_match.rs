@@ -50,6 +50,7 @@ impl ServedMatch {
             commitment: secrets().commitment(),
             salt: vec![0; 16],
             previous: None,
+            is_hostless: false,
         };
         Self {
             key,

@@ -148,7 +148,12 @@ async fn watch(world: &World, id: &str, mut rng: Rng) {
     let (mut after, hangs_up) = (0, rng.bool());
     loop {
         let mut asked_at = world.moment();
-        let request = v1::WatchRequest { match_id: id.to_owned(), after, include_encoded: true };
+        let request = v1::WatchRequest {
+            match_id: id.to_owned(),
+            after,
+            include_encoded: true,
+            rules_version: 2,
+        };
         let opened = world.demand(&mut rng, async |it| {
             let stream = it.server.service().watch(Request::new(request.clone())).await?;
             Ok((it.clone(), Box::pin(stream.into_inner())))

@@ -11,8 +11,8 @@ use async_trait::async_trait;
 use bytes::Bytes;
 use fastrand::Rng;
 use parking_lot::Mutex;
-use stich_eventlog::{MatchId, Sequence, Time};
-use stich_store::{Append, ListQuery, Listing, SharedStore, Store, StoreError};
+use stich_eventlog::{MatchId, Sequence, Stub, Time};
+use stich_store::{Append, Ended, FeedPlace, ListQuery, Listing, SharedStore, Store, StoreError};
 use tokio::{
     sync::{mpsc, watch},
     time::{Instant, sleep},
@@ -192,6 +192,18 @@ impl Store for Handle {
 
     async fn list(&self, _: ListQuery) -> Result<Vec<Listing>, StoreError> {
         unreachable!("no caller lists")
+    }
+
+    async fn delete(&self, _: Vec<Stub>) -> Result<(), StoreError> {
+        unreachable!("no caller deletes")
+    }
+
+    async fn feed(
+        &self,
+        _: Option<FeedPlace>,
+        _: usize,
+    ) -> Result<Vec<(FeedPlace, Ended)>, StoreError> {
+        unreachable!("no caller reads the results")
     }
 
     async fn match_ids(&self) -> Result<Vec<MatchId>, StoreError> {

@@ -1,4 +1,6 @@
-//! `stich backup`: a folder that holds the latest sound record of every match.
+//! `stich backup`: a folder that holds the latest sound record, or the stub, of every match.
+
+mod stubs;
 
 use std::{
     collections::HashSet,
@@ -24,9 +26,12 @@ const PARALLEL_MATCHES: usize = 8;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// Gets one MATCH.stich for each match; made if it is missing
+    /// Gets one MATCH.stich for each match, and a MATCH.stub once it is deleted; made if it is missing
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// Remove the records of matches that the server has deleted
+    #[arg(long)]
+    erase: bool,
     #[command(flatten)]
     remote: Remote,
 }
@@ -38,7 +43,7 @@ enum Copied {
     Unchanged,
 }
 
-pub(crate) async fn run(Args { folder, remote }: Args) -> anyhow::Result<ExitCode> {
+pub(crate) async fn run(Args { folder, erase, remote }: Args) -> anyhow::Result<ExitCode> {
     // Any other token would list the public matches alone, and make a backup that only looks whole.
     ensure!(
         remote.token.as_ref().is_some_and(|token| token.trim().starts_with("operator.")),
@@ -66,6 +71,9 @@ pub(crate) async fn run(Args { folder, remote }: Args) -> anyhow::Result<ExitCod
                 Err(error) if matches!(error.downcast_ref(), Some(Error::Unreachable { .. })) => {
                     return Err(error.context("the backup is incomplete"));
                 }
+                Err(error)
+                    if error.downcast_ref().and_then(Error::reason)
+                        == Some(v1::Reason::MatchDeleted) => {}
                 Err(error) => {
                     failed += 1;
                     remark!("stich: {}: {error:#}", Printable(&id));
@@ -79,12 +87,16 @@ pub(crate) async fn run(Args { folder, remote }: Args) -> anyhow::Result<ExitCod
         page = client.list_matches(request.clone()).await.context("the backup is incomplete")?;
     }
 
-    let unlisted = saved_ids(&folder)?.filter(|id| !seen.contains(id.as_str())).count();
+    let deleted = stubs::fetch(&client, &folder, erase).await.context("the backup lacks stubs")?;
+    failed += deleted.failed;
+    let is_unlisted = |id: &MatchId| !seen.contains(id.as_str()) && !deleted.ids.contains(id);
+    let unlisted = saved_ids(&folder)?.filter(is_unlisted).count();
     if unlisted > 0 {
         remark!("stich: kept {} that the server does not list", count(unlisted, "record"));
     }
     // The exit status matters even where nobody reads the summary.
     let _ = say!("{new} new, {updated} updated, {unchanged} unchanged, {failed} failed");
+    let _ = deleted.summary().map(|line| say!("{line}"));
     Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

@@ -1,0 +1,119 @@
+//! `OpenRematch`: the one rematch that all the people of a table share.
+//!
+//! Its id derives from the match before, so it needs no entry in any log or table: whoever asks, on
+//! whichever server, looks in the same place.
+
+use std::sync::Arc;
+
+use stich_eventlog::{MatchId, MatchState, Reservation, RulesVersion, Settings};
+use stich_proto::{
+    Rejection,
+    v1::{self, Reason},
+};
+use stich_story::Language;
+
+use super::{Matches, create::Plan, live::Snapshot};
+use crate::{
+    limits::limit_reached,
+    tokens::{self, Bearer, Role},
+};
+
+/// Each that is aborted before its deal, or deleted, is looked at again by every later call.
+const MOST_TRIES: u32 = 32;
+
+enum Rematch {
+    Open(Arc<Snapshot>),
+    /// It would have this id.
+    NotOpen(MatchId),
+    TriedTooOften,
+}
+
+impl Matches {
+    pub(crate) async fn open_rematch(
+        self: &Arc<Self>,
+        id: MatchId,
+        bearer: Bearer,
+        operator_only: bool,
+        language: Option<Language>,
+    ) -> Result<v1::OpenRematchResponse, Rejection> {
+        let before = self.read(&self.live(id), self.lane_for(bearer)).await?;
+        let role = self.verify(bearer, &before)?;
+        let (seat, is_operator) = (role.seat(&before.state), role == Role::Operator);
+        if seat.is_none() && !is_operator {
+            return Err(role.is_not("the token of a person who sat there at the end"));
+        }
+        if !before.state.is_over() {
+            return Err(Rejection::new(
+                Reason::MatchNotOver,
+                format!("the match {id} is not over"),
+            ));
+        }
+        let rematch = match self.find_rematch(&before).await? {
+            Rematch::Open(rematch) => rematch,
+            Rematch::NotOpen(_) if operator_only && !is_operator => {
+                let message = "on this server only the operator opens a rematch, and has not yet";
+                return Err(Rejection::new(Reason::NotAllowed, message));
+            }
+            Rematch::NotOpen(id) => {
+                self.open(id, &plan_after(&before.state), Some(before.state.legacy()), None).await?
+            }
+            Rematch::TriedTooOften => {
+                return Err(limit_reached(MOST_TRIES, "tries at one rematch"));
+            }
+        };
+        let Snapshot { keys, state, .. } = &*rematch;
+        Ok(v1::OpenRematchResponse {
+            match_id: state.id().to_string(),
+            invitation: seat.map(|seat| tokens::invitation(keys, state, seat)),
+            invitations: if is_operator { tokens::invitations(keys, state) } else { Vec::new() },
+            view: Some(self.view(Role::Spectator, &rematch, language)),
+        })
+    }
+
+    /// A view's `rematch_id`.
+    pub(super) async fn rematch_for(
+        &self,
+        role: Role,
+        now: &Snapshot,
+    ) -> Result<String, Rejection> {
+        if !now.state.is_over() || role.seat(&now.state).is_none() {
+            return Ok(String::new());
+        }
+        // What is wrong with the rematch is no reason to withhold this match's view.
+        Ok(match self.find_rematch(now).await {
+            Ok(Rematch::Open(it)) => it.state.id().to_string(),
+            Err(it) if it.reason == Reason::StoreUnavailable => return Err(it),
+            _ => String::new(),
+        })
+    }
+
+    async fn find_rematch(&self, before: &Snapshot) -> Result<Rematch, Rejection> {
+        for id in (0..MOST_TRIES).map(|attempt| before.keys.rematch_id(attempt)) {
+            match self.read(&self.live(id), &self.lanes.players).await {
+                Ok(it) if it.state.is_over() && it.state.game().table().round == 0 => {}
+                Ok(it) => return Ok(Rematch::Open(it)),
+                Err(it) if it.reason == Reason::MatchNotFound => return Ok(Rematch::NotOpen(id)),
+                Err(it) if it.reason == Reason::MatchDeleted => {}
+                Err(other) => return Err(other),
+            }
+        }
+        Ok(Rematch::TriedTooOften)
+    }
+}
+
+/// A seat that was left is free. Only a key that was reserved is reserved again: any other may have
+/// been made for that one match.
+fn plan_after(before: &MatchState) -> Plan {
+    let (settings, stayed) =
+        (before.settings(), || before.roster().seated().filter(|it| it.left_at.is_none()));
+    let reservations = stayed().map(|it| it.player()).filter(|it| it.bot.is_none()).map(|it| {
+        let key = settings.reservation(it.seat).and_then(|it| it.key);
+        Reservation { seat: it.seat, name: it.name.clone(), key }
+    });
+    let reservations = reservations.collect();
+    Plan {
+        settings: Settings { open_deals: Vec::new(), reservations, ..settings.clone() },
+        rules_version: RulesVersion::V2,
+        bots: stayed().filter_map(|it| Some((it.player().seat, it.player().bot?))).collect(),
+    }
+}
