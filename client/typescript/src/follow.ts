@@ -50,7 +50,9 @@ export async function* follow(
         const { dealsChecked: deals } = log.fairness.rounds;
         const ownCut = log.fairness.hasCut(seat);
         const verified = { serverKey: log.serverKey, receipt, deals, ownCut };
-        const sentences = log.sentences.filter((it) => it.sequence > yielded && it.sequence <= after);
+        const sentences = log.sentences.filter(
+          (it) => it.sequence > yielded && it.sequence <= after,
+        );
         yield { view, events: log.events.slice(yielded, after), sentences, verified };
         if (view.status === MatchStatus.OVER) return;
         [yielded, isNew] = [after, false];

@@ -48,7 +48,9 @@ export class Replay {
     const { viewer } = options;
     const request = { source: this.#source, viewer, pageSize: PAGE_SIZE, pageToken: "" };
     do {
-      const page = await this.#call(options, (call) => this.#link.replayRpc.listSteps(request, call));
+      const page = await this.#call(options, (call) =>
+        this.#link.replayRpc.listSteps(request, call),
+      );
       yield* page.steps;
       request.pageToken = page.nextPageToken;
     } while (request.pageToken);
@@ -60,17 +62,27 @@ export class Replay {
     options: Cancel & { viewer?: Seat; action?: SeatAction | string; seat?: Seat } = {},
   ): Promise<ExplainStepResponse> {
     const { viewer, seat } = options;
-    const action = typeof options.action === "string" ? parseAction(options.action) : options.action;
+    const action =
+      typeof options.action === "string" ? parseAction(options.action) : options.action;
     const request = { source: this.#source, sequence, viewer, action, seat };
     return this.#call(options, (call) => this.#link.replayRpc.explainStep(request, call));
   }
 
   /** What each decision cost, of one seat or round or of all. The reply holds every page. */
-  async review(options: Cancel & { seat?: Seat; round?: number } = {}): Promise<ReviewMovesResponse> {
-    const request = { source: this.#source, seat: options.seat, round: options.round, pageToken: "" };
+  async review(
+    options: Cancel & { seat?: Seat; round?: number } = {},
+  ): Promise<ReviewMovesResponse> {
+    const request = {
+      source: this.#source,
+      seat: options.seat,
+      round: options.round,
+      pageToken: "",
+    };
     const decisions: Decision[] = [];
     for (;;) {
-      const page = await this.#call(options, (call) => this.#link.replayRpc.reviewMoves(request, call));
+      const page = await this.#call(options, (call) =>
+        this.#link.replayRpc.reviewMoves(request, call),
+      );
       decisions.push(...page.decisions);
       if (!page.nextPageToken) return { ...page, decisions };
       request.pageToken = page.nextPageToken;

@@ -206,9 +206,13 @@ test("a second tab neither brings back a seat that was left, nor removes the nex
 });
 
 test("more open deals than rounds are no contradiction", async () => {
-  const hand = (seat) => [1, 2, 3, 4].flatMap((suit) => [6 + seat, 10 + seat].map((rank) => ({ suit, rank })));
+  const hand = (seat) =>
+    [1, 2, 3, 4].flatMap((suit) => [6 + seat, 10 + seat].map((rank) => ({ suit, rank })));
   const deal = { hands: [1, 2, 3, 4].map((seat) => ({ seat, cards: hand(seat) })) };
-  const { matchId } = await client.createMatch({ ...BAUERNHEINRICH, openDeals: [deal, deal] }, THREE_BOTS);
+  const { matchId } = await client.createMatch(
+    { ...BAUERNHEINRICH, openDeals: [deal, deal] },
+    THREE_BOTS,
+  );
   const session = await client.join(matchId, { name: "Anna" });
   assert.equal((await onTurn(session)).view.openDealCount, 1);
 });

@@ -27,7 +27,10 @@ test("a player gets each sentence once, and the same in the steps of all pages",
   const steps = [];
   for await (const step of replay.steps({ viewer: session.seat })) steps.push(step);
   assert.ok(steps.length > 500 && steps.length === session.receipt.sequence);
-  assert.deepEqual(steps.flatMap((it) => it.sentences), told);
+  assert.deepEqual(
+    steps.flatMap((it) => it.sentences),
+    told,
+  );
   const { verdict, trusted } = await replay.audit({ receipts: [session.receipt] });
   assert.deepEqual([verdict, trusted], [Verdict.VALID, true]);
 });

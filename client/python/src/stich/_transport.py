@@ -211,7 +211,12 @@ def _translate(cause: grpc.RpcError | None, url: str) -> errors.StichError:
 
 def _details(
     status: bytes | None,
-) -> tuple[error_details_pb2.ErrorInfo, error_details_pb2.BadRequest, error_details_pb2.RetryInfo, error_details_pb2.LocalizedMessage]:
+) -> tuple[
+    error_details_pb2.ErrorInfo,
+    error_details_pb2.BadRequest,
+    error_details_pb2.RetryInfo,
+    error_details_pb2.LocalizedMessage,
+]:
     """Each is empty where the status lacks it."""
     wanted = (
         error_details_pb2.ErrorInfo(),
