@@ -43,8 +43,10 @@ fn make_later_calls_optional(generated: &std::path::Path) -> Result<(), Box<dyn 
         // The client's method is `pub`.
         let start = code.find(&format!("  async fn {call}(")).ok_or("a call is not declared")?;
         let end = start + code[start..].find(';').ok_or("a call has a body")?;
-        let body = format!(r#" {{ drop(request); Err(tonic::Status::unimplemented("{call}")) }}"#);
-        code.replace_range(end..=end, &body);
+        code.replace_range(
+            end..=end,
+            r#"{ drop(request); Err(tonic::Status::unimplemented("")) }"#,
+        );
     }
     Ok(fs::write(generated, code)?)
 }

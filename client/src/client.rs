@@ -113,7 +113,18 @@ impl Client {
         if request.request_id.is_empty() {
             request.request_id = uuid::Uuid::new_v4().to_string();
         }
-        self.call(request, |mut stub, it| async move { stub.create_match(it).await }).await
+        let needs_version_2 = request.rules_version > 1
+            || request.settings.as_ref().is_some_and(|it| {
+                !it.reservations.is_empty() || it.call_limit.is_some() || it.away_limit.is_some()
+            });
+        let created =
+            self.call(request, |mut stub, it| async move { stub.create_match(it).await }).await?;
+        // An older server passes over the fields that it does not know.
+        if needs_version_2 && created.view.as_ref().is_none_or(|it| it.rules_version < 2) {
+            let message = "the server is too old for rules version 2";
+            return Err(Error::refused(v1::Reason::VersionUnknown, message));
+        }
+        Ok(created)
     }
 
     /// Gives a free seat to a bot, with the host's or the operator's token or, in a rematch, a

@@ -3,7 +3,7 @@
 use std::{io, path::PathBuf, sync::Arc};
 
 use stich_proto::{Printable, Rejection, reason_of, retry_delay_of, v1::Reason};
-use tonic::Status;
+use tonic::{Code, Status};
 use tonic_types::StatusExt;
 
 use crate::{Contradiction, connect::in_plain_words};
@@ -57,6 +57,11 @@ impl Error {
 
     pub(crate) fn from_status(status: &Status, address: &str) -> Self {
         let Some(reason) = reason_of(status) else {
+            // A proxy's 404 has this code too, but with a message.
+            if status.code() == Code::Unimplemented && status.message().is_empty() {
+                let message = "the server is too old for this call, or is no Stich server";
+                return Self::refused(Reason::NotSupported, message);
+            }
             let cause = match std::error::Error::source(status) {
                 Some(source) => root_cause(source),
                 None if status.message().is_empty() => status.code().description().to_owned(),

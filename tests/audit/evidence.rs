@@ -117,7 +117,7 @@ fn a_receipt_that_was_held_against_nothing_is_no_success() {
     desk.put("in/b.txt", case("bauernheinrich.txt"));
     assert_eq!(outcome(&desk, "in/a.stich --receipt receipt.json"), "false 1 RECEIPT_INVALID");
     desk.run("audit in --receipt receipt.json")
-        .says(2, &["receipt.json: the receipt is for match"]);
+        .says(1, &["has no record or stub", "MATCH_MISSING"]);
     desk.run("audit in/b.txt --receipt receipt.json").says(2, &["of which no record was audited"]);
     desk.run("audit in match.stich --receipt receipt.json").says(0, &["3 matches"]);
     desk.run(&format!("audit in/b.txt --trust {}", hex(&server_key()))).says(1, &["KEY_UNTRUSTED"]);

@@ -273,9 +273,9 @@ fn an_event_that_is_dropped_or_moved_breaks_the_chain() {
 fn a_newer_version_is_not_judged() {
     let file = changed(&dealt(), 1, |it| {
         let Some(Cause::Created(created)) = &mut it.cause else { panic!() };
-        (created.rules_version, created.commitment) = (2, Hash::default().0[..5].to_vec());
+        (created.rules_version, created.commitment) = (3, Hash::default().0[..5].to_vec());
     });
     let run = Desk::with("new.stich", file).run("audit --json new.stich");
-    run.says(2, &["new.stich: the match has rules version 2"]);
+    run.says(2, &["new.stich: the match has rules version 3"]);
     assert_eq!(run.out, "");
 }

@@ -79,9 +79,9 @@ fn an_anonymous_page_or_transcript_has_no_name_and_no_id() {
     let desk = Desk::with("Anna.stich", table.file());
     desk.put("Anna.txt", "game hardenberg\nplayer E Mallory\nMallory 5D # Mallory 8D\nMallory 9D");
     let ids = [&before, &table].map(|it| it.state.id().to_string());
-    for source in ["Anna.stich", "Anna.txt"] {
+    for (source, name) in [("Anna.stich", NAMES[1]), ("Anna.txt", "Mallory")] {
         for command in ["html --no-review", "convert"] {
-            assert!(desk.run(&format!("{command} {source}")).out.contains("Mallory"));
+            assert!(desk.run(&format!("{command} {source}")).out.contains(name));
             let text = desk.run(&format!("{command} {source} --anonymous")).out;
             assert!(text.contains("Player E"), "{command} {source}");
             for secret in NAMES.into_iter().chain(["Mallory", &ids[0], &ids[1]]) {

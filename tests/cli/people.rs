@@ -39,15 +39,16 @@ fn a_reserved_seat_is_taken_with_ones_own_key_which_the_audit_confirms_and_a_rem
 fn a_kept_seat_is_found_whatever_its_name_and_two_devices_share_it() {
     let server = TestServer::start();
     let (laptop, phone) = (User::of(&server), User::of(&server));
-    let id = laptop.create("bauernheinrich --bots 2");
+    let id = laptop.create("bauernheinrich --bots 1");
     let first = laptop.ok(&format!("stich play --match {id} --name Anna"));
     assert_has(
         &laptop.ok(&format!("stich play --match {id}")),
-        &["You are North.", "one more player"],
+        &["You are North.", "more players"],
     );
     assert_has(&laptop.ok(&format!("stich play --match {id} --name Ben")), &["You are East."]);
     laptop.fails(&format!("stich play --match {id}"), "kept here for Anna and Ben");
     laptop.ok(&format!("printf 'leave\\nyes\\n' | stich play --match {id} --seat E"));
+    User::operator_of(&server).ok(&format!("for _ in 1 2; do stich add-bot {id}; done"));
     assert_has(&laptop.ok(&format!("stich play --match {id} --name Annie")), &["You are North."]);
 
     let file = first.split_once("with a copy of ").unwrap().1.trim();

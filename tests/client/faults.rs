@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use stich_client::{Error, Join, Rejection};
-use stich_proto::v1::{Bot, Reason, Seat};
+use stich_proto::v1::{Bot, CreateMatchRequest, Reason, Seat};
 use tonic::Status;
 
 use crate::{
@@ -131,4 +131,17 @@ async fn a_program_cannot_send_a_cut_of_its_own() {
     let refusal = soon(liar.seated().await.act("cut 00".parse().unwrap())).await;
     assert!(matches!(refusal, Err(Error::Invalid(_))));
     assert!(liar.served().acts.is_empty());
+}
+
+/// The liar has only the first release's calls.
+#[tokio::test]
+async fn an_older_server_is_said_to_be_too_old() {
+    let client = Liar::start().client();
+    let deleted = soon(client.delete_match(MATCH)).await;
+    assert_eq!(deleted.unwrap_err().reason(), Some(Reason::NotSupported));
+    let create = |rules_version| {
+        soon(client.create_match(CreateMatchRequest { rules_version, ..Default::default() }))
+    };
+    assert_eq!(create(0).await.unwrap().match_id, MATCH);
+    assert_eq!(create(2).await.unwrap_err().reason(), Some(Reason::VersionUnknown));
 }

@@ -196,7 +196,7 @@ fn what_keeps_the_kit_from_running_exits_with_2() {
     for (flags, cause) in [
         ("", "cannot run ./no-such-client"),
         ("--scenario lost-joni", "lost-join"),
-        ("--level 3", "--level"),
+        ("--level 4", "--level"),
         ("--timeout 0", "above zero"),
     ] {
         let output = kit(flags, &["./no-such-client"]).output().unwrap();

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, fs, path::Path};
 
 use anyhow::{Context, ensure};
-use stich_client::{Client, v1};
+use stich_client::{Client, Error, v1};
 use stich_eventlog::{MatchId, Stub};
 use stich_story::prose::count;
 
@@ -22,7 +22,11 @@ pub(super) async fn fetch(client: &Client, folder: &Path, erases: bool) -> anyho
     let mut deleted = Deleted { erases, ..Deleted::default() };
     let mut results =
         client.results(v1::WatchResultsRequest { stop_at_end: true, ..Default::default() });
-    while let Some(result) = results.next().await? {
+    // A server that lacks the call cannot delete either.
+    let is_older = |error: &Error| error.reason() == Some(v1::Reason::NotSupported);
+    while let Some(result) =
+        results.next().await.or_else(|it| if is_older(&it) { Ok(None) } else { Err(it) })?
+    {
         let Some(stub) = result.deleted.then(|| Stub::read(result.stub.into())).transpose()? else {
             continue;
         };

@@ -93,7 +93,7 @@ impl MatchService for Liar {
         &self,
         _: Request<v1::CreateMatchRequest>,
     ) -> Reply<v1::CreateMatchResponse> {
-        Err(Status::unimplemented("there is one match"))
+        Ok(Response::new(v1::CreateMatchResponse { match_id: MATCH.into(), ..Default::default() }))
     }
 
     async fn join_match(&self, it: Request<v1::JoinMatchRequest>) -> Reply<v1::JoinMatchResponse> {
