@@ -43,6 +43,8 @@ from stich.v1.action_pb2 import (
     RequestEnd as RequestEnd,
     Cut as Cut,
     Leave as Leave,
+    CallClock as CallClock,
+    ComeBack as ComeBack,
 )
 from stich.v1.audit_pb2 import (
     Finding as Finding,
@@ -54,6 +56,7 @@ from stich.v1.audit_pb2 import (
     VERDICT_VALID as VERDICT_VALID,
     VERDICT_INVALID as VERDICT_INVALID,
     VERDICT_UNFINISHED as VERDICT_UNFINISHED,
+    VERDICT_DELETED as VERDICT_DELETED,
 )
 from stich.v1.bauernheinrich_pb2 import (
     BauernheinrichRules as BauernheinrichRules,
@@ -74,6 +77,8 @@ from stich.v1.hardenberg_pb2 import (
 )
 from stich.v1.match_pb2 import (
     Settings as Settings,
+    Reservation as Reservation,
+    SeatState as SeatState,
     Player as Player,
     MatchResult as MatchResult,
     Standing as Standing,
@@ -104,6 +109,7 @@ from stich.v1.event_pb2 import (
     MatchEvent as MatchEvent,
     MatchCreated as MatchCreated,
     PlayerJoined as PlayerJoined,
+    PlayerRemoved as PlayerRemoved,
     SeatActed as SeatActed,
     MatchAborted as MatchAborted,
     Outcome as Outcome,
@@ -144,6 +150,7 @@ from stich.v1.reason_pb2 import (
     REASON_SIGNATURE_INVALID as REASON_SIGNATURE_INVALID,
     REASON_NOT_ALLOWED as REASON_NOT_ALLOWED,
     REASON_MATCH_NOT_FOUND as REASON_MATCH_NOT_FOUND,
+    REASON_MATCH_DELETED as REASON_MATCH_DELETED,
     REASON_REQUEST_ID_REUSED as REASON_REQUEST_ID_REUSED,
     REASON_STALE as REASON_STALE,
     REASON_SEQUENCE_AHEAD as REASON_SEQUENCE_AHEAD,
@@ -174,6 +181,7 @@ from stich.v1.record_pb2 import (
 from stich.v1.replay_pb2 import (
     Source as Source,
     AuditMatchRequest as AuditMatchRequest,
+    KnownPlayer as KnownPlayer,
     AuditMatchResponse as AuditMatchResponse,
     ListStepsRequest as ListStepsRequest,
     ListStepsResponse as ListStepsResponse,
@@ -201,6 +209,10 @@ from stich.v1.service_pb2 import (
     JoinMatchResponse as JoinMatchResponse,
     AddBotRequest as AddBotRequest,
     AddBotResponse as AddBotResponse,
+    RemovePlayerRequest as RemovePlayerRequest,
+    RemovePlayerResponse as RemovePlayerResponse,
+    OpenRematchRequest as OpenRematchRequest,
+    OpenRematchResponse as OpenRematchResponse,
     ActRequest as ActRequest,
     ActResponse as ActResponse,
     WatchRequest as WatchRequest,
@@ -216,6 +228,13 @@ from stich.v1.service_pb2 import (
     ExportRecordResponse as ExportRecordResponse,
     AbortMatchRequest as AbortMatchRequest,
     AbortMatchResponse as AbortMatchResponse,
+    WatchResultsRequest as WatchResultsRequest,
+    WatchResultsResponse as WatchResultsResponse,
+    DeleteMatchRequest as DeleteMatchRequest,
+    DeleteMatchResponse as DeleteMatchResponse,
     GetServerInfoRequest as GetServerInfoRequest,
     GetServerInfoResponse as GetServerInfoResponse,
+)
+from stich.v1.stub_pb2 import (
+    MatchStub as MatchStub,
 )

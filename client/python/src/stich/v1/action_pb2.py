@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from stich.v1 import cards_pb2 as stich_dot_v1_dot_cards__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15stich/v1/action.proto\x12\x08stich.v1\x1a\x14stich/v1/cards.proto\"\xa4\x02\n\nSeatAction\x12#\n\tplay_card\x18\x01 \x01(\x0b\x32\x0e.stich.v1.CardH\x00\x12\'\n\tpass_turn\x18\x02 \x01(\x0b\x32\x12.stich.v1.PassTurnH\x00\x12)\n\ntake_trick\x18\x03 \x01(\x0b\x32\x13.stich.v1.TakeTrickH\x00\x12(\n\tchallenge\x18\x04 \x01(\x0b\x32\x13.stich.v1.ChallengeH\x00\x12+\n\x0brequest_end\x18\x05 \x01(\x0b\x32\x14.stich.v1.RequestEndH\x00\x12\x1c\n\x03\x63ut\x18\x06 \x01(\x0b\x32\r.stich.v1.CutH\x00\x12 \n\x05leave\x18\x07 \x01(\x0b\x32\x0f.stich.v1.LeaveH\x00\x42\x06\n\x04kind\"\n\n\x08PassTurn\"\x0b\n\tTakeTrick\")\n\tChallenge\x12\x1c\n\x04seat\x18\x01 \x01(\x0e\x32\x0e.stich.v1.Seat\"\x0c\n\nRequestEnd\"\x16\n\x03\x43ut\x12\x0f\n\x07\x65ntropy\x18\x01 \x01(\x0c\"\x07\n\x05LeaveB!B\x0b\x41\x63tionProtoP\x01Z\x10stich/v1;stichv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15stich/v1/action.proto\x12\x08stich.v1\x1a\x14stich/v1/cards.proto\"\xf8\x02\n\nSeatAction\x12#\n\tplay_card\x18\x01 \x01(\x0b\x32\x0e.stich.v1.CardH\x00\x12\'\n\tpass_turn\x18\x02 \x01(\x0b\x32\x12.stich.v1.PassTurnH\x00\x12)\n\ntake_trick\x18\x03 \x01(\x0b\x32\x13.stich.v1.TakeTrickH\x00\x12(\n\tchallenge\x18\x04 \x01(\x0b\x32\x13.stich.v1.ChallengeH\x00\x12+\n\x0brequest_end\x18\x05 \x01(\x0b\x32\x14.stich.v1.RequestEndH\x00\x12\x1c\n\x03\x63ut\x18\x06 \x01(\x0b\x32\r.stich.v1.CutH\x00\x12 \n\x05leave\x18\x07 \x01(\x0b\x32\x0f.stich.v1.LeaveH\x00\x12)\n\ncall_clock\x18\x08 \x01(\x0b\x32\x13.stich.v1.CallClockH\x00\x12\'\n\tcome_back\x18\t \x01(\x0b\x32\x12.stich.v1.ComeBackH\x00\x42\x06\n\x04kind\"\n\n\x08PassTurn\"\x0b\n\tTakeTrick\")\n\tChallenge\x12\x1c\n\x04seat\x18\x01 \x01(\x0e\x32\x0e.stich.v1.Seat\"\x0c\n\nRequestEnd\"\x16\n\x03\x43ut\x12\x0f\n\x07\x65ntropy\x18\x01 \x01(\x0c\"\x07\n\x05Leave\")\n\tCallClock\x12\x1c\n\x04seat\x18\x01 \x01(\x0e\x32\x0e.stich.v1.Seat\"\n\n\x08\x43omeBackB!B\x0b\x41\x63tionProtoP\x01Z\x10stich/v1;stichv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,17 +34,21 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'B\013ActionProtoP\001Z\020stich/v1;stichv1'
   _globals['_SEATACTION']._serialized_start=58
-  _globals['_SEATACTION']._serialized_end=350
-  _globals['_PASSTURN']._serialized_start=352
-  _globals['_PASSTURN']._serialized_end=362
-  _globals['_TAKETRICK']._serialized_start=364
-  _globals['_TAKETRICK']._serialized_end=375
-  _globals['_CHALLENGE']._serialized_start=377
-  _globals['_CHALLENGE']._serialized_end=418
-  _globals['_REQUESTEND']._serialized_start=420
-  _globals['_REQUESTEND']._serialized_end=432
-  _globals['_CUT']._serialized_start=434
-  _globals['_CUT']._serialized_end=456
-  _globals['_LEAVE']._serialized_start=458
-  _globals['_LEAVE']._serialized_end=465
+  _globals['_SEATACTION']._serialized_end=434
+  _globals['_PASSTURN']._serialized_start=436
+  _globals['_PASSTURN']._serialized_end=446
+  _globals['_TAKETRICK']._serialized_start=448
+  _globals['_TAKETRICK']._serialized_end=459
+  _globals['_CHALLENGE']._serialized_start=461
+  _globals['_CHALLENGE']._serialized_end=502
+  _globals['_REQUESTEND']._serialized_start=504
+  _globals['_REQUESTEND']._serialized_end=516
+  _globals['_CUT']._serialized_start=518
+  _globals['_CUT']._serialized_end=540
+  _globals['_LEAVE']._serialized_start=542
+  _globals['_LEAVE']._serialized_end=549
+  _globals['_CALLCLOCK']._serialized_start=551
+  _globals['_CALLCLOCK']._serialized_end=592
+  _globals['_COMEBACK']._serialized_start=594
+  _globals['_COMEBACK']._serialized_end=604
 # @@protoc_insertion_point(module_scope)

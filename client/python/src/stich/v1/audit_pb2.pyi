@@ -13,10 +13,12 @@ class Verdict(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     VERDICT_VALID: _ClassVar[Verdict]
     VERDICT_INVALID: _ClassVar[Verdict]
     VERDICT_UNFINISHED: _ClassVar[Verdict]
+    VERDICT_DELETED: _ClassVar[Verdict]
 VERDICT_UNSPECIFIED: Verdict
 VERDICT_VALID: Verdict
 VERDICT_INVALID: Verdict
 VERDICT_UNFINISHED: Verdict
+VERDICT_DELETED: Verdict
 
 class Finding(_message.Message):
     __slots__ = ("sequence", "line", "reason", "message")

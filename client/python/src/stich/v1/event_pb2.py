@@ -30,7 +30,7 @@ from stich.v1 import hardenberg_pb2 as stich_dot_v1_dot_hardenberg__pb2
 from stich.v1 import match_pb2 as stich_dot_v1_dot_match__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14stich/v1/event.proto\x12\x08stich.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15stich/v1/action.proto\x1a\x1dstich/v1/bauernheinrich.proto\x1a\x14stich/v1/cards.proto\x1a\x19stich/v1/hardenberg.proto\x1a\x14stich/v1/match.proto\"\xd1\x02\n\nMatchEvent\x12\x10\n\x08sequence\x18\x01 \x01(\r\x12\x15\n\rprevious_hash\x18\x02 \x01(\x0c\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x07\x63reated\x18\x04 \x01(\x0b\x32\x16.stich.v1.MatchCreatedH\x00\x12(\n\x06joined\x18\x05 \x01(\x0b\x32\x16.stich.v1.PlayerJoinedH\x00\x12$\n\x05\x61\x63ted\x18\x06 \x01(\x0b\x32\x13.stich.v1.SeatActedH\x00\x12)\n\x07\x61\x62orted\x18\x07 \x01(\x0b\x32\x16.stich.v1.MatchAbortedH\x00\x12#\n\x08outcomes\x18\x08 \x03(\x0b\x32\x11.stich.v1.Outcome\x12\x1c\n\x04turn\x18\t \x01(\x0e\x32\x0e.stich.v1.SeatB\x07\n\x05\x63\x61use\"\xf9\x01\n\x0cMatchCreated\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12$\n\x08settings\x18\x02 \x01(\x0b\x32\x12.stich.v1.Settings\x12\x15\n\rrules_version\x18\x03 \x01(\r\x12\x12\n\nserver_key\x18\x04 \x01(\x0c\x12\x12\n\ncommitment\x18\x05 \x01(\x0c\x12\x0c\n\x04salt\x18\x06 \x01(\x0c\x12\x19\n\x11previous_match_id\x18\x07 \x01(\t\x12\x1b\n\x13previous_match_hash\x18\x08 \x01(\x0c\x12,\n\rtitle_holders\x18\t \x03(\x0b\x32\x15.stich.v1.TitleHolder\"Z\n\x0cPlayerJoined\x12 \n\x06player\x18\x01 \x01(\x0b\x32\x10.stich.v1.Player\x12\x10\n\x08\x63ut_hash\x18\x02 \x01(\x0c\x12\x16\n\x0erequest_digest\x18\x03 \x01(\x0c\"\x91\x01\n\tSeatActed\x12\x1c\n\x04seat\x18\x01 \x01(\x0e\x32\x0e.stich.v1.Seat\x12$\n\x06\x61\x63tion\x18\x02 \x01(\x0b\x32\x14.stich.v1.SeatAction\x12\x1e\n\x05\x61\x63tor\x18\x03 \x01(\x0e\x32\x0f.stich.v1.Actor\x12\r\n\x05\x61\x66ter\x18\x04 \x01(\r\x12\x11\n\tsignature\x18\x05 \x01(\x0c\"\xc8\x01\n\x0cMatchAborted\x12+\n\x05\x63\x61use\x18\x01 \x01(\x0e\x32\x1c.stich.v1.MatchAborted.Cause\x12\x0c\n\x04note\x18\x02 \x01(\t\"}\n\x05\x43\x61use\x12\x15\n\x11\x43\x41USE_UNSPECIFIED\x10\x00\x12\x0e\n\nCAUSE_HOST\x10\x01\x12\x12\n\x0e\x43\x41USE_OPERATOR\x10\x02\x12\x0e\n\nCAUSE_IDLE\x10\x03\x12\x12\n\x0e\x43\x41USE_RESTORED\x10\x04\x12\x15\n\x11\x43\x41USE_CUT_MISSING\x10\x05\"\xb4\x03\n\x07Outcome\x12/\n\rround_started\x18\x01 \x01(\x0b\x32\x16.stich.v1.RoundStartedH\x00\x12$\n\ttrick_won\x18\x02 \x01(\x0b\x32\x0f.stich.v1.TrickH\x00\x12&\n\x0btrick_taken\x18\x03 \x01(\x0b\x32\x0f.stich.v1.TrickH\x00\x12(\n\rtrick_cleared\x18\x04 \x01(\x0b\x32\x0f.stich.v1.TrickH\x00\x12.\n\rseat_went_out\x18\x05 \x01(\x0b\x32\x15.stich.v1.SeatWentOutH\x00\x12\x35\n\x10\x63hallenge_failed\x18\x06 \x01(\x0b\x32\x19.stich.v1.ChallengeFailedH\x00\x12\x36\n\x11\x66\x61lse_pass_caught\x18\x07 \x01(\x0b\x32\x19.stich.v1.FalsePassCaughtH\x00\x12+\n\x0bround_ended\x18\x08 \x01(\x0b\x32\x14.stich.v1.RoundEndedH\x00\x12,\n\x0bmatch_ended\x18\t \x01(\x0b\x32\x15.stich.v1.MatchResultH\x00\x42\x06\n\x04kind\"\x84\x01\n\x0cRoundStarted\x12\r\n\x05round\x18\x01 \x01(\r\x12\x1e\n\x06\x64\x65\x61ler\x18\x02 \x01(\x0e\x32\x0e.stich.v1.Seat\x12$\n\x08\x63ontract\x18\x03 \x01(\x0e\x32\x12.stich.v1.Contract\x12\x1f\n\x06trumps\x18\x04 \x03(\x0b\x32\x0f.stich.v1.Trump\":\n\x0bSeatWentOut\x12\x1c\n\x04seat\x18\x01 \x01(\x0e\x32\x0e.stich.v1.Seat\x12\r\n\x05place\x18\x02 \x01(\r\"\x11\n\x0f\x43hallengeFailed\"0\n\x0f\x46\x61lsePassCaught\x12\x1d\n\x05seats\x18\x01 \x03(\x0e\x32\x0e.stich.v1.Seat\"\x8b\x01\n\nRoundEnded\x12\r\n\x05round\x18\x01 \x01(\r\x12\x0e\n\x06secret\x18\x02 \x01(\x0c\x12\x1c\n\x04\x64\x65\x61l\x18\x03 \x01(\x0b\x32\x0e.stich.v1.Deal\x12\x1f\n\x06scores\x18\x04 \x03(\x0b\x32\x0f.stich.v1.Score\x12\x1f\n\x06totals\x18\x05 \x03(\x0b\x32\x0f.stich.v1.Score*P\n\x05\x41\x63tor\x12\x15\n\x11\x41\x43TOR_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x41\x43TOR_PLAYER\x10\x01\x12\r\n\tACTOR_BOT\x10\x02\x12\x0f\n\x0b\x41\x43TOR_CLOCK\x10\x03\x42 B\nEventProtoP\x01Z\x10stich/v1;stichv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14stich/v1/event.proto\x12\x08stich.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15stich/v1/action.proto\x1a\x1dstich/v1/bauernheinrich.proto\x1a\x14stich/v1/cards.proto\x1a\x19stich/v1/hardenberg.proto\x1a\x14stich/v1/match.proto\"\xfd\x02\n\nMatchEvent\x12\x10\n\x08sequence\x18\x01 \x01(\r\x12\x15\n\rprevious_hash\x18\x02 \x01(\x0c\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x07\x63reated\x18\x04 \x01(\x0b\x32\x16.stich.v1.MatchCreatedH\x00\x12(\n\x06joined\x18\x05 \x01(\x0b\x32\x16.stich.v1.PlayerJoinedH\x00\x12$\n\x05\x61\x63ted\x18\x06 \x01(\x0b\x32\x13.stich.v1.SeatActedH\x00\x12)\n\x07\x61\x62orted\x18\x07 \x01(\x0b\x32\x16.stich.v1.MatchAbortedH\x00\x12*\n\x07removed\x18\n \x01(\x0b\x32\x17.stich.v1.PlayerRemovedH\x00\x12#\n\x08outcomes\x18\x08 \x03(\x0b\x32\x11.stich.v1.Outcome\x12\x1c\n\x04turn\x18\t \x01(\x0e\x32\x0e.stich.v1.SeatB\x07\n\x05\x63\x61use\"\x8b\x02\n\x0cMatchCreated\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12$\n\x08settings\x18\x02 \x01(\x0b\x32\x12.stich.v1.Settings\x12\x15\n\rrules_version\x18\x03 \x01(\r\x12\x12\n\nserver_key\x18\x04 \x01(\x0c\x12\x12\n\ncommitment\x18\x05 \x01(\x0c\x12\x0c\n\x04salt\x18\x06 \x01(\x0c\x12\x19\n\x11previous_match_id\x18\x07 \x01(\t\x12\x1b\n\x13previous_match_hash\x18\x08 \x01(\x0c\x12,\n\rtitle_holders\x18\t \x03(\x0b\x32\x15.stich.v1.TitleHolder\x12\x10\n\x08hostless\x18\n \x01(\x08\"Z\n\x0cPlayerJoined\x12 \n\x06player\x18\x01 \x01(\x0b\x32\x10.stich.v1.Player\x12\x10\n\x08\x63ut_hash\x18\x02 \x01(\x0c\x12\x16\n\x0erequest_digest\x18\x03 \x01(\x0c\"Y\n\rPlayerRemoved\x12\x1c\n\x04seat\x18\x01 \x01(\x0e\x32\x0e.stich.v1.Seat\x12\x15\n\rjoin_sequence\x18\x02 \x01(\r\x12\x13\n\x0b\x62y_operator\x18\x03 \x01(\x08\"\x91\x01\n\tSeatActed\x12\x1c\n\x04seat\x18\x01 \x01(\x0e\x32\x0e.stich.v1.Seat\x12$\n\x06\x61\x63tion\x18\x02 \x01(\x0b\x32\x14.stich.v1.SeatAction\x12\x1e\n\x05\x61\x63tor\x18\x03 \x01(\x0e\x32\x0f.stich.v1.Actor\x12\r\n\x05\x61\x66ter\x18\x04 \x01(\r\x12\x11\n\tsignature\x18\x05 \x01(\x0c\"\xc8\x01\n\x0cMatchAborted\x12+\n\x05\x63\x61use\x18\x01 \x01(\x0e\x32\x1c.stich.v1.MatchAborted.Cause\x12\x0c\n\x04note\x18\x02 \x01(\t\"}\n\x05\x43\x61use\x12\x15\n\x11\x43\x41USE_UNSPECIFIED\x10\x00\x12\x0e\n\nCAUSE_HOST\x10\x01\x12\x12\n\x0e\x43\x41USE_OPERATOR\x10\x02\x12\x0e\n\nCAUSE_IDLE\x10\x03\x12\x12\n\x0e\x43\x41USE_RESTORED\x10\x04\x12\x15\n\x11\x43\x41USE_CUT_MISSING\x10\x05\"\xb4\x03\n\x07Outcome\x12/\n\rround_started\x18\x01 \x01(\x0b\x32\x16.stich.v1.RoundStartedH\x00\x12$\n\ttrick_won\x18\x02 \x01(\x0b\x32\x0f.stich.v1.TrickH\x00\x12&\n\x0btrick_taken\x18\x03 \x01(\x0b\x32\x0f.stich.v1.TrickH\x00\x12(\n\rtrick_cleared\x18\x04 \x01(\x0b\x32\x0f.stich.v1.TrickH\x00\x12.\n\rseat_went_out\x18\x05 \x01(\x0b\x32\x15.stich.v1.SeatWentOutH\x00\x12\x35\n\x10\x63hallenge_failed\x18\x06 \x01(\x0b\x32\x19.stich.v1.ChallengeFailedH\x00\x12\x36\n\x11\x66\x61lse_pass_caught\x18\x07 \x01(\x0b\x32\x19.stich.v1.FalsePassCaughtH\x00\x12+\n\x0bround_ended\x18\x08 \x01(\x0b\x32\x14.stich.v1.RoundEndedH\x00\x12,\n\x0bmatch_ended\x18\t \x01(\x0b\x32\x15.stich.v1.MatchResultH\x00\x42\x06\n\x04kind\"\x84\x01\n\x0cRoundStarted\x12\r\n\x05round\x18\x01 \x01(\r\x12\x1e\n\x06\x64\x65\x61ler\x18\x02 \x01(\x0e\x32\x0e.stich.v1.Seat\x12$\n\x08\x63ontract\x18\x03 \x01(\x0e\x32\x12.stich.v1.Contract\x12\x1f\n\x06trumps\x18\x04 \x03(\x0b\x32\x0f.stich.v1.Trump\":\n\x0bSeatWentOut\x12\x1c\n\x04seat\x18\x01 \x01(\x0e\x32\x0e.stich.v1.Seat\x12\r\n\x05place\x18\x02 \x01(\r\"\x11\n\x0f\x43hallengeFailed\"0\n\x0f\x46\x61lsePassCaught\x12\x1d\n\x05seats\x18\x01 \x03(\x0e\x32\x0e.stich.v1.Seat\"\x8b\x01\n\nRoundEnded\x12\r\n\x05round\x18\x01 \x01(\r\x12\x0e\n\x06secret\x18\x02 \x01(\x0c\x12\x1c\n\x04\x64\x65\x61l\x18\x03 \x01(\x0b\x32\x0e.stich.v1.Deal\x12\x1f\n\x06scores\x18\x04 \x03(\x0b\x32\x0f.stich.v1.Score\x12\x1f\n\x06totals\x18\x05 \x03(\x0b\x32\x0f.stich.v1.Score*P\n\x05\x41\x63tor\x12\x15\n\x11\x41\x43TOR_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x41\x43TOR_PLAYER\x10\x01\x12\r\n\tACTOR_BOT\x10\x02\x12\x0f\n\x0b\x41\x43TOR_CLOCK\x10\x03\x42 B\nEventProtoP\x01Z\x10stich/v1;stichv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,30 +38,32 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'stich.v1.event_pb2', _globa
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'B\nEventProtoP\001Z\020stich/v1;stichv1'
-  _globals['_ACTOR']._serialized_start=2072
-  _globals['_ACTOR']._serialized_end=2152
+  _globals['_ACTOR']._serialized_start=2225
+  _globals['_ACTOR']._serialized_end=2305
   _globals['_MATCHEVENT']._serialized_start=193
-  _globals['_MATCHEVENT']._serialized_end=530
-  _globals['_MATCHCREATED']._serialized_start=533
-  _globals['_MATCHCREATED']._serialized_end=782
-  _globals['_PLAYERJOINED']._serialized_start=784
-  _globals['_PLAYERJOINED']._serialized_end=874
-  _globals['_SEATACTED']._serialized_start=877
-  _globals['_SEATACTED']._serialized_end=1022
-  _globals['_MATCHABORTED']._serialized_start=1025
-  _globals['_MATCHABORTED']._serialized_end=1225
-  _globals['_MATCHABORTED_CAUSE']._serialized_start=1100
-  _globals['_MATCHABORTED_CAUSE']._serialized_end=1225
-  _globals['_OUTCOME']._serialized_start=1228
-  _globals['_OUTCOME']._serialized_end=1664
-  _globals['_ROUNDSTARTED']._serialized_start=1667
-  _globals['_ROUNDSTARTED']._serialized_end=1799
-  _globals['_SEATWENTOUT']._serialized_start=1801
-  _globals['_SEATWENTOUT']._serialized_end=1859
-  _globals['_CHALLENGEFAILED']._serialized_start=1861
-  _globals['_CHALLENGEFAILED']._serialized_end=1878
-  _globals['_FALSEPASSCAUGHT']._serialized_start=1880
-  _globals['_FALSEPASSCAUGHT']._serialized_end=1928
-  _globals['_ROUNDENDED']._serialized_start=1931
-  _globals['_ROUNDENDED']._serialized_end=2070
+  _globals['_MATCHEVENT']._serialized_end=574
+  _globals['_MATCHCREATED']._serialized_start=577
+  _globals['_MATCHCREATED']._serialized_end=844
+  _globals['_PLAYERJOINED']._serialized_start=846
+  _globals['_PLAYERJOINED']._serialized_end=936
+  _globals['_PLAYERREMOVED']._serialized_start=938
+  _globals['_PLAYERREMOVED']._serialized_end=1027
+  _globals['_SEATACTED']._serialized_start=1030
+  _globals['_SEATACTED']._serialized_end=1175
+  _globals['_MATCHABORTED']._serialized_start=1178
+  _globals['_MATCHABORTED']._serialized_end=1378
+  _globals['_MATCHABORTED_CAUSE']._serialized_start=1253
+  _globals['_MATCHABORTED_CAUSE']._serialized_end=1378
+  _globals['_OUTCOME']._serialized_start=1381
+  _globals['_OUTCOME']._serialized_end=1817
+  _globals['_ROUNDSTARTED']._serialized_start=1820
+  _globals['_ROUNDSTARTED']._serialized_end=1952
+  _globals['_SEATWENTOUT']._serialized_start=1954
+  _globals['_SEATWENTOUT']._serialized_end=2012
+  _globals['_CHALLENGEFAILED']._serialized_start=2014
+  _globals['_CHALLENGEFAILED']._serialized_end=2031
+  _globals['_FALSEPASSCAUGHT']._serialized_start=2033
+  _globals['_FALSEPASSCAUGHT']._serialized_end=2081
+  _globals['_ROUNDENDED']._serialized_start=2084
+  _globals['_ROUNDENDED']._serialized_end=2223
 # @@protoc_insertion_point(module_scope)

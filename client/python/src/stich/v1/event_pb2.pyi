@@ -24,7 +24,7 @@ ACTOR_BOT: Actor
 ACTOR_CLOCK: Actor
 
 class MatchEvent(_message.Message):
-    __slots__ = ("sequence", "previous_hash", "time", "created", "joined", "acted", "aborted", "outcomes", "turn")
+    __slots__ = ("sequence", "previous_hash", "time", "created", "joined", "acted", "aborted", "removed", "outcomes", "turn")
     SEQUENCE_FIELD_NUMBER: _ClassVar[int]
     PREVIOUS_HASH_FIELD_NUMBER: _ClassVar[int]
     TIME_FIELD_NUMBER: _ClassVar[int]
@@ -32,6 +32,7 @@ class MatchEvent(_message.Message):
     JOINED_FIELD_NUMBER: _ClassVar[int]
     ACTED_FIELD_NUMBER: _ClassVar[int]
     ABORTED_FIELD_NUMBER: _ClassVar[int]
+    REMOVED_FIELD_NUMBER: _ClassVar[int]
     OUTCOMES_FIELD_NUMBER: _ClassVar[int]
     TURN_FIELD_NUMBER: _ClassVar[int]
     sequence: int
@@ -41,12 +42,13 @@ class MatchEvent(_message.Message):
     joined: PlayerJoined
     acted: SeatActed
     aborted: MatchAborted
+    removed: PlayerRemoved
     outcomes: _containers.RepeatedCompositeFieldContainer[Outcome]
     turn: _cards_pb2.Seat
-    def __init__(self, sequence: _Optional[int] = ..., previous_hash: _Optional[bytes] = ..., time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., created: _Optional[_Union[MatchCreated, _Mapping]] = ..., joined: _Optional[_Union[PlayerJoined, _Mapping]] = ..., acted: _Optional[_Union[SeatActed, _Mapping]] = ..., aborted: _Optional[_Union[MatchAborted, _Mapping]] = ..., outcomes: _Optional[_Iterable[_Union[Outcome, _Mapping]]] = ..., turn: _Optional[_Union[_cards_pb2.Seat, str]] = ...) -> None: ...
+    def __init__(self, sequence: _Optional[int] = ..., previous_hash: _Optional[bytes] = ..., time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., created: _Optional[_Union[MatchCreated, _Mapping]] = ..., joined: _Optional[_Union[PlayerJoined, _Mapping]] = ..., acted: _Optional[_Union[SeatActed, _Mapping]] = ..., aborted: _Optional[_Union[MatchAborted, _Mapping]] = ..., removed: _Optional[_Union[PlayerRemoved, _Mapping]] = ..., outcomes: _Optional[_Iterable[_Union[Outcome, _Mapping]]] = ..., turn: _Optional[_Union[_cards_pb2.Seat, str]] = ...) -> None: ...
 
 class MatchCreated(_message.Message):
-    __slots__ = ("match_id", "settings", "rules_version", "server_key", "commitment", "salt", "previous_match_id", "previous_match_hash", "title_holders")
+    __slots__ = ("match_id", "settings", "rules_version", "server_key", "commitment", "salt", "previous_match_id", "previous_match_hash", "title_holders", "hostless")
     MATCH_ID_FIELD_NUMBER: _ClassVar[int]
     SETTINGS_FIELD_NUMBER: _ClassVar[int]
     RULES_VERSION_FIELD_NUMBER: _ClassVar[int]
@@ -56,6 +58,7 @@ class MatchCreated(_message.Message):
     PREVIOUS_MATCH_ID_FIELD_NUMBER: _ClassVar[int]
     PREVIOUS_MATCH_HASH_FIELD_NUMBER: _ClassVar[int]
     TITLE_HOLDERS_FIELD_NUMBER: _ClassVar[int]
+    HOSTLESS_FIELD_NUMBER: _ClassVar[int]
     match_id: str
     settings: _match_pb2.Settings
     rules_version: int
@@ -65,7 +68,8 @@ class MatchCreated(_message.Message):
     previous_match_id: str
     previous_match_hash: bytes
     title_holders: _containers.RepeatedCompositeFieldContainer[_match_pb2.TitleHolder]
-    def __init__(self, match_id: _Optional[str] = ..., settings: _Optional[_Union[_match_pb2.Settings, _Mapping]] = ..., rules_version: _Optional[int] = ..., server_key: _Optional[bytes] = ..., commitment: _Optional[bytes] = ..., salt: _Optional[bytes] = ..., previous_match_id: _Optional[str] = ..., previous_match_hash: _Optional[bytes] = ..., title_holders: _Optional[_Iterable[_Union[_match_pb2.TitleHolder, _Mapping]]] = ...) -> None: ...
+    hostless: bool
+    def __init__(self, match_id: _Optional[str] = ..., settings: _Optional[_Union[_match_pb2.Settings, _Mapping]] = ..., rules_version: _Optional[int] = ..., server_key: _Optional[bytes] = ..., commitment: _Optional[bytes] = ..., salt: _Optional[bytes] = ..., previous_match_id: _Optional[str] = ..., previous_match_hash: _Optional[bytes] = ..., title_holders: _Optional[_Iterable[_Union[_match_pb2.TitleHolder, _Mapping]]] = ..., hostless: bool = ...) -> None: ...
 
 class PlayerJoined(_message.Message):
     __slots__ = ("player", "cut_hash", "request_digest")
@@ -76,6 +80,16 @@ class PlayerJoined(_message.Message):
     cut_hash: bytes
     request_digest: bytes
     def __init__(self, player: _Optional[_Union[_match_pb2.Player, _Mapping]] = ..., cut_hash: _Optional[bytes] = ..., request_digest: _Optional[bytes] = ...) -> None: ...
+
+class PlayerRemoved(_message.Message):
+    __slots__ = ("seat", "join_sequence", "by_operator")
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    JOIN_SEQUENCE_FIELD_NUMBER: _ClassVar[int]
+    BY_OPERATOR_FIELD_NUMBER: _ClassVar[int]
+    seat: _cards_pb2.Seat
+    join_sequence: int
+    by_operator: bool
+    def __init__(self, seat: _Optional[_Union[_cards_pb2.Seat, str]] = ..., join_sequence: _Optional[int] = ..., by_operator: bool = ...) -> None: ...
 
 class SeatActed(_message.Message):
     __slots__ = ("seat", "action", "actor", "after", "signature")

@@ -14,20 +14,26 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Author(_message.Message):
-    __slots__ = ("actor", "public_key", "after", "left_at", "time_allowed", "time_taken")
+    __slots__ = ("actor", "public_key", "after", "left_at", "time_allowed", "time_taken", "called_by", "called_at", "away")
     ACTOR_FIELD_NUMBER: _ClassVar[int]
     PUBLIC_KEY_FIELD_NUMBER: _ClassVar[int]
     AFTER_FIELD_NUMBER: _ClassVar[int]
     LEFT_AT_FIELD_NUMBER: _ClassVar[int]
     TIME_ALLOWED_FIELD_NUMBER: _ClassVar[int]
     TIME_TAKEN_FIELD_NUMBER: _ClassVar[int]
+    CALLED_BY_FIELD_NUMBER: _ClassVar[int]
+    CALLED_AT_FIELD_NUMBER: _ClassVar[int]
+    AWAY_FIELD_NUMBER: _ClassVar[int]
     actor: _event_pb2.Actor
     public_key: bytes
     after: int
     left_at: int
     time_allowed: _duration_pb2.Duration
     time_taken: _duration_pb2.Duration
-    def __init__(self, actor: _Optional[_Union[_event_pb2.Actor, str]] = ..., public_key: _Optional[bytes] = ..., after: _Optional[int] = ..., left_at: _Optional[int] = ..., time_allowed: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ..., time_taken: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ...) -> None: ...
+    called_by: _cards_pb2.Seat
+    called_at: int
+    away: bool
+    def __init__(self, actor: _Optional[_Union[_event_pb2.Actor, str]] = ..., public_key: _Optional[bytes] = ..., after: _Optional[int] = ..., left_at: _Optional[int] = ..., time_allowed: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ..., time_taken: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ..., called_by: _Optional[_Union[_cards_pb2.Seat, str]] = ..., called_at: _Optional[int] = ..., away: bool = ...) -> None: ...
 
 class Situation(_message.Message):
     __slots__ = ("seat", "hand_known", "held", "legal_moves", "side_actions", "table")

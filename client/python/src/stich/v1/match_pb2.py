@@ -28,7 +28,7 @@ from stich.v1 import cards_pb2 as stich_dot_v1_dot_cards__pb2
 from stich.v1 import hardenberg_pb2 as stich_dot_v1_dot_hardenberg__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14stich/v1/match.proto\x12\x08stich.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1dstich/v1/bauernheinrich.proto\x1a\x14stich/v1/cards.proto\x1a\x19stich/v1/hardenberg.proto\"\xd0\x02\n\x08Settings\x12/\n\nhardenberg\x18\x01 \x01(\x0b\x32\x19.stich.v1.HardenbergRulesH\x00\x12\x37\n\x0e\x62\x61uernheinrich\x18\x02 \x01(\x0b\x32\x1d.stich.v1.BauernheinrichRulesH\x00\x12\x0e\n\x06listed\x18\x03 \x01(\x08\x12-\n\nturn_limit\x18\x04 \x01(\x0b\x32\x19.google.protobuf.Duration\x12,\n\tbot_delay\x18\x05 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\"\n\nopen_deals\x18\x06 \x03(\x0b\x32\x0e.stich.v1.Deal\x12\x13\n\x0binvite_only\x18\x07 \x01(\x08\x12,\n\tcut_limit\x18\x08 \x01(\x0b\x32\x19.google.protobuf.DurationB\x06\n\x04game\"\x8c\x01\n\x06Player\x12\x1c\n\x04seat\x18\x01 \x01(\x0e\x32\x0e.stich.v1.Seat\x12\x0c\n\x04name\x18\x02 \x01(\t\x12&\n\thonorific\x18\x03 \x01(\x0e\x32\x13.stich.v1.Honorific\x12\x1a\n\x03\x62ot\x18\x04 \x01(\x0e\x32\r.stich.v1.Bot\x12\x12\n\npublic_key\x18\x05 \x01(\x0c\"V\n\x0bMatchResult\x12 \n\x06\x65nding\x18\x01 \x01(\x0e\x32\x10.stich.v1.Ending\x12%\n\tstandings\x18\x02 \x03(\x0b\x32\x12.stich.v1.Standing\"\\\n\x08Standing\x12\x1c\n\x04seat\x18\x01 \x01(\x0e\x32\x0e.stich.v1.Seat\x12\r\n\x05place\x18\x02 \x01(\r\x12\x0e\n\x06points\x18\x03 \x01(\x11\x12\x13\n\x0bholds_title\x18\x04 \x01(\x08\"C\n\x0bTitleHolder\x12\x0c\n\x04name\x18\x01 \x01(\t\x12&\n\thonorific\x18\x02 \x01(\x0e\x32\x13.stich.v1.Honorific*v\n\x0bMatchStatus\x12\x1c\n\x18MATCH_STATUS_UNSPECIFIED\x10\x00\x12\x18\n\x14MATCH_STATUS_WAITING\x10\x01\x12\x18\n\x14MATCH_STATUS_PLAYING\x10\x02\x12\x15\n\x11MATCH_STATUS_OVER\x10\x03*M\n\x03\x42ot\x12\x13\n\x0f\x42OT_UNSPECIFIED\x10\x00\x12\x0e\n\nBOT_RANDOM\x10\x01\x12\x11\n\rBOT_HEURISTIC\x10\x02\x12\x0e\n\nBOT_SEARCH\x10\x03*J\n\tHonorific\x12\x19\n\x15HONORIFIC_UNSPECIFIED\x10\x00\x12\x10\n\x0cHONORIFIC_MR\x10\x01\x12\x10\n\x0cHONORIFIC_MS\x10\x02*\x8d\x01\n\x06\x45nding\x12\x16\n\x12\x45NDING_UNSPECIFIED\x10\x00\x12\x15\n\x11\x45NDING_PLAYED_OUT\x10\x01\x12\x14\n\x10\x45NDING_REQUESTED\x10\x02\x12\x14\n\x10\x45NDING_THRESHOLD\x10\x03\x12\x14\n\x10\x45NDING_STALEMATE\x10\x04\x12\x12\n\x0e\x45NDING_ABORTED\x10\x05\x42 B\nMatchProtoP\x01Z\x10stich/v1;stichv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14stich/v1/match.proto\x12\x08stich.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1dstich/v1/bauernheinrich.proto\x1a\x14stich/v1/cards.proto\x1a\x19stich/v1/hardenberg.proto\"\xdb\x03\n\x08Settings\x12/\n\nhardenberg\x18\x01 \x01(\x0b\x32\x19.stich.v1.HardenbergRulesH\x00\x12\x37\n\x0e\x62\x61uernheinrich\x18\x02 \x01(\x0b\x32\x1d.stich.v1.BauernheinrichRulesH\x00\x12\x0e\n\x06listed\x18\x03 \x01(\x08\x12-\n\nturn_limit\x18\x04 \x01(\x0b\x32\x19.google.protobuf.Duration\x12,\n\tbot_delay\x18\x05 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\"\n\nopen_deals\x18\x06 \x03(\x0b\x32\x0e.stich.v1.Deal\x12\x13\n\x0binvite_only\x18\x07 \x01(\x08\x12,\n\tcut_limit\x18\x08 \x01(\x0b\x32\x19.google.protobuf.Duration\x12+\n\x0creservations\x18\t \x03(\x0b\x32\x15.stich.v1.Reservation\x12-\n\ncall_limit\x18\n \x01(\x0b\x32\x19.google.protobuf.Duration\x12-\n\naway_limit\x18\x0b \x01(\x0b\x32\x19.google.protobuf.DurationB\x06\n\x04game\"M\n\x0bReservation\x12\x1c\n\x04seat\x18\x01 \x01(\x0e\x32\x0e.stich.v1.Seat\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x12\n\npublic_key\x18\x03 \x01(\x0c\"q\n\tSeatState\x12\x1c\n\x04seat\x18\x01 \x01(\x0e\x32\x0e.stich.v1.Seat\x12\x15\n\rjoin_sequence\x18\x02 \x01(\r\x12\x0c\n\x04left\x18\x03 \x01(\x08\x12\x0c\n\x04\x61way\x18\x04 \x01(\x08\x12\x13\n\x0b\x63lock_moves\x18\x05 \x01(\r\"\x8c\x01\n\x06Player\x12\x1c\n\x04seat\x18\x01 \x01(\x0e\x32\x0e.stich.v1.Seat\x12\x0c\n\x04name\x18\x02 \x01(\t\x12&\n\thonorific\x18\x03 \x01(\x0e\x32\x13.stich.v1.Honorific\x12\x1a\n\x03\x62ot\x18\x04 \x01(\x0e\x32\r.stich.v1.Bot\x12\x12\n\npublic_key\x18\x05 \x01(\x0c\"V\n\x0bMatchResult\x12 \n\x06\x65nding\x18\x01 \x01(\x0e\x32\x10.stich.v1.Ending\x12%\n\tstandings\x18\x02 \x03(\x0b\x32\x12.stich.v1.Standing\"\\\n\x08Standing\x12\x1c\n\x04seat\x18\x01 \x01(\x0e\x32\x0e.stich.v1.Seat\x12\r\n\x05place\x18\x02 \x01(\r\x12\x0e\n\x06points\x18\x03 \x01(\x11\x12\x13\n\x0bholds_title\x18\x04 \x01(\x08\"C\n\x0bTitleHolder\x12\x0c\n\x04name\x18\x01 \x01(\t\x12&\n\thonorific\x18\x02 \x01(\x0e\x32\x13.stich.v1.Honorific*v\n\x0bMatchStatus\x12\x1c\n\x18MATCH_STATUS_UNSPECIFIED\x10\x00\x12\x18\n\x14MATCH_STATUS_WAITING\x10\x01\x12\x18\n\x14MATCH_STATUS_PLAYING\x10\x02\x12\x15\n\x11MATCH_STATUS_OVER\x10\x03*M\n\x03\x42ot\x12\x13\n\x0f\x42OT_UNSPECIFIED\x10\x00\x12\x0e\n\nBOT_RANDOM\x10\x01\x12\x11\n\rBOT_HEURISTIC\x10\x02\x12\x0e\n\nBOT_SEARCH\x10\x03*J\n\tHonorific\x12\x19\n\x15HONORIFIC_UNSPECIFIED\x10\x00\x12\x10\n\x0cHONORIFIC_MR\x10\x01\x12\x10\n\x0cHONORIFIC_MS\x10\x02*\x8d\x01\n\x06\x45nding\x12\x16\n\x12\x45NDING_UNSPECIFIED\x10\x00\x12\x15\n\x11\x45NDING_PLAYED_OUT\x10\x01\x12\x14\n\x10\x45NDING_REQUESTED\x10\x02\x12\x14\n\x10\x45NDING_THRESHOLD\x10\x03\x12\x14\n\x10\x45NDING_STALEMATE\x10\x04\x12\x12\n\x0e\x45NDING_ABORTED\x10\x05\x42 B\nMatchProtoP\x01Z\x10stich/v1;stichv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,22 +36,26 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'stich.v1.match_pb2', _globa
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'B\nMatchProtoP\001Z\020stich/v1;stichv1'
-  _globals['_MATCHSTATUS']._serialized_start=879
-  _globals['_MATCHSTATUS']._serialized_end=997
-  _globals['_BOT']._serialized_start=999
-  _globals['_BOT']._serialized_end=1076
-  _globals['_HONORIFIC']._serialized_start=1078
-  _globals['_HONORIFIC']._serialized_end=1152
-  _globals['_ENDING']._serialized_start=1155
-  _globals['_ENDING']._serialized_end=1296
+  _globals['_MATCHSTATUS']._serialized_start=1212
+  _globals['_MATCHSTATUS']._serialized_end=1330
+  _globals['_BOT']._serialized_start=1332
+  _globals['_BOT']._serialized_end=1409
+  _globals['_HONORIFIC']._serialized_start=1411
+  _globals['_HONORIFIC']._serialized_end=1485
+  _globals['_ENDING']._serialized_start=1488
+  _globals['_ENDING']._serialized_end=1629
   _globals['_SETTINGS']._serialized_start=147
-  _globals['_SETTINGS']._serialized_end=483
-  _globals['_PLAYER']._serialized_start=486
-  _globals['_PLAYER']._serialized_end=626
-  _globals['_MATCHRESULT']._serialized_start=628
-  _globals['_MATCHRESULT']._serialized_end=714
-  _globals['_STANDING']._serialized_start=716
-  _globals['_STANDING']._serialized_end=808
-  _globals['_TITLEHOLDER']._serialized_start=810
-  _globals['_TITLEHOLDER']._serialized_end=877
+  _globals['_SETTINGS']._serialized_end=622
+  _globals['_RESERVATION']._serialized_start=624
+  _globals['_RESERVATION']._serialized_end=701
+  _globals['_SEATSTATE']._serialized_start=703
+  _globals['_SEATSTATE']._serialized_end=816
+  _globals['_PLAYER']._serialized_start=819
+  _globals['_PLAYER']._serialized_end=959
+  _globals['_MATCHRESULT']._serialized_start=961
+  _globals['_MATCHRESULT']._serialized_end=1047
+  _globals['_STANDING']._serialized_start=1049
+  _globals['_STANDING']._serialized_end=1141
+  _globals['_TITLEHOLDER']._serialized_start=1143
+  _globals['_TITLEHOLDER']._serialized_end=1210
 # @@protoc_insertion_point(module_scope)

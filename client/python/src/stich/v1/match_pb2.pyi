@@ -57,7 +57,7 @@ ENDING_STALEMATE: Ending
 ENDING_ABORTED: Ending
 
 class Settings(_message.Message):
-    __slots__ = ("hardenberg", "bauernheinrich", "listed", "turn_limit", "bot_delay", "open_deals", "invite_only", "cut_limit")
+    __slots__ = ("hardenberg", "bauernheinrich", "listed", "turn_limit", "bot_delay", "open_deals", "invite_only", "cut_limit", "reservations", "call_limit", "away_limit")
     HARDENBERG_FIELD_NUMBER: _ClassVar[int]
     BAUERNHEINRICH_FIELD_NUMBER: _ClassVar[int]
     LISTED_FIELD_NUMBER: _ClassVar[int]
@@ -66,6 +66,9 @@ class Settings(_message.Message):
     OPEN_DEALS_FIELD_NUMBER: _ClassVar[int]
     INVITE_ONLY_FIELD_NUMBER: _ClassVar[int]
     CUT_LIMIT_FIELD_NUMBER: _ClassVar[int]
+    RESERVATIONS_FIELD_NUMBER: _ClassVar[int]
+    CALL_LIMIT_FIELD_NUMBER: _ClassVar[int]
+    AWAY_LIMIT_FIELD_NUMBER: _ClassVar[int]
     hardenberg: _hardenberg_pb2.HardenbergRules
     bauernheinrich: _bauernheinrich_pb2.BauernheinrichRules
     listed: bool
@@ -74,7 +77,34 @@ class Settings(_message.Message):
     open_deals: _containers.RepeatedCompositeFieldContainer[_cards_pb2.Deal]
     invite_only: bool
     cut_limit: _duration_pb2.Duration
-    def __init__(self, hardenberg: _Optional[_Union[_hardenberg_pb2.HardenbergRules, _Mapping]] = ..., bauernheinrich: _Optional[_Union[_bauernheinrich_pb2.BauernheinrichRules, _Mapping]] = ..., listed: bool = ..., turn_limit: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ..., bot_delay: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ..., open_deals: _Optional[_Iterable[_Union[_cards_pb2.Deal, _Mapping]]] = ..., invite_only: bool = ..., cut_limit: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ...) -> None: ...
+    reservations: _containers.RepeatedCompositeFieldContainer[Reservation]
+    call_limit: _duration_pb2.Duration
+    away_limit: _duration_pb2.Duration
+    def __init__(self, hardenberg: _Optional[_Union[_hardenberg_pb2.HardenbergRules, _Mapping]] = ..., bauernheinrich: _Optional[_Union[_bauernheinrich_pb2.BauernheinrichRules, _Mapping]] = ..., listed: bool = ..., turn_limit: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ..., bot_delay: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ..., open_deals: _Optional[_Iterable[_Union[_cards_pb2.Deal, _Mapping]]] = ..., invite_only: bool = ..., cut_limit: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ..., reservations: _Optional[_Iterable[_Union[Reservation, _Mapping]]] = ..., call_limit: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ..., away_limit: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ...) -> None: ...
+
+class Reservation(_message.Message):
+    __slots__ = ("seat", "name", "public_key")
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PUBLIC_KEY_FIELD_NUMBER: _ClassVar[int]
+    seat: _cards_pb2.Seat
+    name: str
+    public_key: bytes
+    def __init__(self, seat: _Optional[_Union[_cards_pb2.Seat, str]] = ..., name: _Optional[str] = ..., public_key: _Optional[bytes] = ...) -> None: ...
+
+class SeatState(_message.Message):
+    __slots__ = ("seat", "join_sequence", "left", "away", "clock_moves")
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    JOIN_SEQUENCE_FIELD_NUMBER: _ClassVar[int]
+    LEFT_FIELD_NUMBER: _ClassVar[int]
+    AWAY_FIELD_NUMBER: _ClassVar[int]
+    CLOCK_MOVES_FIELD_NUMBER: _ClassVar[int]
+    seat: _cards_pb2.Seat
+    join_sequence: int
+    left: bool
+    away: bool
+    clock_moves: int
+    def __init__(self, seat: _Optional[_Union[_cards_pb2.Seat, str]] = ..., join_sequence: _Optional[int] = ..., left: bool = ..., away: bool = ..., clock_moves: _Optional[int] = ...) -> None: ...
 
 class Player(_message.Message):
     __slots__ = ("seat", "name", "honorific", "bot", "public_key")

@@ -13,6 +13,7 @@ class Reason(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     REASON_SIGNATURE_INVALID: _ClassVar[Reason]
     REASON_NOT_ALLOWED: _ClassVar[Reason]
     REASON_MATCH_NOT_FOUND: _ClassVar[Reason]
+    REASON_MATCH_DELETED: _ClassVar[Reason]
     REASON_REQUEST_ID_REUSED: _ClassVar[Reason]
     REASON_STALE: _ClassVar[Reason]
     REASON_SEQUENCE_AHEAD: _ClassVar[Reason]
@@ -42,6 +43,7 @@ REASON_TOKEN_INVALID: Reason
 REASON_SIGNATURE_INVALID: Reason
 REASON_NOT_ALLOWED: Reason
 REASON_MATCH_NOT_FOUND: Reason
+REASON_MATCH_DELETED: Reason
 REASON_REQUEST_ID_REUSED: Reason
 REASON_STALE: Reason
 REASON_SEQUENCE_AHEAD: Reason

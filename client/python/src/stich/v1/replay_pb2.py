@@ -33,7 +33,7 @@ from stich.v1 import view_pb2 as stich_dot_v1_dot_view__pb2
 from stich.v1 import words_pb2 as stich_dot_v1_dot_words__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15stich/v1/replay.proto\x12\x08stich.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15stich/v1/action.proto\x1a\x14stich/v1/audit.proto\x1a\x14stich/v1/cards.proto\x1a\x1astich/v1/explanation.proto\x1a\x14stich/v1/match.proto\x1a\x15stich/v1/record.proto\x1a\x13stich/v1/view.proto\x1a\x14stich/v1/words.proto\"I\n\x06Source\x12\x12\n\x08match_id\x18\x01 \x01(\tH\x00\x12\x0e\n\x04\x66ile\x18\x02 \x01(\x0cH\x00\x12\x13\n\x0bmatch_index\x18\x03 \x01(\rB\x06\n\x04kind\"p\n\x11\x41uditMatchRequest\x12 \n\x06source\x18\x01 \x01(\x0b\x32\x10.stich.v1.Source\x12#\n\x08receipts\x18\x02 \x03(\x0b\x32\x11.stich.v1.Receipt\x12\x14\n\x0ctrusted_keys\x18\x03 \x03(\x0c\"\xe9\x02\n\x12\x41uditMatchResponse\x12\"\n\x07verdict\x18\x01 \x01(\x0e\x32\x11.stich.v1.Verdict\x12#\n\x08\x66indings\x18\x02 \x03(\x0b\x32\x11.stich.v1.Finding\x12\x1d\n\x05notes\x18\x03 \x03(\x0b\x32\x0e.stich.v1.Note\x12%\n\tstandings\x18\x04 \x03(\x0b\x32\x12.stich.v1.Standing\x12\x10\n\x08match_id\x18\x05 \x01(\t\x12\x12\n\nserver_key\x18\x06 \x01(\x0c\x12\x0f\n\x07trusted\x18\x07 \x01(\x08\x12\x0c\n\x04game\x18\x08 \x01(\t\x12$\n\x05seats\x18\t \x03(\x0b\x32\x15.stich.v1.AuditedSeat\x12)\n\x0c\x66\x61lse_passes\x18\n \x03(\x0b\x32\x13.stich.v1.FalsePass\x12\x19\n\x11previous_match_id\x18\x0b \x01(\t\x12\x13\n\x0bmatch_count\x18\x0c \x01(\r\"{\n\x10ListStepsRequest\x12 \n\x06source\x18\x01 \x01(\x0b\x32\x10.stich.v1.Source\x12\x1e\n\x06viewer\x18\x02 \x01(\x0e\x32\x0e.stich.v1.Seat\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"\x83\x01\n\x11ListStepsResponse\x12\x1d\n\x05steps\x18\x01 \x03(\x0b\x32\x0e.stich.v1.Step\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\nstep_count\x18\x03 \x01(\r\x12\"\n\x07verdict\x18\x04 \x01(\x0e\x32\x11.stich.v1.Verdict\"\xf1\x01\n\x04Step\x12\x10\n\x08sequence\x18\x01 \x01(\r\x12\x0c\n\x04line\x18\x02 \x01(\r\x12\x1c\n\x04view\x18\x03 \x01(\x0b\x32\x0e.stich.v1.View\x12!\n\tround_end\x18\x04 \x01(\x0b\x32\x0e.stich.v1.View\x12%\n\tsentences\x18\x05 \x03(\x0b\x32\x12.stich.v1.Sentence\x12\x1d\n\x05marks\x18\x06 \x03(\x0b\x32\x0e.stich.v1.Mark\x12\x1c\n\x04seat\x18\x07 \x01(\x0e\x32\x0e.stich.v1.Seat\x12$\n\x06\x61\x63tion\x18\x08 \x01(\x0b\x32\x14.stich.v1.SeatAction\"v\n\x04Mark\x12!\n\x04kind\x18\x01 \x01(\x0e\x32\x13.stich.v1.Mark.Kind\x12\x0c\n\x04text\x18\x02 \x01(\t\"=\n\x04Kind\x12\x14\n\x10KIND_UNSPECIFIED\x10\x00\x12\x10\n\x0cKIND_FINDING\x10\x01\x12\r\n\tKIND_NOTE\x10\x02\"\xac\x01\n\x12\x45xplainStepRequest\x12 \n\x06source\x18\x01 \x01(\x0b\x32\x10.stich.v1.Source\x12\x10\n\x08sequence\x18\x02 \x01(\r\x12\x1e\n\x06viewer\x18\x03 \x01(\x0e\x32\x0e.stich.v1.Seat\x12$\n\x06\x61\x63tion\x18\x04 \x01(\x0b\x32\x14.stich.v1.SeatAction\x12\x1c\n\x04seat\x18\x05 \x01(\x0e\x32\x0e.stich.v1.Seat\"\x99\x05\n\x13\x45xplainStepResponse\x12\x30\n\x04kind\x18\x01 \x01(\x0e\x32\".stich.v1.ExplainStepResponse.Kind\x12\x10\n\x08sequence\x18\x02 \x01(\r\x12\x0c\n\x04line\x18\x03 \x01(\r\x12(\n\x04time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1c\n\x04seat\x18\x05 \x01(\x0e\x32\x0e.stich.v1.Seat\x12$\n\x06\x61\x63tion\x18\x06 \x01(\x0b\x32\x14.stich.v1.SeatAction\x12 \n\x06\x61uthor\x18\x07 \x01(\x0b\x32\x10.stich.v1.Author\x12&\n\tsituation\x18\x08 \x01(\x0b\x32\x13.stich.v1.Situation\x12\x1a\n\x03lot\x18\t \x01(\x0b\x32\r.stich.v1.Lot\x12\'\n\nfalse_pass\x18\n \x01(\x0b\x32\x13.stich.v1.FalsePass\x12%\n\tsentences\x18\x0b \x03(\x0b\x32\x12.stich.v1.Sentence\x12\x1c\n\x04next\x18\x0c \x01(\x0e\x32\x0e.stich.v1.Seat\x12\"\n\x07\x61ttempt\x18\r \x01(\x0b\x32\x11.stich.v1.Attempt\x12!\n\x04\x64\x65\x61l\x18\x0e \x01(\x0b\x32\x13.stich.v1.DealProof\x12#\n\x05score\x18\x0f \x01(\x0b\x32\x14.stich.v1.ScoreTrace\x12\"\n\x07verdict\x18\x10 \x01(\x0e\x32\x11.stich.v1.Verdict\"^\n\x04Kind\x12\x14\n\x10KIND_UNSPECIFIED\x10\x00\x12\x0f\n\x0bKIND_ACTION\x10\x01\x12\x0e\n\nKIND_OTHER\x10\x02\x12\x10\n\x0cKIND_REFUSED\x10\x03\x12\r\n\tKIND_OPEN\x10\x04\"\x8a\x01\n\x12ReviewMovesRequest\x12 \n\x06source\x18\x01 \x01(\x0b\x32\x10.stich.v1.Source\x12\x1c\n\x04seat\x18\x02 \x01(\x0e\x32\x0e.stich.v1.Seat\x12\r\n\x05round\x18\x03 \x01(\r\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\"y\n\x13ReviewMovesResponse\x12%\n\tdecisions\x18\x01 \x03(\x0b\x32\x12.stich.v1.Decision\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\"\n\x04unit\x18\x03 \x01(\x0e\x32\x14.stich.v1.ResultUnit\"\xcf\x01\n\x08\x44\x65\x63ision\x12\x10\n\x08sequence\x18\x01 \x01(\r\x12\x0c\n\x04line\x18\x02 \x01(\r\x12\r\n\x05round\x18\x03 \x01(\r\x12\x1c\n\x04seat\x18\x04 \x01(\x0e\x32\x0e.stich.v1.Seat\x12$\n\x06played\x18\x05 \x01(\x0b\x32\x14.stich.v1.SeatAction\x12\"\n\x04\x62\x65st\x18\x06 \x01(\x0b\x32\x14.stich.v1.SeatAction\x12\x0c\n\x04\x63ost\x18\x07 \x01(\x01\x12\x0e\n\x06margin\x18\x08 \x01(\x01\x12\x0e\n\x06\x63ostly\x18\t \x01(\x08\"H\n\x12SuggestMoveRequest\x12 \n\x06source\x18\x01 \x01(\x0b\x32\x10.stich.v1.Source\x12\x10\n\x08sequence\x18\x02 \x01(\r\"\xa0\x01\n\x13SuggestMoveResponse\x12\x10\n\x08sequence\x18\x01 \x01(\r\x12\x1c\n\x04seat\x18\x02 \x01(\x0e\x32\x0e.stich.v1.Seat\x12$\n\x05moves\x18\x03 \x03(\x0b\x32\x15.stich.v1.WeighedMove\x12\"\n\x04unit\x18\x04 \x01(\x0e\x32\x14.stich.v1.ResultUnit\x12\x0f\n\x07samples\x18\x05 \x01(\r\"c\n\x0bWeighedMove\x12$\n\x06\x61\x63tion\x18\x01 \x01(\x0b\x32\x14.stich.v1.SeatAction\x12\x10\n\x08\x65xpected\x18\x02 \x01(\x01\x12\x0c\n\x04\x63ost\x18\x03 \x01(\x01\x12\x0e\n\x06margin\x18\x04 \x01(\x01*Y\n\nResultUnit\x12\x1b\n\x17RESULT_UNIT_UNSPECIFIED\x10\x00\x12\x16\n\x12RESULT_UNIT_POINTS\x10\x01\x12\x16\n\x12RESULT_UNIT_PLACES\x10\x02\x32\x82\x03\n\rReplayService\x12G\n\nAuditMatch\x12\x1b.stich.v1.AuditMatchRequest\x1a\x1c.stich.v1.AuditMatchResponse\x12\x44\n\tListSteps\x12\x1a.stich.v1.ListStepsRequest\x1a\x1b.stich.v1.ListStepsResponse\x12J\n\x0b\x45xplainStep\x12\x1c.stich.v1.ExplainStepRequest\x1a\x1d.stich.v1.ExplainStepResponse\x12J\n\x0bReviewMoves\x12\x1c.stich.v1.ReviewMovesRequest\x1a\x1d.stich.v1.ReviewMovesResponse\x12J\n\x0bSuggestMove\x12\x1c.stich.v1.SuggestMoveRequest\x1a\x1d.stich.v1.SuggestMoveResponseB!B\x0bReplayProtoP\x01Z\x10stich/v1;stichv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15stich/v1/replay.proto\x12\x08stich.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15stich/v1/action.proto\x1a\x14stich/v1/audit.proto\x1a\x14stich/v1/cards.proto\x1a\x1astich/v1/explanation.proto\x1a\x14stich/v1/match.proto\x1a\x15stich/v1/record.proto\x1a\x13stich/v1/view.proto\x1a\x14stich/v1/words.proto\"I\n\x06Source\x12\x12\n\x08match_id\x18\x01 \x01(\tH\x00\x12\x0e\n\x04\x66ile\x18\x02 \x01(\x0cH\x00\x12\x13\n\x0bmatch_index\x18\x03 \x01(\rB\x06\n\x04kind\"\x98\x01\n\x11\x41uditMatchRequest\x12 \n\x06source\x18\x01 \x01(\x0b\x32\x10.stich.v1.Source\x12#\n\x08receipts\x18\x02 \x03(\x0b\x32\x11.stich.v1.Receipt\x12\x14\n\x0ctrusted_keys\x18\x03 \x03(\x0c\x12&\n\x07players\x18\x04 \x03(\x0b\x32\x15.stich.v1.KnownPlayer\"/\n\x0bKnownPlayer\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\npublic_key\x18\x02 \x01(\x0c\"\xe9\x02\n\x12\x41uditMatchResponse\x12\"\n\x07verdict\x18\x01 \x01(\x0e\x32\x11.stich.v1.Verdict\x12#\n\x08\x66indings\x18\x02 \x03(\x0b\x32\x11.stich.v1.Finding\x12\x1d\n\x05notes\x18\x03 \x03(\x0b\x32\x0e.stich.v1.Note\x12%\n\tstandings\x18\x04 \x03(\x0b\x32\x12.stich.v1.Standing\x12\x10\n\x08match_id\x18\x05 \x01(\t\x12\x12\n\nserver_key\x18\x06 \x01(\x0c\x12\x0f\n\x07trusted\x18\x07 \x01(\x08\x12\x0c\n\x04game\x18\x08 \x01(\t\x12$\n\x05seats\x18\t \x03(\x0b\x32\x15.stich.v1.AuditedSeat\x12)\n\x0c\x66\x61lse_passes\x18\n \x03(\x0b\x32\x13.stich.v1.FalsePass\x12\x19\n\x11previous_match_id\x18\x0b \x01(\t\x12\x13\n\x0bmatch_count\x18\x0c \x01(\r\"{\n\x10ListStepsRequest\x12 \n\x06source\x18\x01 \x01(\x0b\x32\x10.stich.v1.Source\x12\x1e\n\x06viewer\x18\x02 \x01(\x0e\x32\x0e.stich.v1.Seat\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"\x83\x01\n\x11ListStepsResponse\x12\x1d\n\x05steps\x18\x01 \x03(\x0b\x32\x0e.stich.v1.Step\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\nstep_count\x18\x03 \x01(\r\x12\"\n\x07verdict\x18\x04 \x01(\x0e\x32\x11.stich.v1.Verdict\"\xf1\x01\n\x04Step\x12\x10\n\x08sequence\x18\x01 \x01(\r\x12\x0c\n\x04line\x18\x02 \x01(\r\x12\x1c\n\x04view\x18\x03 \x01(\x0b\x32\x0e.stich.v1.View\x12!\n\tround_end\x18\x04 \x01(\x0b\x32\x0e.stich.v1.View\x12%\n\tsentences\x18\x05 \x03(\x0b\x32\x12.stich.v1.Sentence\x12\x1d\n\x05marks\x18\x06 \x03(\x0b\x32\x0e.stich.v1.Mark\x12\x1c\n\x04seat\x18\x07 \x01(\x0e\x32\x0e.stich.v1.Seat\x12$\n\x06\x61\x63tion\x18\x08 \x01(\x0b\x32\x14.stich.v1.SeatAction\"v\n\x04Mark\x12!\n\x04kind\x18\x01 \x01(\x0e\x32\x13.stich.v1.Mark.Kind\x12\x0c\n\x04text\x18\x02 \x01(\t\"=\n\x04Kind\x12\x14\n\x10KIND_UNSPECIFIED\x10\x00\x12\x10\n\x0cKIND_FINDING\x10\x01\x12\r\n\tKIND_NOTE\x10\x02\"\xac\x01\n\x12\x45xplainStepRequest\x12 \n\x06source\x18\x01 \x01(\x0b\x32\x10.stich.v1.Source\x12\x10\n\x08sequence\x18\x02 \x01(\r\x12\x1e\n\x06viewer\x18\x03 \x01(\x0e\x32\x0e.stich.v1.Seat\x12$\n\x06\x61\x63tion\x18\x04 \x01(\x0b\x32\x14.stich.v1.SeatAction\x12\x1c\n\x04seat\x18\x05 \x01(\x0e\x32\x0e.stich.v1.Seat\"\x99\x05\n\x13\x45xplainStepResponse\x12\x30\n\x04kind\x18\x01 \x01(\x0e\x32\".stich.v1.ExplainStepResponse.Kind\x12\x10\n\x08sequence\x18\x02 \x01(\r\x12\x0c\n\x04line\x18\x03 \x01(\r\x12(\n\x04time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1c\n\x04seat\x18\x05 \x01(\x0e\x32\x0e.stich.v1.Seat\x12$\n\x06\x61\x63tion\x18\x06 \x01(\x0b\x32\x14.stich.v1.SeatAction\x12 \n\x06\x61uthor\x18\x07 \x01(\x0b\x32\x10.stich.v1.Author\x12&\n\tsituation\x18\x08 \x01(\x0b\x32\x13.stich.v1.Situation\x12\x1a\n\x03lot\x18\t \x01(\x0b\x32\r.stich.v1.Lot\x12\'\n\nfalse_pass\x18\n \x01(\x0b\x32\x13.stich.v1.FalsePass\x12%\n\tsentences\x18\x0b \x03(\x0b\x32\x12.stich.v1.Sentence\x12\x1c\n\x04next\x18\x0c \x01(\x0e\x32\x0e.stich.v1.Seat\x12\"\n\x07\x61ttempt\x18\r \x01(\x0b\x32\x11.stich.v1.Attempt\x12!\n\x04\x64\x65\x61l\x18\x0e \x01(\x0b\x32\x13.stich.v1.DealProof\x12#\n\x05score\x18\x0f \x01(\x0b\x32\x14.stich.v1.ScoreTrace\x12\"\n\x07verdict\x18\x10 \x01(\x0e\x32\x11.stich.v1.Verdict\"^\n\x04Kind\x12\x14\n\x10KIND_UNSPECIFIED\x10\x00\x12\x0f\n\x0bKIND_ACTION\x10\x01\x12\x0e\n\nKIND_OTHER\x10\x02\x12\x10\n\x0cKIND_REFUSED\x10\x03\x12\r\n\tKIND_OPEN\x10\x04\"\x8a\x01\n\x12ReviewMovesRequest\x12 \n\x06source\x18\x01 \x01(\x0b\x32\x10.stich.v1.Source\x12\x1c\n\x04seat\x18\x02 \x01(\x0e\x32\x0e.stich.v1.Seat\x12\r\n\x05round\x18\x03 \x01(\r\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\"y\n\x13ReviewMovesResponse\x12%\n\tdecisions\x18\x01 \x03(\x0b\x32\x12.stich.v1.Decision\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\"\n\x04unit\x18\x03 \x01(\x0e\x32\x14.stich.v1.ResultUnit\"\xcf\x01\n\x08\x44\x65\x63ision\x12\x10\n\x08sequence\x18\x01 \x01(\r\x12\x0c\n\x04line\x18\x02 \x01(\r\x12\r\n\x05round\x18\x03 \x01(\r\x12\x1c\n\x04seat\x18\x04 \x01(\x0e\x32\x0e.stich.v1.Seat\x12$\n\x06played\x18\x05 \x01(\x0b\x32\x14.stich.v1.SeatAction\x12\"\n\x04\x62\x65st\x18\x06 \x01(\x0b\x32\x14.stich.v1.SeatAction\x12\x0c\n\x04\x63ost\x18\x07 \x01(\x01\x12\x0e\n\x06margin\x18\x08 \x01(\x01\x12\x0e\n\x06\x63ostly\x18\t \x01(\x08\"H\n\x12SuggestMoveRequest\x12 \n\x06source\x18\x01 \x01(\x0b\x32\x10.stich.v1.Source\x12\x10\n\x08sequence\x18\x02 \x01(\r\"\xa0\x01\n\x13SuggestMoveResponse\x12\x10\n\x08sequence\x18\x01 \x01(\r\x12\x1c\n\x04seat\x18\x02 \x01(\x0e\x32\x0e.stich.v1.Seat\x12$\n\x05moves\x18\x03 \x03(\x0b\x32\x15.stich.v1.WeighedMove\x12\"\n\x04unit\x18\x04 \x01(\x0e\x32\x14.stich.v1.ResultUnit\x12\x0f\n\x07samples\x18\x05 \x01(\r\"c\n\x0bWeighedMove\x12$\n\x06\x61\x63tion\x18\x01 \x01(\x0b\x32\x14.stich.v1.SeatAction\x12\x10\n\x08\x65xpected\x18\x02 \x01(\x01\x12\x0c\n\x04\x63ost\x18\x03 \x01(\x01\x12\x0e\n\x06margin\x18\x04 \x01(\x01*Y\n\nResultUnit\x12\x1b\n\x17RESULT_UNIT_UNSPECIFIED\x10\x00\x12\x16\n\x12RESULT_UNIT_POINTS\x10\x01\x12\x16\n\x12RESULT_UNIT_PLACES\x10\x02\x32\x82\x03\n\rReplayService\x12G\n\nAuditMatch\x12\x1b.stich.v1.AuditMatchRequest\x1a\x1c.stich.v1.AuditMatchResponse\x12\x44\n\tListSteps\x12\x1a.stich.v1.ListStepsRequest\x1a\x1b.stich.v1.ListStepsResponse\x12J\n\x0b\x45xplainStep\x12\x1c.stich.v1.ExplainStepRequest\x1a\x1d.stich.v1.ExplainStepResponse\x12J\n\x0bReviewMoves\x12\x1c.stich.v1.ReviewMovesRequest\x1a\x1d.stich.v1.ReviewMovesResponse\x12J\n\x0bSuggestMove\x12\x1c.stich.v1.SuggestMoveRequest\x1a\x1d.stich.v1.SuggestMoveResponseB!B\x0bReplayProtoP\x01Z\x10stich/v1;stichv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -41,42 +41,44 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'stich.v1.replay_pb2', _glob
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'B\013ReplayProtoP\001Z\020stich/v1;stichv1'
-  _globals['_RESULTUNIT']._serialized_start=3082
-  _globals['_RESULTUNIT']._serialized_end=3171
+  _globals['_RESULTUNIT']._serialized_start=3172
+  _globals['_RESULTUNIT']._serialized_end=3261
   _globals['_SOURCE']._serialized_start=251
   _globals['_SOURCE']._serialized_end=324
-  _globals['_AUDITMATCHREQUEST']._serialized_start=326
-  _globals['_AUDITMATCHREQUEST']._serialized_end=438
-  _globals['_AUDITMATCHRESPONSE']._serialized_start=441
-  _globals['_AUDITMATCHRESPONSE']._serialized_end=802
-  _globals['_LISTSTEPSREQUEST']._serialized_start=804
-  _globals['_LISTSTEPSREQUEST']._serialized_end=927
-  _globals['_LISTSTEPSRESPONSE']._serialized_start=930
-  _globals['_LISTSTEPSRESPONSE']._serialized_end=1061
-  _globals['_STEP']._serialized_start=1064
-  _globals['_STEP']._serialized_end=1305
-  _globals['_MARK']._serialized_start=1307
-  _globals['_MARK']._serialized_end=1425
-  _globals['_MARK_KIND']._serialized_start=1364
-  _globals['_MARK_KIND']._serialized_end=1425
-  _globals['_EXPLAINSTEPREQUEST']._serialized_start=1428
-  _globals['_EXPLAINSTEPREQUEST']._serialized_end=1600
-  _globals['_EXPLAINSTEPRESPONSE']._serialized_start=1603
-  _globals['_EXPLAINSTEPRESPONSE']._serialized_end=2268
-  _globals['_EXPLAINSTEPRESPONSE_KIND']._serialized_start=2174
-  _globals['_EXPLAINSTEPRESPONSE_KIND']._serialized_end=2268
-  _globals['_REVIEWMOVESREQUEST']._serialized_start=2271
-  _globals['_REVIEWMOVESREQUEST']._serialized_end=2409
-  _globals['_REVIEWMOVESRESPONSE']._serialized_start=2411
-  _globals['_REVIEWMOVESRESPONSE']._serialized_end=2532
-  _globals['_DECISION']._serialized_start=2535
-  _globals['_DECISION']._serialized_end=2742
-  _globals['_SUGGESTMOVEREQUEST']._serialized_start=2744
-  _globals['_SUGGESTMOVEREQUEST']._serialized_end=2816
-  _globals['_SUGGESTMOVERESPONSE']._serialized_start=2819
-  _globals['_SUGGESTMOVERESPONSE']._serialized_end=2979
-  _globals['_WEIGHEDMOVE']._serialized_start=2981
-  _globals['_WEIGHEDMOVE']._serialized_end=3080
-  _globals['_REPLAYSERVICE']._serialized_start=3174
-  _globals['_REPLAYSERVICE']._serialized_end=3560
+  _globals['_AUDITMATCHREQUEST']._serialized_start=327
+  _globals['_AUDITMATCHREQUEST']._serialized_end=479
+  _globals['_KNOWNPLAYER']._serialized_start=481
+  _globals['_KNOWNPLAYER']._serialized_end=528
+  _globals['_AUDITMATCHRESPONSE']._serialized_start=531
+  _globals['_AUDITMATCHRESPONSE']._serialized_end=892
+  _globals['_LISTSTEPSREQUEST']._serialized_start=894
+  _globals['_LISTSTEPSREQUEST']._serialized_end=1017
+  _globals['_LISTSTEPSRESPONSE']._serialized_start=1020
+  _globals['_LISTSTEPSRESPONSE']._serialized_end=1151
+  _globals['_STEP']._serialized_start=1154
+  _globals['_STEP']._serialized_end=1395
+  _globals['_MARK']._serialized_start=1397
+  _globals['_MARK']._serialized_end=1515
+  _globals['_MARK_KIND']._serialized_start=1454
+  _globals['_MARK_KIND']._serialized_end=1515
+  _globals['_EXPLAINSTEPREQUEST']._serialized_start=1518
+  _globals['_EXPLAINSTEPREQUEST']._serialized_end=1690
+  _globals['_EXPLAINSTEPRESPONSE']._serialized_start=1693
+  _globals['_EXPLAINSTEPRESPONSE']._serialized_end=2358
+  _globals['_EXPLAINSTEPRESPONSE_KIND']._serialized_start=2264
+  _globals['_EXPLAINSTEPRESPONSE_KIND']._serialized_end=2358
+  _globals['_REVIEWMOVESREQUEST']._serialized_start=2361
+  _globals['_REVIEWMOVESREQUEST']._serialized_end=2499
+  _globals['_REVIEWMOVESRESPONSE']._serialized_start=2501
+  _globals['_REVIEWMOVESRESPONSE']._serialized_end=2622
+  _globals['_DECISION']._serialized_start=2625
+  _globals['_DECISION']._serialized_end=2832
+  _globals['_SUGGESTMOVEREQUEST']._serialized_start=2834
+  _globals['_SUGGESTMOVEREQUEST']._serialized_end=2906
+  _globals['_SUGGESTMOVERESPONSE']._serialized_start=2909
+  _globals['_SUGGESTMOVERESPONSE']._serialized_end=3069
+  _globals['_WEIGHEDMOVE']._serialized_start=3071
+  _globals['_WEIGHEDMOVE']._serialized_end=3170
+  _globals['_REPLAYSERVICE']._serialized_start=3264
+  _globals['_REPLAYSERVICE']._serialized_end=3650
 # @@protoc_insertion_point(module_scope)

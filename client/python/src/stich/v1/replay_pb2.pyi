@@ -35,14 +35,24 @@ class Source(_message.Message):
     def __init__(self, match_id: _Optional[str] = ..., file: _Optional[bytes] = ..., match_index: _Optional[int] = ...) -> None: ...
 
 class AuditMatchRequest(_message.Message):
-    __slots__ = ("source", "receipts", "trusted_keys")
+    __slots__ = ("source", "receipts", "trusted_keys", "players")
     SOURCE_FIELD_NUMBER: _ClassVar[int]
     RECEIPTS_FIELD_NUMBER: _ClassVar[int]
     TRUSTED_KEYS_FIELD_NUMBER: _ClassVar[int]
+    PLAYERS_FIELD_NUMBER: _ClassVar[int]
     source: Source
     receipts: _containers.RepeatedCompositeFieldContainer[_record_pb2.Receipt]
     trusted_keys: _containers.RepeatedScalarFieldContainer[bytes]
-    def __init__(self, source: _Optional[_Union[Source, _Mapping]] = ..., receipts: _Optional[_Iterable[_Union[_record_pb2.Receipt, _Mapping]]] = ..., trusted_keys: _Optional[_Iterable[bytes]] = ...) -> None: ...
+    players: _containers.RepeatedCompositeFieldContainer[KnownPlayer]
+    def __init__(self, source: _Optional[_Union[Source, _Mapping]] = ..., receipts: _Optional[_Iterable[_Union[_record_pb2.Receipt, _Mapping]]] = ..., trusted_keys: _Optional[_Iterable[bytes]] = ..., players: _Optional[_Iterable[_Union[KnownPlayer, _Mapping]]] = ...) -> None: ...
+
+class KnownPlayer(_message.Message):
+    __slots__ = ("name", "public_key")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PUBLIC_KEY_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    public_key: bytes
+    def __init__(self, name: _Optional[str] = ..., public_key: _Optional[bytes] = ...) -> None: ...
 
 class AuditMatchResponse(_message.Message):
     __slots__ = ("verdict", "findings", "notes", "standings", "match_id", "server_key", "trusted", "game", "seats", "false_passes", "previous_match_id", "match_count")

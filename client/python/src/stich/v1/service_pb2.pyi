@@ -14,16 +14,18 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class CreateMatchRequest(_message.Message):
-    __slots__ = ("request_id", "settings", "bots", "previous_match_id")
+    __slots__ = ("request_id", "settings", "bots", "previous_match_id", "rules_version")
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     SETTINGS_FIELD_NUMBER: _ClassVar[int]
     BOTS_FIELD_NUMBER: _ClassVar[int]
     PREVIOUS_MATCH_ID_FIELD_NUMBER: _ClassVar[int]
+    RULES_VERSION_FIELD_NUMBER: _ClassVar[int]
     request_id: str
     settings: _match_pb2.Settings
     bots: _containers.RepeatedCompositeFieldContainer[BotSeat]
     previous_match_id: str
-    def __init__(self, request_id: _Optional[str] = ..., settings: _Optional[_Union[_match_pb2.Settings, _Mapping]] = ..., bots: _Optional[_Iterable[_Union[BotSeat, _Mapping]]] = ..., previous_match_id: _Optional[str] = ...) -> None: ...
+    rules_version: int
+    def __init__(self, request_id: _Optional[str] = ..., settings: _Optional[_Union[_match_pb2.Settings, _Mapping]] = ..., bots: _Optional[_Iterable[_Union[BotSeat, _Mapping]]] = ..., previous_match_id: _Optional[str] = ..., rules_version: _Optional[int] = ...) -> None: ...
 
 class BotSeat(_message.Message):
     __slots__ = ("seat", "bot")
@@ -54,7 +56,7 @@ class Invitation(_message.Message):
     def __init__(self, seat: _Optional[_Union[_cards_pb2.Seat, str]] = ..., token: _Optional[str] = ...) -> None: ...
 
 class JoinMatchRequest(_message.Message):
-    __slots__ = ("request_id", "match_id", "name", "seat", "honorific", "cut_hash", "public_key")
+    __slots__ = ("request_id", "match_id", "name", "seat", "honorific", "cut_hash", "public_key", "rules_version")
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     MATCH_ID_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
@@ -62,6 +64,7 @@ class JoinMatchRequest(_message.Message):
     HONORIFIC_FIELD_NUMBER: _ClassVar[int]
     CUT_HASH_FIELD_NUMBER: _ClassVar[int]
     PUBLIC_KEY_FIELD_NUMBER: _ClassVar[int]
+    RULES_VERSION_FIELD_NUMBER: _ClassVar[int]
     request_id: str
     match_id: str
     name: str
@@ -69,7 +72,8 @@ class JoinMatchRequest(_message.Message):
     honorific: _match_pb2.Honorific
     cut_hash: bytes
     public_key: bytes
-    def __init__(self, request_id: _Optional[str] = ..., match_id: _Optional[str] = ..., name: _Optional[str] = ..., seat: _Optional[_Union[_cards_pb2.Seat, str]] = ..., honorific: _Optional[_Union[_match_pb2.Honorific, str]] = ..., cut_hash: _Optional[bytes] = ..., public_key: _Optional[bytes] = ...) -> None: ...
+    rules_version: int
+    def __init__(self, request_id: _Optional[str] = ..., match_id: _Optional[str] = ..., name: _Optional[str] = ..., seat: _Optional[_Union[_cards_pb2.Seat, str]] = ..., honorific: _Optional[_Union[_match_pb2.Honorific, str]] = ..., cut_hash: _Optional[bytes] = ..., public_key: _Optional[bytes] = ..., rules_version: _Optional[int] = ...) -> None: ...
 
 class JoinMatchResponse(_message.Message):
     __slots__ = ("seat", "seat_token", "view")
@@ -94,6 +98,42 @@ class AddBotResponse(_message.Message):
     VIEW_FIELD_NUMBER: _ClassVar[int]
     view: _view_pb2.View
     def __init__(self, view: _Optional[_Union[_view_pb2.View, _Mapping]] = ...) -> None: ...
+
+class RemovePlayerRequest(_message.Message):
+    __slots__ = ("match_id", "seat", "join_sequence")
+    MATCH_ID_FIELD_NUMBER: _ClassVar[int]
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    JOIN_SEQUENCE_FIELD_NUMBER: _ClassVar[int]
+    match_id: str
+    seat: _cards_pb2.Seat
+    join_sequence: int
+    def __init__(self, match_id: _Optional[str] = ..., seat: _Optional[_Union[_cards_pb2.Seat, str]] = ..., join_sequence: _Optional[int] = ...) -> None: ...
+
+class RemovePlayerResponse(_message.Message):
+    __slots__ = ("view", "invitation")
+    VIEW_FIELD_NUMBER: _ClassVar[int]
+    INVITATION_FIELD_NUMBER: _ClassVar[int]
+    view: _view_pb2.View
+    invitation: Invitation
+    def __init__(self, view: _Optional[_Union[_view_pb2.View, _Mapping]] = ..., invitation: _Optional[_Union[Invitation, _Mapping]] = ...) -> None: ...
+
+class OpenRematchRequest(_message.Message):
+    __slots__ = ("match_id",)
+    MATCH_ID_FIELD_NUMBER: _ClassVar[int]
+    match_id: str
+    def __init__(self, match_id: _Optional[str] = ...) -> None: ...
+
+class OpenRematchResponse(_message.Message):
+    __slots__ = ("match_id", "invitation", "invitations", "view")
+    MATCH_ID_FIELD_NUMBER: _ClassVar[int]
+    INVITATION_FIELD_NUMBER: _ClassVar[int]
+    INVITATIONS_FIELD_NUMBER: _ClassVar[int]
+    VIEW_FIELD_NUMBER: _ClassVar[int]
+    match_id: str
+    invitation: Invitation
+    invitations: _containers.RepeatedCompositeFieldContainer[Invitation]
+    view: _view_pb2.View
+    def __init__(self, match_id: _Optional[str] = ..., invitation: _Optional[_Union[Invitation, _Mapping]] = ..., invitations: _Optional[_Iterable[_Union[Invitation, _Mapping]]] = ..., view: _Optional[_Union[_view_pb2.View, _Mapping]] = ...) -> None: ...
 
 class ActRequest(_message.Message):
     __slots__ = ("match_id", "after", "action", "signature")
@@ -120,14 +160,16 @@ class ActResponse(_message.Message):
     def __init__(self, event: _Optional[_Union[_event_pb2.MatchEvent, _Mapping]] = ..., receipt: _Optional[_Union[_record_pb2.Receipt, _Mapping]] = ..., view: _Optional[_Union[_view_pb2.View, _Mapping]] = ..., encoded_event: _Optional[bytes] = ...) -> None: ...
 
 class WatchRequest(_message.Message):
-    __slots__ = ("match_id", "after", "include_encoded")
+    __slots__ = ("match_id", "after", "include_encoded", "rules_version")
     MATCH_ID_FIELD_NUMBER: _ClassVar[int]
     AFTER_FIELD_NUMBER: _ClassVar[int]
     INCLUDE_ENCODED_FIELD_NUMBER: _ClassVar[int]
+    RULES_VERSION_FIELD_NUMBER: _ClassVar[int]
     match_id: str
     after: int
     include_encoded: bool
-    def __init__(self, match_id: _Optional[str] = ..., after: _Optional[int] = ..., include_encoded: bool = ...) -> None: ...
+    rules_version: int
+    def __init__(self, match_id: _Optional[str] = ..., after: _Optional[int] = ..., include_encoded: bool = ..., rules_version: _Optional[int] = ...) -> None: ...
 
 class WatchResponse(_message.Message):
     __slots__ = ("events", "encoded_events", "view", "receipt", "sentences")
@@ -144,14 +186,16 @@ class WatchResponse(_message.Message):
     def __init__(self, events: _Optional[_Iterable[_Union[_event_pb2.MatchEvent, _Mapping]]] = ..., encoded_events: _Optional[_Iterable[bytes]] = ..., view: _Optional[_Union[_view_pb2.View, _Mapping]] = ..., receipt: _Optional[_Union[_record_pb2.Receipt, _Mapping]] = ..., sentences: _Optional[_Iterable[_Union[_words_pb2.Sentence, _Mapping]]] = ...) -> None: ...
 
 class PollRequest(_message.Message):
-    __slots__ = ("match_id", "after", "include_encoded")
+    __slots__ = ("match_id", "after", "include_encoded", "rules_version")
     MATCH_ID_FIELD_NUMBER: _ClassVar[int]
     AFTER_FIELD_NUMBER: _ClassVar[int]
     INCLUDE_ENCODED_FIELD_NUMBER: _ClassVar[int]
+    RULES_VERSION_FIELD_NUMBER: _ClassVar[int]
     match_id: str
     after: int
     include_encoded: bool
-    def __init__(self, match_id: _Optional[str] = ..., after: _Optional[int] = ..., include_encoded: bool = ...) -> None: ...
+    rules_version: int
+    def __init__(self, match_id: _Optional[str] = ..., after: _Optional[int] = ..., include_encoded: bool = ..., rules_version: _Optional[int] = ...) -> None: ...
 
 class PollResponse(_message.Message):
     __slots__ = ("events", "encoded_events", "view", "receipt", "sentences")
@@ -200,7 +244,7 @@ class ListMatchesResponse(_message.Message):
     def __init__(self, matches: _Optional[_Iterable[_Union[MatchSummary, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
 class MatchSummary(_message.Message):
-    __slots__ = ("match_id", "create_time", "status", "settings", "players", "result", "end_time", "open_deal_count")
+    __slots__ = ("match_id", "create_time", "status", "settings", "players", "result", "end_time", "open_deal_count", "rules_version", "seats")
     MATCH_ID_FIELD_NUMBER: _ClassVar[int]
     CREATE_TIME_FIELD_NUMBER: _ClassVar[int]
     STATUS_FIELD_NUMBER: _ClassVar[int]
@@ -209,6 +253,8 @@ class MatchSummary(_message.Message):
     RESULT_FIELD_NUMBER: _ClassVar[int]
     END_TIME_FIELD_NUMBER: _ClassVar[int]
     OPEN_DEAL_COUNT_FIELD_NUMBER: _ClassVar[int]
+    RULES_VERSION_FIELD_NUMBER: _ClassVar[int]
+    SEATS_FIELD_NUMBER: _ClassVar[int]
     match_id: str
     create_time: _timestamp_pb2.Timestamp
     status: _match_pb2.MatchStatus
@@ -217,7 +263,9 @@ class MatchSummary(_message.Message):
     result: _match_pb2.MatchResult
     end_time: _timestamp_pb2.Timestamp
     open_deal_count: int
-    def __init__(self, match_id: _Optional[str] = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., status: _Optional[_Union[_match_pb2.MatchStatus, str]] = ..., settings: _Optional[_Union[_match_pb2.Settings, _Mapping]] = ..., players: _Optional[_Iterable[_Union[_match_pb2.Player, _Mapping]]] = ..., result: _Optional[_Union[_match_pb2.MatchResult, _Mapping]] = ..., end_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., open_deal_count: _Optional[int] = ...) -> None: ...
+    rules_version: int
+    seats: _containers.RepeatedCompositeFieldContainer[_match_pb2.SeatState]
+    def __init__(self, match_id: _Optional[str] = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., status: _Optional[_Union[_match_pb2.MatchStatus, str]] = ..., settings: _Optional[_Union[_match_pb2.Settings, _Mapping]] = ..., players: _Optional[_Iterable[_Union[_match_pb2.Player, _Mapping]]] = ..., result: _Optional[_Union[_match_pb2.MatchResult, _Mapping]] = ..., end_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., open_deal_count: _Optional[int] = ..., rules_version: _Optional[int] = ..., seats: _Optional[_Iterable[_Union[_match_pb2.SeatState, _Mapping]]] = ...) -> None: ...
 
 class ExportRecordRequest(_message.Message):
     __slots__ = ("match_id",)
@@ -244,6 +292,38 @@ class AbortMatchResponse(_message.Message):
     VIEW_FIELD_NUMBER: _ClassVar[int]
     view: _view_pb2.View
     def __init__(self, view: _Optional[_Union[_view_pb2.View, _Mapping]] = ...) -> None: ...
+
+class WatchResultsRequest(_message.Message):
+    __slots__ = ("cursor", "stop_at_end")
+    CURSOR_FIELD_NUMBER: _ClassVar[int]
+    STOP_AT_END_FIELD_NUMBER: _ClassVar[int]
+    cursor: str
+    stop_at_end: bool
+    def __init__(self, cursor: _Optional[str] = ..., stop_at_end: bool = ...) -> None: ...
+
+class WatchResultsResponse(_message.Message):
+    __slots__ = ("match", "cursor", "deleted", "stub")
+    MATCH_FIELD_NUMBER: _ClassVar[int]
+    CURSOR_FIELD_NUMBER: _ClassVar[int]
+    DELETED_FIELD_NUMBER: _ClassVar[int]
+    STUB_FIELD_NUMBER: _ClassVar[int]
+    match: MatchSummary
+    cursor: str
+    deleted: bool
+    stub: bytes
+    def __init__(self, match: _Optional[_Union[MatchSummary, _Mapping]] = ..., cursor: _Optional[str] = ..., deleted: bool = ..., stub: _Optional[bytes] = ...) -> None: ...
+
+class DeleteMatchRequest(_message.Message):
+    __slots__ = ("match_id",)
+    MATCH_ID_FIELD_NUMBER: _ClassVar[int]
+    match_id: str
+    def __init__(self, match_id: _Optional[str] = ...) -> None: ...
+
+class DeleteMatchResponse(_message.Message):
+    __slots__ = ("stub",)
+    STUB_FIELD_NUMBER: _ClassVar[int]
+    stub: bytes
+    def __init__(self, stub: _Optional[bytes] = ...) -> None: ...
 
 class GetServerInfoRequest(_message.Message):
     __slots__ = ()

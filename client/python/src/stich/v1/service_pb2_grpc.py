@@ -53,6 +53,16 @@ class MatchServiceStub(object):
                 request_serializer=stich_dot_v1_dot_service__pb2.AddBotRequest.SerializeToString,
                 response_deserializer=stich_dot_v1_dot_service__pb2.AddBotResponse.FromString,
                 _registered_method=True)
+        self.RemovePlayer = channel.unary_unary(
+                '/stich.v1.MatchService/RemovePlayer',
+                request_serializer=stich_dot_v1_dot_service__pb2.RemovePlayerRequest.SerializeToString,
+                response_deserializer=stich_dot_v1_dot_service__pb2.RemovePlayerResponse.FromString,
+                _registered_method=True)
+        self.OpenRematch = channel.unary_unary(
+                '/stich.v1.MatchService/OpenRematch',
+                request_serializer=stich_dot_v1_dot_service__pb2.OpenRematchRequest.SerializeToString,
+                response_deserializer=stich_dot_v1_dot_service__pb2.OpenRematchResponse.FromString,
+                _registered_method=True)
         self.Act = channel.unary_unary(
                 '/stich.v1.MatchService/Act',
                 request_serializer=stich_dot_v1_dot_service__pb2.ActRequest.SerializeToString,
@@ -88,6 +98,16 @@ class MatchServiceStub(object):
                 request_serializer=stich_dot_v1_dot_service__pb2.AbortMatchRequest.SerializeToString,
                 response_deserializer=stich_dot_v1_dot_service__pb2.AbortMatchResponse.FromString,
                 _registered_method=True)
+        self.WatchResults = channel.unary_stream(
+                '/stich.v1.MatchService/WatchResults',
+                request_serializer=stich_dot_v1_dot_service__pb2.WatchResultsRequest.SerializeToString,
+                response_deserializer=stich_dot_v1_dot_service__pb2.WatchResultsResponse.FromString,
+                _registered_method=True)
+        self.DeleteMatch = channel.unary_unary(
+                '/stich.v1.MatchService/DeleteMatch',
+                request_serializer=stich_dot_v1_dot_service__pb2.DeleteMatchRequest.SerializeToString,
+                response_deserializer=stich_dot_v1_dot_service__pb2.DeleteMatchResponse.FromString,
+                _registered_method=True)
         self.GetServerInfo = channel.unary_unary(
                 '/stich.v1.MatchService/GetServerInfo',
                 request_serializer=stich_dot_v1_dot_service__pb2.GetServerInfoRequest.SerializeToString,
@@ -117,8 +137,24 @@ class MatchServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def AddBot(self, request, context):
-        """Gives a free seat to a bot. Needs the host's or the operator's token. A retry
-        gets SEAT_TAKEN.
+        """Gives a free seat to a bot. Needs the host's or the operator's token or, in a
+        match from OpenRematch, a seat's. A retry gets SEAT_TAKEN.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RemovePlayer(self, request, context):
+        """Rules version 2: frees a person's or a bot's seat, until the table is full. Needs
+        the host's or the operator's token. A retry succeeds whatever has happened since.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def OpenRematch(self, request, context):
+        """The one rematch of a match that is over, for all who ask. Needs the token of a
+        person who sat there at the end, or the operator's.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -180,6 +216,22 @@ class MatchServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def WatchResults(self, request, context):
+        """Each match as it ends, and again if it is deleted, in the order of the store's
+        commits. Needs the operator's token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteMatch(self, request, context):
+        """Removes a match that is over, and leaves a stub. Needs the operator's token. A
+        retry succeeds.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetServerInfo(self, request, context):
         """The server's version, public key and time.
         """
@@ -204,6 +256,16 @@ def add_MatchServiceServicer_to_server(servicer, server):
                     servicer.AddBot,
                     request_deserializer=stich_dot_v1_dot_service__pb2.AddBotRequest.FromString,
                     response_serializer=stich_dot_v1_dot_service__pb2.AddBotResponse.SerializeToString,
+            ),
+            'RemovePlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.RemovePlayer,
+                    request_deserializer=stich_dot_v1_dot_service__pb2.RemovePlayerRequest.FromString,
+                    response_serializer=stich_dot_v1_dot_service__pb2.RemovePlayerResponse.SerializeToString,
+            ),
+            'OpenRematch': grpc.unary_unary_rpc_method_handler(
+                    servicer.OpenRematch,
+                    request_deserializer=stich_dot_v1_dot_service__pb2.OpenRematchRequest.FromString,
+                    response_serializer=stich_dot_v1_dot_service__pb2.OpenRematchResponse.SerializeToString,
             ),
             'Act': grpc.unary_unary_rpc_method_handler(
                     servicer.Act,
@@ -239,6 +301,16 @@ def add_MatchServiceServicer_to_server(servicer, server):
                     servicer.AbortMatch,
                     request_deserializer=stich_dot_v1_dot_service__pb2.AbortMatchRequest.FromString,
                     response_serializer=stich_dot_v1_dot_service__pb2.AbortMatchResponse.SerializeToString,
+            ),
+            'WatchResults': grpc.unary_stream_rpc_method_handler(
+                    servicer.WatchResults,
+                    request_deserializer=stich_dot_v1_dot_service__pb2.WatchResultsRequest.FromString,
+                    response_serializer=stich_dot_v1_dot_service__pb2.WatchResultsResponse.SerializeToString,
+            ),
+            'DeleteMatch': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteMatch,
+                    request_deserializer=stich_dot_v1_dot_service__pb2.DeleteMatchRequest.FromString,
+                    response_serializer=stich_dot_v1_dot_service__pb2.DeleteMatchResponse.SerializeToString,
             ),
             'GetServerInfo': grpc.unary_unary_rpc_method_handler(
                     servicer.GetServerInfo,
@@ -331,6 +403,60 @@ class MatchService(object):
             '/stich.v1.MatchService/AddBot',
             stich_dot_v1_dot_service__pb2.AddBotRequest.SerializeToString,
             stich_dot_v1_dot_service__pb2.AddBotResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RemovePlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/stich.v1.MatchService/RemovePlayer',
+            stich_dot_v1_dot_service__pb2.RemovePlayerRequest.SerializeToString,
+            stich_dot_v1_dot_service__pb2.RemovePlayerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def OpenRematch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/stich.v1.MatchService/OpenRematch',
+            stich_dot_v1_dot_service__pb2.OpenRematchRequest.SerializeToString,
+            stich_dot_v1_dot_service__pb2.OpenRematchResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -520,6 +646,60 @@ class MatchService(object):
             '/stich.v1.MatchService/AbortMatch',
             stich_dot_v1_dot_service__pb2.AbortMatchRequest.SerializeToString,
             stich_dot_v1_dot_service__pb2.AbortMatchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WatchResults(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/stich.v1.MatchService/WatchResults',
+            stich_dot_v1_dot_service__pb2.WatchResultsRequest.SerializeToString,
+            stich_dot_v1_dot_service__pb2.WatchResultsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteMatch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/stich.v1.MatchService/DeleteMatch',
+            stich_dot_v1_dot_service__pb2.DeleteMatchRequest.SerializeToString,
+            stich_dot_v1_dot_service__pb2.DeleteMatchResponse.FromString,
             options,
             channel_credentials,
             insecure,

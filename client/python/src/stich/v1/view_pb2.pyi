@@ -13,7 +13,7 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class View(_message.Message):
-    __slots__ = ("match_id", "sequence", "status", "settings", "players", "title_holders", "viewer", "round", "hands", "hardenberg", "bauernheinrich", "turn", "turn_deadline", "legal_moves", "side_actions", "result", "hash", "open_deal_count", "cuts_due", "last_trick", "guide")
+    __slots__ = ("match_id", "sequence", "status", "settings", "players", "title_holders", "viewer", "round", "hands", "hardenberg", "bauernheinrich", "turn", "turn_deadline", "legal_moves", "side_actions", "result", "hash", "open_deal_count", "cuts_due", "last_trick", "guide", "rules_version", "seats", "rematch_id")
     MATCH_ID_FIELD_NUMBER: _ClassVar[int]
     SEQUENCE_FIELD_NUMBER: _ClassVar[int]
     STATUS_FIELD_NUMBER: _ClassVar[int]
@@ -35,6 +35,9 @@ class View(_message.Message):
     CUTS_DUE_FIELD_NUMBER: _ClassVar[int]
     LAST_TRICK_FIELD_NUMBER: _ClassVar[int]
     GUIDE_FIELD_NUMBER: _ClassVar[int]
+    RULES_VERSION_FIELD_NUMBER: _ClassVar[int]
+    SEATS_FIELD_NUMBER: _ClassVar[int]
+    REMATCH_ID_FIELD_NUMBER: _ClassVar[int]
     match_id: str
     sequence: int
     status: _match_pb2.MatchStatus
@@ -56,4 +59,7 @@ class View(_message.Message):
     cuts_due: _containers.RepeatedScalarFieldContainer[_cards_pb2.Seat]
     last_trick: _cards_pb2.Trick
     guide: _words_pb2.Guide
-    def __init__(self, match_id: _Optional[str] = ..., sequence: _Optional[int] = ..., status: _Optional[_Union[_match_pb2.MatchStatus, str]] = ..., settings: _Optional[_Union[_match_pb2.Settings, _Mapping]] = ..., players: _Optional[_Iterable[_Union[_match_pb2.Player, _Mapping]]] = ..., title_holders: _Optional[_Iterable[_Union[_match_pb2.TitleHolder, _Mapping]]] = ..., viewer: _Optional[_Union[_cards_pb2.Seat, str]] = ..., round: _Optional[int] = ..., hands: _Optional[_Iterable[_Union[_cards_pb2.Hand, _Mapping]]] = ..., hardenberg: _Optional[_Union[_hardenberg_pb2.HardenbergTable, _Mapping]] = ..., bauernheinrich: _Optional[_Union[_bauernheinrich_pb2.BauernheinrichTable, _Mapping]] = ..., turn: _Optional[_Union[_cards_pb2.Seat, str]] = ..., turn_deadline: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., legal_moves: _Optional[_Iterable[_Union[_action_pb2.SeatAction, _Mapping]]] = ..., side_actions: _Optional[_Iterable[_Union[_action_pb2.SeatAction, _Mapping]]] = ..., result: _Optional[_Union[_match_pb2.MatchResult, _Mapping]] = ..., hash: _Optional[bytes] = ..., open_deal_count: _Optional[int] = ..., cuts_due: _Optional[_Iterable[_Union[_cards_pb2.Seat, str]]] = ..., last_trick: _Optional[_Union[_cards_pb2.Trick, _Mapping]] = ..., guide: _Optional[_Union[_words_pb2.Guide, _Mapping]] = ...) -> None: ...
+    rules_version: int
+    seats: _containers.RepeatedCompositeFieldContainer[_match_pb2.SeatState]
+    rematch_id: str
+    def __init__(self, match_id: _Optional[str] = ..., sequence: _Optional[int] = ..., status: _Optional[_Union[_match_pb2.MatchStatus, str]] = ..., settings: _Optional[_Union[_match_pb2.Settings, _Mapping]] = ..., players: _Optional[_Iterable[_Union[_match_pb2.Player, _Mapping]]] = ..., title_holders: _Optional[_Iterable[_Union[_match_pb2.TitleHolder, _Mapping]]] = ..., viewer: _Optional[_Union[_cards_pb2.Seat, str]] = ..., round: _Optional[int] = ..., hands: _Optional[_Iterable[_Union[_cards_pb2.Hand, _Mapping]]] = ..., hardenberg: _Optional[_Union[_hardenberg_pb2.HardenbergTable, _Mapping]] = ..., bauernheinrich: _Optional[_Union[_bauernheinrich_pb2.BauernheinrichTable, _Mapping]] = ..., turn: _Optional[_Union[_cards_pb2.Seat, str]] = ..., turn_deadline: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., legal_moves: _Optional[_Iterable[_Union[_action_pb2.SeatAction, _Mapping]]] = ..., side_actions: _Optional[_Iterable[_Union[_action_pb2.SeatAction, _Mapping]]] = ..., result: _Optional[_Union[_match_pb2.MatchResult, _Mapping]] = ..., hash: _Optional[bytes] = ..., open_deal_count: _Optional[int] = ..., cuts_due: _Optional[_Iterable[_Union[_cards_pb2.Seat, str]]] = ..., last_trick: _Optional[_Union[_cards_pb2.Trick, _Mapping]] = ..., guide: _Optional[_Union[_words_pb2.Guide, _Mapping]] = ..., rules_version: _Optional[int] = ..., seats: _Optional[_Iterable[_Union[_match_pb2.SeatState, _Mapping]]] = ..., rematch_id: _Optional[str] = ...) -> None: ...
