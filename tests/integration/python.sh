@@ -32,4 +32,4 @@ git -C repository -c user.name=test -c user.email=test@example.invalid -c commit
 user/bin/pip uninstall -qy stich-client
 user/bin/pip install -q "git+file://$SCRATCH/repository#subdirectory=client/python"
 
-stich conformance --level 2 --timeout 120 -- "$SCRATCH/user/bin/python" "$SCRATCH/bot.py"
+stich conformance --level 3 --timeout 120 -- "$SCRATCH/user/bin/python" "$SCRATCH/bot.py"

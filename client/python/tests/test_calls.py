@@ -11,14 +11,17 @@ import stich
 from stich import errors, v1
 
 
-def test_every_rpc_is_reached(proxy):
+def test_every_rpc_is_reached(server, proxy):
     client = proxy.client
     created = client.create(BAUERNHEINRICH, bots=2)
     client.add_bot(created.match_id, v1.SEAT_EAST, token=created.host_token)
     client.join(created.match_id, "Anna")
     client.view(created.match_id), list(client.matches()), client.export(created.match_id)
-    other = client.create(BAUERNHEINRICH)
-    client.abort(other.match_id, token=other.host_token), client.server_info()
+    other, token = client.create(BAUERNHEINRICH, bots=1, rules_version=2), server.operator_token()
+    client.remove_player(other.match_id, v1.SEAT_WEST, 2, token=token)
+    client.abort(other.match_id, token=token), client.server_info()
+    client.open_rematch(other.match_id, token=token), client.delete(other.match_id, token=token)
+    next(client.results(token=token))
     # Poll is Watch for callers without streams.
     assert set(proxy.requests) == set(SERVICE.methods_by_name) - {"Poll"}
 

@@ -163,7 +163,7 @@ def test_a_restart_does_not_give_the_cut_to_another_table(liar, join):
     ("lie", "problem"),
     [
         (lambda it: setattr(it.player, "public_key", bytes(32)), "no join with this player's key"),
-        (lambda it: it.ClearField("cut_hash"), "another cut_hash"),
+        (lambda it: it.ClearField("cut_hash"), "no join with this player's key and cut_hash"),
         (lambda it: setattr(it.player, "name", "Bert"), "another seat or name"),
         (lambda it: setattr(it.player, "bot", v1.BOT_RANDOM), "another seat or name"),
     ],

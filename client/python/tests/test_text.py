@@ -6,9 +6,10 @@ import stich
 from stich import errors, v1
 
 DECK = [rank + suit for suit in "CSHD" for rank in "23456789TJQKA"]
+OTHERS = ["pass", "take", "challenge E", "request-end", "call-clock E", "come-back", "leave"]
 
 
-@pytest.mark.parametrize("text", [*DECK, "pass", "take", "challenge E", "request-end", "leave"])
+@pytest.mark.parametrize("text", [*DECK, *OTHERS])
 def test_an_action_is_read_as_it_is_written(text):
     assert stich.format_action(stich.parse_action(text)) == text
 
@@ -22,7 +23,9 @@ def test_a_challenge_takes_a_seats_name():
     assert stich.parse_action("Challenge  WEST").challenge.seat == v1.SEAT_WEST
 
 
-@pytest.mark.parametrize("text", ["", "1S", "7", "7HH", "challenge", "challenge X", "\x1b[2J"])
+@pytest.mark.parametrize(
+    "text", ["", "1S", "7", "7HH", "challenge", "challenge X", "call-clock", "\x1b[2J"]
+)
 def test_other_text_is_named_in_the_error(text):
     with pytest.raises(ValueError, match=re.escape(repr(text))):
         stich.parse_action(text)

@@ -7,6 +7,7 @@ with stich.Client("http://127.0.0.1:50051") as client:
 
 from stich import errors, v1
 from stich._client import Client
+from stich._crypto import new_signing_key, public_key_of
 from stich._follow import Update
 from stich._player import Player
 from stich._replay import Replay
@@ -20,7 +21,9 @@ __all__ = [
     "errors",
     "format_action",
     "format_card",
+    "new_signing_key",
     "parse_action",
     "parse_card",
+    "public_key_of",
     "v1",
 ]

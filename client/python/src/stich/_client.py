@@ -10,11 +10,14 @@ from pathlib import Path
 
 import grpc
 
-from stich import _player, v1
-from stich._crypto import key_bytes
+from stich import v1
+from stich._crypto import key_bytes, new_signing_key
 from stich._follow import Follower, Update
+from stich._join import take_seat
 from stich._log import Log
+from stich._player import Player
 from stich._replay import Replay
+from stich._results import results
 from stich._transport import Retry, Transport
 from stich.errors import MatchOver, SeatTaken
 
@@ -65,11 +68,13 @@ class Client:
         *,
         bots: int | Iterable[v1.BotSeat] = 0,
         previous_match_id: str = "",
+        rules_version: int = 0,
         request_id: str | None = None,
         token: str | None = None,
     ) -> v1.CreateMatchResponse:
         """Opens a match. A number of `bots` seats that many heuristic ones.
 
+        `rules_version=2` asks for seats for people; unset, it is the lowest that has the settings.
         Pass a stored `request_id` (a random UUID) to get the same match after a restart.
         """
         if isinstance(bots, int):
@@ -81,27 +86,33 @@ class Client:
             settings=settings,
             bots=bots,
             previous_match_id=previous_match_id,
+            rules_version=rules_version,
         )
         return self._transport.call("CreateMatch", request, v1.CreateMatchResponse, token)
 
     def join(
         self,
         match_id: str,
-        name: str,
+        name: str = "",
         *,
         seat: v1.Seat = v1.SEAT_UNSPECIFIED,
         honorific: v1.Honorific = v1.HONORIFIC_UNSPECIFIED,
         token: str | None = None,
         seat_file: str | os.PathLike[str] | None = None,
-    ) -> _player.Player:
-        """Takes a seat, with a fresh cut and key.
+        signing_key: bytes | str | None = None,
+    ) -> Player:
+        """Takes a seat, with a fresh cut and the player's own `signing_key`, or else a fresh one.
 
-        With a `seat_file`, the same call after a restart returns to that seat. The file has mode
-        0600, holds the seat's secrets and latest receipts, and is for one process at a time.
+        At a reserved seat, `token` is the invitation, and an empty `name` means the reserved one.
+
+        With a `seat_file`, a later call returns to that seat, whatever its other arguments. The
+        file has mode 0600, and holds the seat's secrets, with the key, and its latest receipts.
         """
-        request = v1.JoinMatchRequest(match_id=match_id, name=name, seat=seat, honorific=honorific)
+        wanted = v1.JoinMatchRequest(match_id=match_id, name=name, seat=seat, honorific=honorific)
+        key = new_signing_key() if signing_key is None else key_bytes(signing_key, "signing_key")
         path = None if seat_file is None else Path(seat_file).resolve()
-        return _player.join(self._transport, request, token, self._server_key, path)
+        state = take_seat(self._transport, wanted, key, token, path)
+        return Player(self._transport, state, self._server_key, path)
 
     def add_bot(
         self, match_id: str, seat: v1.Seat, bot: v1.Bot = v1.BOT_HEURISTIC, *, token: str
@@ -133,6 +144,36 @@ class Client:
                 if view.result.ending == v1.ENDING_ABORTED:
                     return view
             raise
+
+    def remove_player(
+        self, match_id: str, seat: v1.Seat, join_sequence: int, *, token: str
+    ) -> v1.RemovePlayerResponse:
+        """Frees a seat until the table is full. Needs the host's or the operator's token.
+
+        `join_sequence` is from the view's `seats`, and says which player is meant.
+        """
+        request = v1.RemovePlayerRequest(match_id=match_id, seat=seat, join_sequence=join_sequence)
+        return self._transport.call("RemovePlayer", request, v1.RemovePlayerResponse, token)
+
+    def open_rematch(self, match_id: str, *, token: str) -> v1.OpenRematchResponse:
+        """The one rematch of a match that is over. Needs a seat's or the operator's token."""
+        request = v1.OpenRematchRequest(match_id=match_id)
+        return self._transport.call("OpenRematch", request, v1.OpenRematchResponse, token)
+
+    def delete(self, match_id: str, *, token: str) -> bytes:
+        """Deletes a match that is over, with the operator's token. Returns its `.stub` file."""
+        request = v1.DeleteMatchRequest(match_id=match_id)
+        return self._transport.call("DeleteMatch", request, v1.DeleteMatchResponse, token).stub
+
+    def results(
+        self, cursor: str = "", *, stop_at_end: bool = False, token: str
+    ) -> Generator[v1.WatchResultsResponse, None, None]:
+        """Each match as it ends, and again if it is deleted. Needs the operator's token.
+
+        It starts after `cursor`, or at the oldest, and waits for more unless `stop_at_end`. Keep a
+        result's `cursor` once it is dealt with, and a restart misses nothing.
+        """
+        return results(self._transport, cursor, stop_at_end, token)
 
     def watch(self, match_id: str, *, token: str | None = None) -> Generator[Update, None, None]:
         """The match so far, then each change, to its end: resumed and checked like a player's."""

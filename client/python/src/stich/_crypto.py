@@ -1,24 +1,35 @@
 """The hashes and signed texts of docs/record-format.md."""
 
 import hashlib
+import secrets
 from collections.abc import Sequence
 
 from nacl.exceptions import CryptoError
-from nacl.signing import VerifyKey
+from nacl.signing import SigningKey, VerifyKey
 
 from stich import v1
 from stich._text import format_action, seat_letter
 
 
 def key_bytes(key: bytes | str, what: str) -> bytes:
-    """A public key that a program has given as bytes or hex."""
+    """A key that a program has given as bytes or hex."""
     try:
         key = bytes.fromhex(key) if isinstance(key, str) else key
     except ValueError:
         key = b""
     if not isinstance(key, bytes | bytearray) or len(key) != 32:
         raise ValueError(f"{what} is 32 bytes, or 64 hex digits")
-    return key
+    return bytes(key)
+
+
+def new_signing_key() -> bytes:
+    """A player's own secret Ed25519 key, for `Client.join` in any number of matches."""
+    return secrets.token_bytes(32)
+
+
+def public_key_of(signing_key: bytes | str) -> bytes:
+    """What a seat is reserved for, and an audit knows the player by."""
+    return bytes(SigningKey(key_bytes(signing_key, "signing_key")).verify_key)
 
 
 def event_hash(encoded: bytes) -> bytes:

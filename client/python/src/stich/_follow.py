@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import grpc
 
 from stich import v1
-from stich._log import Log, decode
+from stich._log import RULES_VERSION, Log, decode
 from stich._require import require
 from stich._transport import Retry, Transport
 from stich.errors import Contradiction, MatchNotFound, SequenceAhead, TokenInvalid
@@ -104,7 +104,9 @@ class Follower:
     def _one_stream(self, retry: Retry) -> Generator[tuple[v1.View, v1.Receipt], None, None]:
         with self.checking() as log:
             position, promised = len(log), log.promised
-        request = v1.WatchRequest(match_id=log.match_id, after=position, include_encoded=True)
+        request = v1.WatchRequest(
+            match_id=log.match_id, after=position, include_encoded=True, rules_version=RULES_VERSION
+        )
         stream = self._transport.stream(
             "Watch", request, v1.WatchResponse, self._token, _STREAM_SECONDS
         )

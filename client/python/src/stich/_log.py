@@ -1,7 +1,6 @@
 """A match's events as far as they are checked, and the receipts that bind the server to them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from google.protobuf.message import DecodeError
 
@@ -10,13 +9,13 @@ from stich._crypto import action_text, cut_hash, event_hash, is_signed, receipt_
 from stich._deal import SEATS
 from stich._require import require
 from stich._rounds import Rounds
+from stich._stay import MOVES, Stay, respects
 from stich._text import seat_name
 from stich._wire import check_no_surplus
 from stich.errors import Contradiction, VersionUnknown
 
-#: The one edition of the rules and events that this package can check.
-_RULES_VERSION = 1
-_MOVES = ("play_card", "pass_turn", "take_trick")
+#: The newest edition of the rules and events that this package can check.
+RULES_VERSION = 2
 
 
 def decode(encoded: bytes) -> v1.MatchEvent:
@@ -24,17 +23,6 @@ def decode(encoded: bytes) -> v1.MatchEvent:
         return v1.MatchEvent.FromString(encoded)
     except DecodeError:
         raise Contradiction("an event cannot be decoded") from None
-
-
-@dataclass
-class Stay:
-    """One player's time in one seat."""
-
-    joined: v1.PlayerJoined
-    joined_at: int
-    acted_at: int = 0
-    entropy: bytes = b""
-    has_left: bool = False
 
 
 class Log:
@@ -54,7 +42,7 @@ class Log:
         self._seated: dict[int, Stay] = {}
         self._rounds = Rounds(v1.MatchCreated())
         self._turn = v1.SEAT_UNSPECIFIED
-        self._dealt_at = self._moved_at = 0
+        self._rules_version = self._dealt_at = self._moved_at = 0
         self._receipts = {receipt.sequence: receipt for receipt in receipts}
 
     def __len__(self) -> int:
@@ -70,6 +58,9 @@ class Log:
         """The last event for which the server has signed."""
         return max(self._receipts, default=0)
 
+    def is_reserved(self, seat: int) -> bool:
+        return any(it.seat == seat for it in self._rounds.settings.reservations)
+
     def cuts_due(self) -> set[int]:
         if not self.filled_at or self.result is not None:
             return set()
@@ -84,7 +75,7 @@ class Log:
         event = decode(encoded)
         # Before all other checks: under other rules, what fails them may be honest.
         version = event.created.rules_version
-        if sequence == 1 and event.HasField("created") and version != _RULES_VERSION:
+        if sequence == 1 and event.HasField("created") and not 1 <= version <= RULES_VERSION:
             raise VersionUnknown(
                 f"the match has rules version {version}, which this client cannot check"
             )
@@ -150,12 +141,9 @@ class Log:
         if cause == "created":
             self._create(event.created)
         elif cause == "joined":
-            seat = event.joined.player.seat
-            require(seat in SEATS and seat not in self._seated, f"{at} fills no free seat")
-            self._seated[seat] = Stay(event.joined, event.sequence)
-            self.stays.append(self._seated[seat])
-            if len(self._seated) == len(SEATS):
-                self.filled_at = event.sequence
+            self._join(event.joined, at)
+        elif cause == "removed":
+            self._remove(event.removed, at)
         elif cause == "acted":
             self._act(event.acted, at)
         for outcome in event.outcomes:
@@ -177,17 +165,42 @@ class Log:
         )
         require(created.settings.HasField("game"), "event 1 names no game")
         self.server_key, self._rounds = expected, Rounds(created)
+        self._rules_version = created.rules_version
+
+    def _join(self, joined: v1.PlayerJoined, at: str) -> None:
+        seat, reservations = joined.player.seat, self._rounds.settings.reservations
+        require(seat in SEATS and seat not in self._seated, f"{at} fills no free seat")
+        is_due = all(respects(joined.player, it) for it in reservations)
+        require(is_due, f"{at} breaks a reservation")
+        self._seated[seat] = Stay(joined, len(self) + 1)
+        self.stays.append(self._seated[seat])
+        if len(self._seated) == len(SEATS):
+            self.filled_at = len(self) + 1
+
+    def _remove(self, removed: v1.PlayerRemoved, at: str) -> None:
+        self._require_version_2(at)
+        require(not self.filled_at, f"{at} removes a player from a full table")
+        stay = self._seated.get(removed.seat)
+        is_meant = stay and stay.joined_at == removed.join_sequence
+        require(is_meant, f"{at} removes a player who does not sit there")
+        self._seated.pop(removed.seat).removed_at = len(self) + 1
+
+    def _require_version_2(self, at: str) -> None:
+        require(self._rules_version >= 2, f"{at} is not of rules version 1")
 
     def _act(self, acted: v1.SeatActed, at: str) -> None:
         stay, who = self._seated.get(acted.seat), seat_name(acted.seat)
         if stay is None:
             raise Contradiction(f"{at} is an action of an empty seat")
-        self._check_actor(acted, stay, at)
+        stay.check_actor(acted, self._rounds.settings.HasField("turn_limit"), at)
         if acted.actor == v1.ACTOR_PLAYER and stay.joined.player.public_key:
             self._check_signature(acted, stay, at)
         self._rounds.note_action(acted.seat, acted.action)
-        stay.acted_at, kind = len(self) + 1, acted.action.WhichOneof("kind")
-        if kind in _MOVES:
+        stay.note(acted, len(self) + 1)
+        kind = acted.action.WhichOneof("kind")
+        if kind in ("call_clock", "come_back"):
+            self._require_version_2(at)
+        if kind in MOVES:
             self._moved_at = stay.acted_at
         elif kind == "cut":
             require(acted.seat in self.cuts_due(), f"{at} is a cut that was not due")
@@ -195,35 +208,21 @@ class Log:
             fits = len(entropy) == 32 and cut_hash(entropy) == stay.joined.cut_hash
             require(fits, f"{at} is not the cut that {who} joined with")
             stay.entropy = entropy
-        elif kind == "leave":
-            stay.has_left = True
-            if not self.filled_at:
-                del self._seated[acted.seat]
+        elif kind == "call_clock":
+            self._call_clock(acted.seat, acted.action.call_clock.seat, at)
+        elif kind == "leave" and not self.filled_at:
+            del self._seated[acted.seat]
 
-    def _check_actor(self, acted: v1.SeatActed, stay: Stay, at: str) -> None:
-        kind, who = acted.action.WhichOneof("kind"), seat_name(acted.seat)
-        is_bots = stay.has_left or (stay.joined.player.bot and not stay.joined.player.public_key)
-        if acted.actor == v1.ACTOR_PLAYER:
-            require(not is_bots, f"{at} has a player act for {who}, where a bot plays")
-            return
-        may_act = {
-            v1.ACTOR_BOT: is_bots and kind in (*_MOVES, "challenge"),
-            v1.ACTOR_CLOCK: self._rounds.settings.HasField("turn_limit") and kind in _MOVES,
-        }
-        problem = f"{at} does what only {who}'s player may, who did not sign it"
-        require(may_act.get(acted.actor), problem)
+    def _call_clock(self, caller: int, seat: int, at: str) -> None:
+        is_due = seat in self._seated and seat == self._turn != caller
+        require(is_due, f"{at} calls the clock on a seat that is not another's on turn")
+        self._seated[seat].is_called = True
 
     def _check_signature(self, acted: v1.SeatActed, stay: Stay, at: str) -> None:
-        kind, who = acted.action.WhichOneof("kind"), seat_name(acted.seat)
+        who = seat_name(acted.seat)
         require(acted.after <= len(self), f"{at} answers an event that is not there")
         # A signature that is used twice, or that was refused as stale and kept, fails here.
-        earliest = max(
-            stay.joined_at,
-            self.filled_at,
-            self._dealt_at,
-            0 if kind in ("cut", "leave") else stay.acted_at,
-            self._moved_at if kind in _MOVES else 0,
-        )
+        earliest = max(self.filled_at, self._dealt_at, stay.earliest(acted.action, self._moved_at))
         require(acted.after >= earliest, f"{at} uses what {who} signed for an earlier moment")
         seen, key = self.hashes[acted.after - 1], stay.joined.player.public_key
         text = action_text(self.match_id, acted.seat, acted.after, seen, acted.action)

@@ -2,59 +2,37 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Callable, Generator
 from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from nacl.signing import SigningKey
 
 from stich import v1
-from stich._crypto import action_text, cut_hash, event_hash
+from stich._crypto import action_text, event_hash
 from stich._follow import Follower, Update
-from stich._log import Log, Stay, decode
+from stich._join import take_seat
+from stich._log import Log, decode
 from stich._require import require
-from stich._seat_file import SeatState, open_seat, save_seat
+from stich._seat_file import forget_seat, load_seat, save_seat
+from stich._seat_state import SeatState
+from stich._stay import Stay
 from stich._text import parse_action
 from stich._transport import Transport
 from stich.errors import (
     Contradiction,
     LimitReached,
     MatchOver,
+    NotAllowed,
     Refused,
     SeatFileError,
     ShuttingDown,
     Stale,
     StoreUnavailable,
 )
-
-
-def join(
-    transport: Transport,
-    request: v1.JoinMatchRequest,
-    token: str | None,
-    server_key: bytes | None,
-    path: Path | None,
-) -> Player:
-    """Completes `request` with a cut and a key and sends it, unless the file has a seat."""
-    state = open_seat(path, request.match_id)
-    if not state.token:
-        request.request_id = state.request_id
-        request.cut_hash = cut_hash(state.entropy)
-        request.public_key = bytes(SigningKey(state.private_key).verify_key)
-        reply = transport.call("JoinMatch", request, v1.JoinMatchResponse, token)
-        state.token = reply.seat_token
-        state.player = v1.Player(
-            seat=request.seat or reply.seat,
-            name=request.name,
-            honorific=request.honorific,
-            public_key=request.public_key,
-        )
-        if path:
-            save_seat(path, state)
-    elif state.player.name != request.name:
-        raise SeatFileError(f"{path} holds the seat of {state.player.name!r}, not {request.name!r}")
-    return Player(transport, state, server_key, path)
 
 
 class Player:
@@ -69,14 +47,16 @@ class Player:
         self, transport: Transport, state: SeatState, server_key: bytes | None, path: Path | None
     ) -> None:
         """Internal: use `Client.join`."""
-        log = Log(state.match_id, server_key or state.server_key or None, state.receipts)
+        log = Log(state.request.match_id, server_key or state.server_key or None, state.receipts)
         self._transport, self._state, self._path = transport, state, path
-        self._follower = Follower(transport, log, state.token, is_seat=True)
-        self._key = SigningKey(state.private_key)
+        self._pinned_key = server_key
+        self._follower = Follower(transport, log, self.token, is_seat=True)
+        self._key = SigningKey(state.signing_key)
         self._view = v1.View()
         self._delivered = 0
         self._acted_at = 0
         self._catch_up()
+        self._raise_if_removed()
         with self._follower.checking():
             if self._stay(log).has_left:
                 raise SeatFileError(f"{path} holds a seat that has been given up; use a new file")
@@ -84,16 +64,16 @@ class Player:
 
     @property
     def match_id(self) -> str:
-        return self._state.match_id
+        return self._state.request.match_id
 
     @property
     def seat(self) -> v1.Seat:
-        return self._state.player.seat
+        return self._state.request.seat or self._state.reply.seat
 
     @property
     def token(self) -> str:
         """The seat's bearer token, which shows its hand in `Client.view`."""
-        return self._state.token
+        return self._state.reply.seat_token
 
     @property
     def view(self) -> v1.View:
@@ -129,7 +109,8 @@ class Player:
     def watch(self) -> Generator[Update, None, None]:
         """The match as it is now, then each change, to its end.
 
-        Every event is delivered once, from the first, even over several calls.
+        Every event is delivered once, from the first, even over several calls. The update that
+        shows this player's removal from the table is followed by `NotAllowed`.
         """
         with closing(self._follower.views()) as views:
             for view, receipt in views:
@@ -138,6 +119,7 @@ class Player:
                 update = self._follower.update(self._delivered, view, receipt)
                 self._delivered = max(self._delivered, view.sequence)
                 yield update
+                self._raise_if_removed()
 
     def act(self, action: v1.SeatAction | str, view: v1.View | None = None) -> v1.MatchEvent:
         """Signs and sends an action, or its text, and returns the event that records it.
@@ -157,16 +139,28 @@ class Player:
         return self._send(action, view.sequence)
 
     def leave(self) -> None:
-        """Gives up the seat for good. Does nothing where it is left, or the match is over."""
+        """Gives up the seat for good. Does nothing where it is gone, or the match is over."""
         while True:
             self._catch_up()
             with self._follower.checking() as log:
-                if self._stay(log).has_left or log.result is not None:
+                if self._is_gone(log) or log.result is not None:
                     return
             with suppress(Stale, MatchOver):
                 self.act("leave")
                 return
             time.sleep(0.05)
+
+    def rematch(self, *, seat_file: str | os.PathLike[str] | None = None) -> Player:
+        """Opens the one rematch that all at this table share, and takes this seat in it.
+
+        The name, the honorific and the key stay. The rematch needs a `seat_file` of its own.
+        """
+        request, state = v1.OpenRematchRequest(match_id=self.match_id), self._state
+        opened = self._transport.call("OpenRematch", request, v1.OpenRematchResponse, self.token)
+        wanted = v1.JoinMatchRequest(match_id=opened.match_id, honorific=state.request.honorific)
+        path = None if seat_file is None else Path(seat_file).resolve()
+        state = take_seat(self._transport, wanted, state.signing_key, opened.invitation.token, path)
+        return Player(self._transport, state, self._pinned_key, path)
 
     def _catch_up(self) -> None:
         with closing(self._follower.views()) as views:
@@ -180,29 +174,48 @@ class Player:
                 self._view = view
 
     def _stay(self, log: Log) -> Stay:
-        """This player's join, which the log must hold just as it was sent."""
-        sent = self._state.player
+        """This player's join, which the log must hold just as it was sent.
+
+        A key may serve several joins, and is public. The cut is this join's alone.
+        """
+        sent = self._state.request
         for stay in log.stays:
-            if stay.joined.player.public_key == sent.public_key:
-                require(stay.joined.player == sent, "its log has another seat or name for this key")
-                is_ours = stay.joined.cut_hash == cut_hash(self._state.entropy)
-                require(is_ours, "its log has another cut_hash than this player joined with")
+            logged = stay.joined.player
+            if (logged.public_key, stay.joined.cut_hash) == (sent.public_key, sent.cut_hash):
+                name = sent.name or (logged.name if log.is_reserved(self.seat) else "")
+                asked = (self.seat, name, sent.honorific, v1.BOT_UNSPECIFIED)
+                is_ours = (logged.seat, logged.name, logged.honorific, logged.bot) == asked
+                require(is_ours, "its log has another seat or name for this key")
                 return stay
-        raise Contradiction("it accepted the join, but its log has no join with this player's key")
+        raise Contradiction(
+            "it accepted the join, but its log has no join with this player's key and cut_hash"
+        )
+
+    def _raise_if_removed(self) -> None:
+        with self._follower.checking() as log:
+            if 0 < self._stay(log).removed_at <= self._view.sequence:
+                raise NotAllowed("this player has been removed from the table")
 
     def _keep_receipts(self, log: Log) -> None:
-        state = self._state
-        state.server_key, kept = log.server_key or b"", state.receipts
+        state, path = self._state, self._path
+        if path and self._stay(log).removed_at:
+            forget_seat(path, state)
+        elif path and log.receipts != state.receipts:
+            # Another program may share the file. Its receipts bind the server too.
+            kept = load_seat(path, state.request) or state
+            if kept.entropy != state.entropy:
+                raise SeatFileError(f"{path} now holds another player's seat")
+            for receipt in (it for it in kept.receipts if it not in state.receipts):
+                log.add_receipt(receipt)
+            save_seat(path, replace(state, server_key=log.server_key or b"", receipts=log.receipts))
         state.receipts = log.receipts
-        if self._path and state.receipts != kept:
-            try:
-                save_seat(self._path, state)
-            except SeatFileError:
-                state.receipts = kept
-                raise
+
+    def _is_gone(self, log: Log) -> bool:
+        stay = self._stay(log)
+        return stay.has_left or stay.removed_at > 0
 
     def _is_cut_due(self, log: Log) -> bool:
-        return self.seat in log.cuts_due() and not self._stay(log).has_left
+        return self.seat in log.cuts_due() and not self._is_gone(log)
 
     def _cut_if_due(self) -> None:
         """The cut answers the event that filled the table, for which a receipt is on disk by now.

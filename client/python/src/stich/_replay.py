@@ -1,6 +1,6 @@
 """ReplayService: the audit and the steps of one match."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from google.protobuf.message import Message
 
@@ -21,11 +21,24 @@ class Replay:
         self._transport, self._source = transport, source
 
     def audit(
-        self, *, receipts: Iterable[v1.Receipt] = (), trusted_keys: Iterable[bytes | str] = ()
+        self,
+        *,
+        receipts: Iterable[v1.Receipt] = (),
+        trusted_keys: Iterable[bytes | str] = (),
+        players: Mapping[str, bytes | str] | Iterable[tuple[str, bytes | str]] = (),
     ) -> v1.AuditMatchResponse:
-        """The verdict. Each receipt must fit the match, and one of any keys must have signed it."""
+        """The verdict. Each receipt must fit the match, and one of any keys must have signed it.
+
+        `players` are names with public keys: a seat under such a name must have signed with one.
+        """
+        known = [
+            v1.KnownPlayer(name=name, public_key=key_bytes(key, f"the key of {name!r}"))
+            for name, key in (players.items() if isinstance(players, Mapping) else players)
+        ]
         keys = [key_bytes(it, "each of trusted_keys") for it in trusted_keys]
-        request = v1.AuditMatchRequest(source=self._source, receipts=receipts, trusted_keys=keys)
+        request = v1.AuditMatchRequest(
+            source=self._source, receipts=receipts, trusted_keys=keys, players=known
+        )
         return self._call("AuditMatch", request, v1.AuditMatchResponse)
 
     def steps(self, *, viewer: v1.Seat = v1.SEAT_UNSPECIFIED) -> Iterator[v1.Step]:

@@ -1,52 +1,34 @@
-"""All that a player needs to take its seat again, and the file that keeps it."""
+"""The file that keeps a seat over a restart, or takes it to another device."""
 
-import json
 import os
-import secrets
 import tempfile
-import uuid
-from dataclasses import dataclass, field
+from contextlib import suppress
 from pathlib import Path
 
-from google.protobuf import json_format
-
 from stich import v1
+from stich._seat_state import SeatState, decode, encode
 from stich.errors import SeatFileError
 
-_FORMAT = "stich.v1 python seat"
-_VERSION = 1
 _SIZE_LIMIT = 1 << 20
 
 
-@dataclass(repr=False)
-class SeatState:
-    """It has no `repr`, which would put its secrets into logs."""
-
-    match_id: str
-    request_id: str = field(default_factory=lambda: str(uuid.uuid4()))
-    entropy: bytes = field(default_factory=lambda: secrets.token_bytes(32))
-    private_key: bytes = field(default_factory=lambda: secrets.token_bytes(32))
-    # The rest is known once the server has answered the join.
-    token: str = ""
-    player: v1.Player = field(default_factory=v1.Player)
-    server_key: bytes = b""
-    receipts: list[v1.Receipt] = field(default_factory=list)
-
-
-def open_seat(path: Path | None, match_id: str) -> SeatState:
-    """The state in the file, or else a fresh one, which is on disk when this returns."""
-    if path is None:
-        return SeatState(match_id)
+def load_seat(path: Path, wanted: v1.JoinMatchRequest) -> SeatState | None:
+    """`None` where the file is missing or empty. Any but a seat in the wanted match is refused."""
     try:
         with path.open("rb") as file:
-            state = _decode(path, file.read(_SIZE_LIMIT))
+            content = file.read(_SIZE_LIMIT)
     except FileNotFoundError:
-        state = SeatState(match_id)
-        save_seat(path, state)
+        return None
     except OSError as error:
         raise SeatFileError(f"cannot read {path}: {error.strerror}") from error
-    if state.match_id != match_id:
-        raise SeatFileError(f"{path} holds a seat in match {state.match_id!r}, not {match_id!r}")
+    if not content:
+        return None
+    try:
+        state = decode(content, wanted)
+    except ValueError as problem:
+        raise SeatFileError(f"{path} {problem}") from problem
+    if (found := state.request.match_id) != wanted.match_id:
+        raise SeatFileError(f"{path} holds a seat in match {found!r}, not {wanted.match_id!r}")
     return state
 
 
@@ -57,7 +39,7 @@ def save_seat(path: Path, state: SeatState) -> None:
         descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
         try:
             with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-                file.write(_encode(state))
+                file.write(encode(state))
                 file.flush()
                 os.fsync(descriptor)
             Path(name).replace(path)
@@ -73,47 +55,13 @@ def save_seat(path: Path, state: SeatState) -> None:
         raise SeatFileError(f"cannot write {path}: {error.strerror}") from error
 
 
-def _encode(state: SeatState) -> str:
-    fields = {
-        "format": _FORMAT,
-        "version": _VERSION,
-        "match_id": state.match_id,
-        "request_id": state.request_id,
-        "entropy": state.entropy.hex(),
-        "private_key": state.private_key.hex(),
-        "token": state.token,
-        "player": json_format.MessageToDict(state.player),
-        "server_key": state.server_key.hex(),
-        "receipts": [json_format.MessageToDict(it) for it in state.receipts],
-    }
-    return json.dumps(fields, indent=2) + "\n"
-
-
-def _decode(path: Path, content: bytes) -> SeatState:
-    try:
-        fields = json.loads(content)
-    except (ValueError, RecursionError):
-        fields = None
-    if not isinstance(fields, dict) or fields.get("format") != _FORMAT:
-        raise SeatFileError(f"{path} is not a seat file of this package")
-    if (version := fields.get("version")) != _VERSION:
-        raise SeatFileError(f"{path} has version {version!r}; this package reads {_VERSION}")
-    try:
-        state = SeatState(
-            match_id=fields["match_id"],
-            request_id=fields["request_id"],
-            entropy=bytes.fromhex(fields["entropy"]),
-            private_key=bytes.fromhex(fields["private_key"]),
-            token=fields["token"],
-            player=json_format.ParseDict(fields["player"], v1.Player()),
-            server_key=bytes.fromhex(fields["server_key"]),
-            receipts=[json_format.ParseDict(it, v1.Receipt()) for it in fields["receipts"]],
-        )
-    except KeyError as error:
-        raise SeatFileError(f"{path} is damaged: it lacks {error}") from error
-    except (TypeError, ValueError, json_format.ParseError) as error:
-        raise SeatFileError(f"{path} is damaged: {error}") from error
-    texts = (state.match_id, state.request_id, state.token)
-    if {len(state.entropy), len(state.private_key)} != {32} or {*map(type, texts)} != {str}:
-        raise SeatFileError(f"{path} is damaged: a value has the wrong type or length")
-    return state
+def forget_seat(path: Path, state: SeatState) -> None:
+    """Makes way for another join, unless that has come already."""
+    kept = None
+    with suppress(SeatFileError):
+        kept = load_seat(path, state.request)
+    if kept and kept.entropy == state.entropy:
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise SeatFileError(f"cannot remove {path}: {error.strerror}") from error

@@ -14,7 +14,13 @@ _CARDS = {
     for rank, r in _RANKS.items()
     for text in (r + s, s + r)
 }
-_WORDS = {"pass_turn": "pass", "take_trick": "take", "request_end": "request-end", "leave": "leave"}
+_WORDS = {
+    "pass_turn": "pass",
+    "take_trick": "take",
+    "request_end": "request-end",
+    "come_back": "come-back",
+    "leave": "leave",
+}
 
 
 def format_card(card: v1.Card) -> str:
@@ -31,12 +37,14 @@ def parse_card(text: str) -> v1.Card:
 
 
 def format_action(action: v1.SeatAction) -> str:
-    """`7H`, `pass`, `take`, `challenge E`, `request-end`, `leave`, or `cut` and its entropy."""
+    """The text that `parse_action` reads or, for a cut, `cut` and its entropy."""
     match action.WhichOneof("kind"):
         case "play_card":
             return format_card(action.play_card)
         case "challenge":
             return f"challenge {seat_letter(action.challenge.seat)}"
+        case "call_clock":
+            return f"call-clock {seat_letter(action.call_clock.seat)}"
         case "cut":
             return f"cut {action.cut.entropy.hex()}"
         case kind:
@@ -44,7 +52,8 @@ def format_action(action: v1.SeatAction) -> str:
 
 
 def parse_action(text: str) -> v1.SeatAction:
-    """Reads a card, `pass`, `take`, `challenge SEAT`, `request-end` or `leave`, in any case.
+    """Reads `7H`, `pass`, `take`, `challenge E`, `request-end`, `call-clock E`, `come-back` or
+    `leave`, in any case.
 
     Anything else is a `ValueError`.
     """
@@ -57,11 +66,13 @@ def parse_action(text: str) -> v1.SeatAction:
     for seat, name in _SEATS.items():
         if words in (f"challenge {name.lower()}", f"challenge {name[0].lower()}"):
             return v1.SeatAction(challenge=v1.Challenge(seat=v1.Seat.Name(seat)))
+        if words in (f"call-clock {name.lower()}", f"call-clock {name[0].lower()}"):
+            return v1.SeatAction(call_clock=v1.CallClock(seat=v1.Seat.Name(seat)))
     try:
         return v1.SeatAction(play_card=parse_card(text))
     except ValueError:
-        expected = "a card such as 7H, pass, take, challenge SEAT, request-end or leave"
-        raise ValueError(f"{text!r} is not {expected}") from None
+        others = "pass, take, challenge SEAT, request-end, call-clock SEAT, come-back or leave"
+        raise ValueError(f"{text!r} is not a card such as 7H, {others}") from None
 
 
 def seat_name(seat: int) -> str:

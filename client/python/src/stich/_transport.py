@@ -193,7 +193,7 @@ def _header(name: str, prefix: str, value: str | None, what: str) -> tuple[tuple
 
 def _translate(cause: grpc.RpcError | None, url: str) -> errors.StichError:
     if cause is None:
-        return errors.Unreachable(f"{url} ended the stream before the match")
+        return errors.Unreachable(f"{url} ended the stream early")
     message = printable(cause.details() or cause.code().name)
     trailers = dict(cast("Iterable[tuple[str, Any]]", cause.trailing_metadata() or ()))
     info, bad_request, retry, words = _details(trailers.get("grpc-status-details-bin"))

@@ -89,7 +89,7 @@ class SignatureInvalid(Refused):
 
 
 class NotAllowed(Refused):
-    """The token is good, but not for this."""
+    """The token is good, but not for this; or the player has been removed from the table."""
 
     reason = "NOT_ALLOWED"
 
@@ -98,6 +98,12 @@ class MatchNotFound(Refused):
     """The server has no such match."""
 
     reason = "MATCH_NOT_FOUND"
+
+
+class MatchDeleted(Refused):
+    """The operator has deleted the match."""
+
+    reason = "MATCH_DELETED"
 
 
 class RequestIdReused(Refused):
@@ -131,7 +137,7 @@ class MatchNotStarted(Refused):
 
 
 class MatchNotOver(Refused):
-    """The match to follow is still running."""
+    """The match to follow, or to delete, is still running."""
 
     reason = "MATCH_NOT_OVER"
 
@@ -185,7 +191,7 @@ class MustPlay(Refused):
 
 
 class AlreadySeated(Refused):
-    """Another seat has that name or key."""
+    """Another seat has that name or key, has it reserved, or has a name that looks like it."""
 
     reason = "ALREADY_SEATED"
 
