@@ -27,4 +27,4 @@ cp readme3.ts readme3.mjs
 cp "$ROOT/tests/cases/bauernheinrich.stich" match.stich
 node readme3.mjs | grep -cE '^(VALID|Die Partie ist aus)' | grep -x 2
 
-stich conformance --level 2 --timeout 120 -- node bot.mjs
+stich conformance --level 3 --timeout 120 -- node bot.mjs

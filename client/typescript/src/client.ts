@@ -2,15 +2,15 @@
 
 import { type MessageInitShape, create } from "@bufbuild/protobuf";
 import { ConnectError, type CallOptions as RpcOptions, type Transport } from "@connectrpc/connect";
-import { concatBytes, isBytes, randomBytes } from "@noble/hashes/utils.js";
-import { equalBytes, newRequestId } from "./crypto.js";
-import { Contradiction, SeatStoreError, StichError, refusalIn } from "./errors.js";
+import { concatBytes, isBytes } from "@noble/hashes/utils.js";
+import { newRequestId } from "./crypto.js";
+import { refusalIn } from "./errors.js";
 import { type Update, follow } from "./follow.js";
-import { Seat } from "./gen/stich/v1/cards_pb.js";
+import type { Seat } from "./gen/stich/v1/cards_pb.js";
 import {
   Bot,
   Ending,
-  Honorific,
+  type Honorific,
   type MatchStatus,
   type SettingsSchema,
 } from "./gen/stich/v1/match_pb.js";
@@ -20,21 +20,26 @@ import type {
   CreateMatchResponse,
   GetServerInfoResponse,
   MatchSummary,
+  OpenRematchResponse,
+  RemovePlayerResponse,
+  WatchResultsResponse,
 } from "./gen/stich/v1/service_pb.js";
 import type { View } from "./gen/stich/v1/view_pb.js";
-import { commitments } from "./identity.js";
+import { resumeSeat, takeSeat } from "./join.js";
 import { Log } from "./log.js";
 import { Replay } from "./replay.js";
+import { type ResultsOptions, results } from "./results.js";
 import { type CallOptions, type ClientOptions, Link } from "./retry.js";
-import { type Saved, type SeatStore, load, memoryStore, save } from "./saved.js";
+import { type SeatStore, memoryStore } from "./saved.js";
 import { Session } from "./session.js";
-import { SEATS, seatName } from "./text.js";
 
 export interface CreateOptions extends CallOptions {
   /** `{}` is a heuristic bot in the last free seat. */
   bots?: MessageInitShape<typeof BotSeatSchema>[];
   /** Hardenberg: the tournament whose title this one inherits. */
   previousMatchId?: string;
+  /** 2 asks for seats for people. By default, the lowest that has the settings. */
+  rulesVersion?: number;
   /** A random UUID of your own, to get the same match again after your program restarts. */
   requestId?: string;
 }
@@ -46,10 +51,12 @@ export interface WatchOptions extends CallOptions {
 
 /** `token` is the invitation, where the match needs one. */
 export interface JoinOptions extends WatchOptions {
-  /** Public, and in the log for good. */
-  name: string;
+  /** Public, and in the log for good. At a reserved seat, none means the reserved one. */
+  name?: string;
   seat?: Seat;
   honorific?: Honorific;
+  /** The player's own, from `newSigningKey`. The store then holds it too. By default a fresh one. */
+  signingKey?: Uint8Array;
   /** Where the seat is kept. Without one, it is lost when the program ends. */
   store?: SeatStore;
 }
@@ -66,34 +73,18 @@ export class Client {
     settings: MessageInitShape<typeof SettingsSchema>,
     options: CreateOptions = {},
   ): Promise<CreateMatchResponse> {
-    const { bots, previousMatchId, requestId = newRequestId() } = options;
-    const request = { requestId, settings, bots, previousMatchId };
+    const { bots, previousMatchId, rulesVersion, requestId = newRequestId() } = options;
+    const request = { requestId, settings, bots, previousMatchId, rulesVersion };
     return this.#link.call(options, (call) => this.#link.rpc.createMatch(request, call));
   }
 
   /** Takes a seat or, if the store already holds one in this match, goes back to it. */
   async join(matchId: string, options: JoinOptions): Promise<Session> {
     const { store = memoryStore() } = options;
-    const resumed = await this.resume(matchId, store, options);
-    if (resumed) return resumed;
-    if (typeof options.name !== "string") throw new TypeError("A player needs a name.");
-    const saved: Saved = {
-      matchId,
-      requestId: newRequestId(),
-      name: options.name,
-      honorific: options.honorific ?? Honorific.UNSPECIFIED,
-      seat: options.seat ?? Seat.UNSPECIFIED,
-      joinToken: options.token,
-      entropy: randomBytes(32),
-      secretKey: randomBytes(32),
-      seatToken: undefined,
-      joinedBy: 0,
-      serverKey: options.serverKey,
-      receipts: [],
-      checkedUpTo: 0,
-    };
-    await save(store, saved);
-    return this.#sitDown(store, saved, options.signal);
+    const seated =
+      (await resumeSeat(this.#link, store, matchId, options)) ??
+      (await takeSeat(this.#link, store, matchId, options));
+    return new Session(this, this.#link, store, seated);
   }
 
   /** Goes back to the seat in the store. `undefined` if the store is empty. */
@@ -102,36 +93,8 @@ export class Client {
     store: SeatStore,
     options: Omit<WatchOptions, "token"> = {},
   ): Promise<Session | undefined> {
-    if (typeof matchId !== "string" || !matchId) throw new TypeError("The match id is missing.");
-    const saved = await load(store, matchId);
-    if (!saved) return undefined;
-    saved.serverKey ??= options.serverKey;
-    if (saved.serverKey && !equalBytes(saved.serverKey, options.serverKey ?? saved.serverKey)) {
-      throw new SeatStoreError(`${store.name} holds a seat under another server key.`);
-    }
-    if (saved.seatToken) return new Session(this.#link, store, saved);
-    return this.#sitDown(store, saved, options.signal);
-  }
-
-  async #sitDown(store: SeatStore, saved: Saved, signal?: AbortSignal): Promise<Session> {
-    const { matchId, requestId, name, seat, honorific, joinToken: token, serverKey } = saved;
-    const request = { matchId, requestId, name, seat, honorific, ...commitments(saved) };
-    const reply = await this.#link
-      .call({ token, signal }, (call) => this.#link.rpc.joinMatch(request, call))
-      .catch(async (error: unknown) => {
-        // After a plain no there is no seat to keep, and the store is free for another try.
-        const isRefused = error instanceof StichError && REFUSED_JOINS.includes(error.reason);
-        if (isRefused) await store.remove();
-        throw error;
-      });
-    if (!SEATS.includes(reply.seat) || (seat !== Seat.UNSPECIFIED && reply.seat !== seat)) {
-      const evidence = { matchId, serverKey, receipts: [], encodedEvent: undefined };
-      throw new Contradiction(`it answers a join with ${seatName(reply.seat)}'s seat`, evidence);
-    }
-    const joinedBy = reply.view?.sequence ?? 0;
-    const seated = { ...saved, seat: reply.seat, seatToken: reply.seatToken, joinedBy };
-    await save(store, seated);
-    return new Session(this.#link, store, seated);
+    const seated = await resumeSeat(this.#link, store, matchId, options);
+    return seated && new Session(this, this.#link, store, seated);
   }
 
   /** Follows a match to its end as a spectator, with every check that needs no seat. */
@@ -156,6 +119,39 @@ export class Client {
       refusal: "MATCH_OVER",
       isDone: (view) => view.result?.ending === Ending.ABORTED,
     });
+  }
+
+  /**
+   * Frees a seat until the table is full. Needs the host's or the operator's token. `joinSequence`
+   * is from the view's `seats`, and says which player is meant.
+   */
+  removePlayer(
+    matchId: string,
+    seat: Seat,
+    joinSequence: number,
+    options: CallOptions,
+  ): Promise<RemovePlayerResponse> {
+    const request = { matchId, seat, joinSequence };
+    return this.#link.call(options, (call) => this.#link.rpc.removePlayer(request, call));
+  }
+
+  /** The one rematch of a match that is over. Needs a seat's or the operator's token. */
+  openRematch(matchId: string, options: CallOptions): Promise<OpenRematchResponse> {
+    return this.#link.call(options, (call) => this.#link.rpc.openRematch({ matchId }, call));
+  }
+
+  /** Deletes a match that is over, with the operator's token. Gives the bytes of its `.stub` file. */
+  async deleteMatch(matchId: string, options: CallOptions): Promise<Uint8Array> {
+    const reply = this.#link.call(options, (call) => this.#link.rpc.deleteMatch({ matchId }, call));
+    return (await reply).stub;
+  }
+
+  /**
+   * Each match as it ends, and again if it is deleted. Needs the operator's token. Keep a result's
+   * `cursor` once it is dealt with, and a restart misses nothing.
+   */
+  results(options: ResultsOptions): AsyncGenerator<WatchResultsResponse, void> {
+    return results(this.#link, options);
   }
 
   /** For a call whose retry is refused if the first got through: the view tells whether it did. */
@@ -224,18 +220,6 @@ export class Client {
     return this.#link.call(options, (call) => this.#link.rpc.getServerInfo({}, call));
   }
 }
-
-/** The answers to a join which prove that no earlier copy of it got through. */
-const REFUSED_JOINS: string[] = [
-  "MALFORMED",
-  "TOKEN_MISSING",
-  "TOKEN_INVALID",
-  "NOT_ALLOWED",
-  "MATCH_NOT_FOUND",
-  "MATCH_OVER",
-  "SEAT_TAKEN",
-  "ALREADY_SEATED",
-];
 
 interface Once {
   send: (call: RpcOptions) => Promise<{ view?: View }>;

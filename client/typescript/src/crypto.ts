@@ -6,7 +6,7 @@
 import { ed25519 } from "@noble/curves/ed25519.js";
 import { bytesToNumberLE, equalBytes } from "@noble/curves/utils.js";
 import { sha256, sha512 } from "@noble/hashes/sha2.js";
-import { bytesToHex, concatBytes, randomBytes, utf8ToBytes } from "@noble/hashes/utils.js";
+import { bytesToHex, concatBytes, isBytes, randomBytes, utf8ToBytes } from "@noble/hashes/utils.js";
 import type { SeatAction } from "./gen/stich/v1/action_pb.js";
 import type { Seat } from "./gen/stich/v1/cards_pb.js";
 import type { Receipt } from "./gen/stich/v1/record_pb.js";
@@ -19,6 +19,19 @@ export function hash(
   ...parts: Uint8Array[]
 ): Uint8Array {
   return sha256(concatBytes(utf8ToBytes(`stich.v1 ${label}`), ...parts));
+}
+
+/** A player's own secret Ed25519 key, for `join` in any number of matches. */
+export function newSigningKey(): Uint8Array {
+  return randomBytes(32);
+}
+
+/** What a seat is reserved for, and an audit knows the player by. */
+export function publicKeyOf(signingKey: Uint8Array): Uint8Array {
+  if (!isBytes(signingKey) || signingKey.length !== 32) {
+    throw new TypeError("A signing key is 32 bytes, as a Uint8Array.");
+  }
+  return ed25519.getPublicKey(signingKey);
 }
 
 /** A version 4 UUID. */

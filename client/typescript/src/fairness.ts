@@ -3,17 +3,18 @@
 import { actionText, equalBytes, hash } from "./crypto.js";
 import { ensure } from "./finding.js";
 import type { SeatAction } from "./gen/stich/v1/action_pb.js";
-import type { Seat } from "./gen/stich/v1/cards_pb.js";
+import { Seat } from "./gen/stich/v1/cards_pb.js";
 import {
   Actor,
   type MatchCreated,
   type MatchEvent,
   type Outcome,
   type PlayerJoined,
+  type PlayerRemoved,
   type SeatActed,
 } from "./gen/stich/v1/event_pb.js";
 import type { MatchResult, Player } from "./gen/stich/v1/match_pb.js";
-import { type Marks, Occupant, isMove } from "./occupant.js";
+import { type Marks, Occupant, isMove, respects } from "./occupant.js";
 import { Rounds } from "./rounds.js";
 import { SEATS, seatName } from "./text.js";
 
@@ -31,6 +32,7 @@ export class Fairness {
   readonly rounds: Rounds;
   readonly #seats = new Map<Seat, Occupant>();
   readonly #marks: Marks = { barrier: 0, lastMove: 0 };
+  #turn = Seat.UNSPECIFIED;
 
   constructor(
     private readonly created: MatchCreated,
@@ -57,19 +59,49 @@ export class Fairness {
   }
 
   /** Takes any event but the first. */
-  apply({ sequence, cause, outcomes }: MatchEvent): void {
+  apply({ sequence, cause, outcomes, turn }: MatchEvent): void {
     ensure(!this.result, "the log goes on after the match's end");
     ensure(cause.case !== "created", "the match is created a second time");
     if (cause.case === "joined") this.#join(cause.value, sequence);
     if (cause.case === "acted") this.#act(cause.value, sequence);
+    if (cause.case === "removed") this.#remove(cause.value, sequence);
     for (const outcome of outcomes) this.#follow(outcome, sequence);
+    this.#turn = turn;
   }
 
   #join({ player, cutHash }: PlayerJoined, sequence: number): void {
     ensure(player && SEATS.includes(player.seat), "a player joins without a seat");
     ensure(!this.#seats.has(player.seat), `${seatName(player.seat)}'s seat is given away twice`);
+    ensure(
+      this.created.settings?.reservations.every((it) => respects(player, it)) ?? true,
+      `event ${sequence} breaks a reservation`,
+    );
     this.#seats.set(player.seat, new Occupant(player, cutHash, sequence));
     if (this.#seats.size === 4) this.filledAt = this.#marks.barrier = sequence;
+  }
+
+  #remove({ seat, joinSequence }: PlayerRemoved, sequence: number): void {
+    this.#ensureVersion2(sequence);
+    ensure(this.filledAt === undefined, `event ${sequence} removes a player from a full table`);
+    ensure(
+      this.#seats.get(seat)?.joinedAt === joinSequence,
+      `event ${sequence} removes a player who does not sit there`,
+    );
+    this.#seats.delete(seat);
+  }
+
+  #callClock(caller: Seat, seat: Seat, sequence: number): void {
+    this.#ensureVersion2(sequence);
+    const called = this.#seats.get(seat);
+    ensure(
+      called && seat === this.#turn && seat !== caller,
+      `event ${sequence} calls the clock on a seat that is not another's on turn`,
+    );
+    called.isCalled = true;
+  }
+
+  #ensureVersion2(sequence: number): void {
+    ensure(this.created.rulesVersion >= 2, `event ${sequence} is not of rules version 1`);
   }
 
   #act(acted: SeatActed, sequence: number): void {
@@ -83,12 +115,11 @@ export class Fairness {
       this.#checkSignature(occupant, acted, action, sequence);
     }
     this.rounds.noteAction(seat, action);
-    occupant.actedAt = sequence;
+    occupant.note(actor, action, sequence);
     if (isMove(action)) this.#marks.lastMove = sequence;
-    if (action.kind.case === "leave") {
-      occupant.hasLeft = true;
-      if (this.filledAt === undefined) this.#seats.delete(seat);
-    }
+    if (action.kind.case === "callClock") this.#callClock(seat, action.kind.value.seat, sequence);
+    if (action.kind.case === "comeBack") this.#ensureVersion2(sequence);
+    if (action.kind.case === "leave" && this.filledAt === undefined) this.#seats.delete(seat);
     if (action.kind.case === "cut") {
       const { entropy } = action.kind.value;
       ensure(this.cutsDue.includes(seat), `${seatName(seat)} cuts when no cut is due`);

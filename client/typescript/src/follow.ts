@@ -7,7 +7,7 @@ import type { MatchEvent } from "./gen/stich/v1/event_pb.js";
 import { MatchStatus } from "./gen/stich/v1/match_pb.js";
 import type { View } from "./gen/stich/v1/view_pb.js";
 import type { Sentence } from "./gen/stich/v1/words_pb.js";
-import type { Log, Verified } from "./log.js";
+import { type Log, RULES_VERSION, type Verified } from "./log.js";
 import type { CallOptions, Link } from "./retry.js";
 
 /** The match, up to date and checked. */
@@ -36,7 +36,12 @@ export async function* follow(
     const promised = log.receipts.at(-1)?.sequence ?? 0;
     let isNew = true;
     try {
-      const request = { matchId: log.matchId, after, includeEncoded: true };
+      const request = {
+        matchId: log.matchId,
+        after,
+        includeEncoded: true,
+        rulesVersion: RULES_VERSION,
+      };
       for await (const message of link.stream(options, (call) => link.rpc.watch(request, call))) {
         backoff.succeeded();
         log.receive(message, after);

@@ -2,11 +2,13 @@
 
 export { Client } from "./client.js";
 export type { CreateOptions, JoinOptions, WatchOptions } from "./client.js";
+export { newSigningKey, publicKeyOf } from "./crypto.js";
 export { Contradiction, SeatStoreError, StichError, Unreachable } from "./errors.js";
 export type { Evidence, ReasonName } from "./errors.js";
 export type { Update } from "./follow.js";
 export type { Verified } from "./log.js";
 export type { Replay } from "./replay.js";
+export type { ResultsOptions } from "./results.js";
 export type { CallOptions, ClientOptions } from "./retry.js";
 export type { SeatStore } from "./saved.js";
 export type { Accepted, Choose, Session } from "./session.js";
@@ -33,5 +35,6 @@ export * from "./gen/stich/v1/reason_pb.js";
 export * from "./gen/stich/v1/record_pb.js";
 export * from "./gen/stich/v1/replay_pb.js";
 export * from "./gen/stich/v1/service_pb.js";
+export * from "./gen/stich/v1/stub_pb.js";
 export * from "./gen/stich/v1/view_pb.js";
 export * from "./gen/stich/v1/words_pb.js";

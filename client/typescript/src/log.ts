@@ -14,8 +14,8 @@ import type { View } from "./gen/stich/v1/view_pb.js";
 import type { Sentence } from "./gen/stich/v1/words_pb.js";
 import { checkNoSurplus } from "./wire.js";
 
-/** The one edition of the rules and events that this package can check. */
-const RULES_VERSION = 1;
+/** The newest edition of the rules and events that this package can check. */
+export const RULES_VERSION = 2;
 
 /** What this client has checked for itself. */
 export interface Verified {
@@ -121,6 +121,7 @@ export class Log {
     const sequence = after + events.length;
     this.check(
       () => {
+        ensure(this.fairness, "a view comes before the first event");
         ensure(receipt?.sequence === sequence, `event ${sequence} comes without its receipt`);
         this.hold(receipt);
         this.#checkView(view, receipt);
@@ -136,11 +137,8 @@ export class Log {
     this.check(
       () => {
         ensure(receipt.matchId === this.matchId, "a receipt is for another match");
-        this.#verify ??= this.serverKey && verifier(this.serverKey);
-        ensure(
-          this.#verify?.(receiptText(receipt), receipt.signature),
-          `the receipt for event ${sequence} is not signed by the match's server key`,
-        );
+        // A receipt from a seat's store may come before the key does.
+        if (this.serverKey) this.#checkSignature(receipt, this.serverKey);
         const known = this.hashOf(sequence) ?? this.#ahead.get(sequence)?.hash ?? receipt.hash;
         ensure(
           equalBytes(known, receipt.hash),
@@ -151,6 +149,14 @@ export class Log {
     );
     if (sequence > this.head) this.#ahead.set(sequence, receipt);
     else if (sequence > this.reached) this.#reached = receipt;
+  }
+
+  #checkSignature(receipt: Receipt, serverKey: Uint8Array): void {
+    this.#verify ??= verifier(serverKey);
+    ensure(
+      this.#verify?.(receiptText(receipt), receipt.signature),
+      `the receipt for event ${receipt.sequence} is not signed by the match's server key`,
+    );
   }
 
   #append(encoded: Uint8Array, shown: MatchEvent | undefined, sequence: number): void {
@@ -195,6 +201,7 @@ export class Log {
     this.serverKey = serverKey;
     this.#verify ??= verifier(serverKey);
     ensure(this.#verify, "the server key is no sound Ed25519 key");
+    for (const receipt of this.#ahead.values()) this.#checkSignature(receipt, serverKey);
     this.fairness = new Fairness(cause.value, this);
   }
 
@@ -240,8 +247,9 @@ export class Log {
 
 /** It comes first, and is no contradiction: under other rules, what fails a check may be honest. */
 function checkVersion({ cause }: MatchEvent): void {
-  if (cause.case !== "created" || cause.value.rulesVersion === RULES_VERSION) return;
-  const problem = `the match has rules version ${cause.value.rulesVersion}, which this client cannot check`;
+  const version = cause.case === "created" ? cause.value.rulesVersion : 1;
+  if (version >= 1 && version <= RULES_VERSION) return;
+  const problem = `the match has rules version ${version}, which this client cannot check`;
   throw new StichError("VERSION_UNKNOWN", problem);
 }
 

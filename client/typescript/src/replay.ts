@@ -34,12 +34,19 @@ export class Replay {
     this.#source = source;
   }
 
-  /** The verdict. Each receipt must fit the match, and one of any keys must have signed it. */
+  /**
+   * The verdict. Each receipt must fit the match, and one of any keys must have signed it. A
+   * seat under the name of one of `players` must have signed with that key.
+   */
   audit(
-    options: Cancel & { receipts?: Receipt[]; trustedKeys?: Uint8Array[] } = {},
+    options: Cancel & {
+      receipts?: Receipt[];
+      trustedKeys?: Uint8Array[];
+      players?: { name: string; publicKey: Uint8Array }[];
+    } = {},
   ): Promise<AuditMatchResponse> {
-    const { receipts, trustedKeys } = options;
-    const request = { source: this.#source, receipts, trustedKeys };
+    const { receipts, trustedKeys, players } = options;
+    const request = { source: this.#source, receipts, trustedKeys, players };
     return this.#call(options, (call) => this.#link.replayRpc.auditMatch(request, call));
   }
 

@@ -34,8 +34,9 @@ export interface CallOptions {
 }
 
 const REPLY_TIMEOUT_MS = 15_000;
-/** A stream shows a sign of life every 25 seconds. */
+/** A match's stream shows a sign of life every 25 seconds. */
 const SILENCE_LIMIT_MS = 40_000;
+const SILENCE = "the stream fell silent";
 
 /** The generated stubs, and the retries around them. */
 export class Link {
@@ -82,11 +83,13 @@ export class Link {
     const stop = new AbortController();
     const abort = () => stop.abort();
     const watchdog = () =>
-      setTimeout(() => stop.abort(new ConnectError("the stream fell silent")), SILENCE_LIMIT_MS);
+      setTimeout(() => stop.abort(new ConnectError(SILENCE)), SILENCE_LIMIT_MS);
     signal?.addEventListener("abort", abort);
     let timer = watchdog();
+    let messages;
     try {
-      for await (const message of open({ headers: this.#headers(token), signal: stop.signal })) {
+      messages = open({ headers: this.#headers(token), signal: stop.signal });
+      for await (const message of messages) {
         clearTimeout(timer);
         yield message;
         timer = watchdog();
@@ -95,6 +98,7 @@ export class Link {
       clearTimeout(timer);
       signal?.removeEventListener("abort", abort);
       abort();
+      if (messages) void drain(messages);
     }
   }
 
@@ -141,6 +145,23 @@ interface Backoff {
   succeeded(): void;
   /** Waits until the next attempt is due, or throws if there should be none. */
   failed(error: unknown): Promise<void>;
+}
+
+/**
+ * Node keeps a stream that has ended with messages unread, and with it the process. Connect's
+ * iterators have no `return`, so they go on where their reader stopped.
+ */
+async function drain(messages: AsyncIterable<unknown>): Promise<void> {
+  const rest = messages[Symbol.asyncIterator]();
+  try {
+    while (!(await rest.next()).done);
+  } catch {
+    // The stream has been cancelled.
+  }
+}
+
+export function isSilence(error: unknown): boolean {
+  return error instanceof ConnectError && error.rawMessage === SILENCE;
 }
 
 export function isTransient({ reason, retryDelayMs }: StichError): boolean {

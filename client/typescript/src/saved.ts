@@ -1,11 +1,10 @@
-/** What a player keeps in order to come back to a seat, and its stored form. */
+/** What a player keeps in order to come back to a seat, and where. */
 
-import { fromJson, type JsonValue, toJson } from "@bufbuild/protobuf";
-import { bytesToHex, hexToBytes } from "@noble/hashes/utils.js";
 import { SeatStoreError } from "./errors.js";
-import { Seat } from "./gen/stich/v1/cards_pb.js";
+import type { Seat } from "./gen/stich/v1/cards_pb.js";
 import type { Honorific } from "./gen/stich/v1/match_pb.js";
-import { type Receipt, ReceiptSchema } from "./gen/stich/v1/record_pb.js";
+import type { Receipt } from "./gen/stich/v1/record_pb.js";
+import { FORMAT, type Json, VERSION, decode, encode } from "./seat-form.js";
 
 /** Keeps one seat's text. It holds the player's key and token, so it is a secret. */
 export interface SeatStore {
@@ -22,24 +21,21 @@ export interface SeatStore {
 export interface Saved {
   matchId: string;
   requestId: string;
+  /** Empty for the reserved one. */
   name: string;
   honorific: Honorific;
   /** The seat asked for and, once there is a `seatToken`, the seat taken. */
   seat: Seat;
+  /** What the join is sent with. Empty for nothing, and `undefined` where that is not known. */
   joinToken: string | undefined;
   entropy: Uint8Array;
   secretKey: Uint8Array;
   seatToken: string | undefined;
-  /** By this event, says the server, the player had joined. */
-  joinedBy: number;
   serverKey: Uint8Array | undefined;
   receipts: Receipt[];
   /** The signatures up to this event have been checked, and a receipt pins them. */
   checkedUpTo: number;
 }
-
-const FORMAT = "stich-client seat";
-const VERSION = 1;
 
 export function memoryStore(): SeatStore {
   let kept: string | undefined;
@@ -51,17 +47,7 @@ export function memoryStore(): SeatStore {
 }
 
 export async function save(store: SeatStore, saved: Saved): Promise<void> {
-  const json = {
-    format: FORMAT,
-    version: VERSION,
-    ...saved,
-    checksAllSeats: true,
-    entropy: bytesToHex(saved.entropy),
-    secretKey: bytesToHex(saved.secretKey),
-    serverKey: saved.serverKey && bytesToHex(saved.serverKey),
-    receipts: saved.receipts.map((receipt) => toJson(ReceiptSchema, receipt)),
-  };
-  await store.save(JSON.stringify(json, undefined, 2) + "\n");
+  await store.save(encode(saved));
 }
 
 /** Refuses whatever is not a seat in this match, so that it is never overwritten. */
@@ -70,7 +56,10 @@ export async function load(store: SeatStore, matchId: string): Promise<Saved | u
   if (!text) return undefined;
   const refuse = (problem: string) => new SeatStoreError(`${store.name} ${problem}.`);
   const json = objectIn(text);
-  if (json?.format !== FORMAT) throw refuse("holds something other than a seat of this library");
+  if (json?.format === "stich.v1 python seat") {
+    throw refuse("holds a seat in the Python client's older form: open it with that client first");
+  }
+  if (json?.format !== FORMAT) throw refuse("holds something other than a seat");
   if (json.version !== VERSION) throw refuse("holds a seat from another version of this library");
   let saved;
   try {
@@ -82,41 +71,10 @@ export async function load(store: SeatStore, matchId: string): Promise<Saved | u
   return saved;
 }
 
-type Json = Partial<Record<string, JsonValue>>;
-
 function objectIn(text: string): Json | undefined {
   try {
     return (JSON.parse(text) as Json | null) ?? undefined;
   } catch {
     return undefined;
   }
-}
-
-function decode(json: Json): Saved {
-  const bad = (field: string): never => {
-    throw new Error(`${field} is missing or wrong`);
-  };
-  const text = (field: string) => (typeof json[field] === "string" ? json[field] : bad(field));
-  const number = (field: string) => (typeof json[field] === "number" ? json[field] : bad(field));
-  const key = (field: string) =>
-    /^[0-9a-f]{64}$/.test(text(field)) ? hexToBytes(text(field)) : bad(field);
-  const optional = <T>(field: string, read: (field: string) => T) =>
-    field in json ? read(field) : undefined;
-  const receipts = Array.isArray(json.receipts) ? json.receipts : bad("receipts");
-  return {
-    matchId: text("matchId"),
-    requestId: text("requestId"),
-    name: text("name"),
-    honorific: number("honorific"),
-    seat: number("seat") in Seat ? number("seat") : bad("seat"),
-    joinToken: optional("joinToken", text),
-    entropy: key("entropy"),
-    secretKey: key("secretKey"),
-    seatToken: optional("seatToken", text),
-    joinedBy: number("joinedBy"),
-    serverKey: optional("serverKey", key),
-    // Without this mark, only the player's own signatures were checked.
-    checkedUpTo: json.checksAllSeats === true ? number("checkedUpTo") : 0,
-    receipts: receipts.map((receipt) => fromJson(ReceiptSchema, receipt)),
-  };
 }

@@ -1,6 +1,7 @@
 /** A seat in a match: it cuts, signs, checks and remembers. */
 
 import { create, equals } from "@bufbuild/protobuf";
+import type { Client, JoinOptions } from "./client.js";
 import { equalBytes, hash } from "./crypto.js";
 import { SeatStoreError, StichError } from "./errors.js";
 import { ensure } from "./finding.js";
@@ -34,6 +35,7 @@ interface Cancel {
 
 /** Comes from `Client.join` or `Client.resume`. */
 export class Session {
+  readonly #client: Client;
   readonly #link: Link;
   readonly #store: SeatStore;
   readonly #saved: Saved;
@@ -42,7 +44,8 @@ export class Session {
   #saving: Promise<unknown> = Promise.resolve();
 
   /** @internal */
-  constructor(link: Link, store: SeatStore, saved: Saved) {
+  constructor(client: Client, link: Link, store: SeatStore, saved: Saved) {
+    this.#client = client;
     this.#link = link;
     this.#store = store;
     this.#saved = saved;
@@ -75,6 +78,7 @@ export class Session {
     for (;;) {
       let answered = 0;
       for await (const { view } of this.updates(options)) {
+        this.#throwIfRemoved(view);
         if (view.result) return view.result;
         // A view from before this seat's last action may still be on its way.
         if (!isOnTurn(view) || view.sequence < answered) continue;
@@ -94,11 +98,13 @@ export class Session {
 
   /**
    * Follows the match to its end, across lost connections and restarts of the server. The cut is
-   * made from within this loop, so the first deal waits until it, or `play`, runs.
+   * made from within this loop, so the first deal waits until it, or `play`, runs. The update
+   * that shows this player's removal from the table is followed by `NOT_ALLOWED`.
    */
   async *updates(options: Cancel = {}): AsyncGenerator<Update, void> {
     for await (const update of this.#follow(options)) {
       yield update;
+      this.#throwIfRemoved(update.view);
       await this.#cutIfDue(options);
     }
   }
@@ -133,11 +139,35 @@ export class Session {
     }
   }
 
+  /**
+   * Opens the one rematch that all at this table share, and takes this seat in it. The name, the
+   * honorific and the key stay. The rematch needs a `store` of its own.
+   */
+  async rematch(
+    options: Pick<JoinOptions, "store" | "serverKey" | "signal"> = {},
+  ): Promise<Session> {
+    const { honorific, secretKey: signingKey } = this.#saved;
+    const asPlayer = { token: this.token, signal: options.signal };
+    const { matchId, invitation } = await this.#client.openRematch(this.matchId, asPlayer);
+    return this.#client.join(matchId, {
+      ...options,
+      honorific,
+      signingKey,
+      token: invitation?.token,
+    });
+  }
+
+  #throwIfRemoved({ sequence }: View): void {
+    if ((this.#identity.removedAt ?? Infinity) <= sequence) {
+      throw new StichError("NOT_ALLOWED", "this player has been removed from the table");
+    }
+  }
+
   async *#follow({ signal }: Cancel): AsyncGenerator<Update, void> {
     const options = { token: this.token, signal };
     for await (const update of follow(this.#link, this.#log, options, this.seat)) {
       if (this.#identity.joinedAt === undefined) {
-        this.#log.contradict("the log ends before this player's join");
+        this.#log.contradict("the log does not have this player's join, with its key and cut");
       }
       await this.#save();
       yield update;
@@ -227,7 +257,7 @@ export class Session {
       if (stored && !isOwn) {
         throw new SeatStoreError(`${this.#store.name} now holds another player's seat.`);
       }
-      // A second tab may share the store. Its receipts bind the server too, and must not be lost.
+      // A second tab or program may share the store. Its receipts bind the server too, and must not be lost.
       for (const receipt of stored?.receipts ?? []) this.#log.hold(receipt);
       this.#log.throwIfContradicted();
       const { serverKey, receipts, reached: checkedUpTo } = this.#log;

@@ -17,6 +17,7 @@ const WORDS = {
   pass: "passTurn",
   take: "takeTrick",
   "request-end": "requestEnd",
+  "come-back": "comeBack",
   leave: "leave",
 } as const;
 
@@ -63,13 +64,18 @@ function readCard(text: string): Card | undefined {
   return letters.length === 2 ? (read(0, 1) ?? read(1, 0)) : undefined;
 }
 
-/** `7H`, `pass`, `take`, `challenge E`, `request-end`, `leave`, or `cut` and the entropy in hex. */
+/**
+ * `7H`, `pass`, `take`, `challenge E`, `request-end`, `call-clock E`, `come-back`, `leave`, or `cut`
+ * and the entropy in hex.
+ */
 export function formatAction({ kind }: SeatAction): string {
   switch (kind.case) {
     case "playCard":
       return formatCard(kind.value);
     case "challenge":
       return `challenge ${seatLetter(kind.value.seat)}`;
+    case "callClock":
+      return `call-clock ${seatLetter(kind.value.seat)}`;
     case "cut":
       return `cut ${bytesToHex(kind.value.entropy)}`;
     default:
@@ -82,13 +88,14 @@ export function parseAction(text: string): SeatAction {
   const word = text.trim().toLowerCase();
   const plain = Object.entries(WORDS).find(([it]) => it === word)?.[1];
   if (plain) return create(SeatActionSchema, { kind: { case: plain, value: {} } });
-  const accused = /^challenge\s+(\S+)$/.exec(word)?.[1];
-  if (accused) {
-    const value = { seat: parseSeat(accused) };
-    return create(SeatActionSchema, { kind: { case: "challenge", value } });
+  const [, verb, seat] = /^(challenge|call-clock)\s+(\S+)$/.exec(word) ?? [];
+  if (seat) {
+    const name = verb === "challenge" ? "challenge" : "callClock";
+    return create(SeatActionSchema, { kind: { case: name, value: { seat: parseSeat(seat) } } });
   }
   const card = readCard(word);
-  if (!card) throw notA("a card such as 7H, pass, take, challenge SEAT or request-end", text);
+  const others = "pass, take, challenge SEAT, request-end, call-clock SEAT, come-back or leave";
+  if (!card) throw notA(`a card such as 7H, ${others}`, text);
   return create(SeatActionSchema, { kind: { case: "playCard", value: card } });
 }
 

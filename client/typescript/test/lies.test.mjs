@@ -33,8 +33,8 @@ const editMessages = (edit) =>
 
 for (const [field, value, finding] of [
   ["publicKey", ed25519.keygen().publicKey, /does not have this player's join/],
-  ["cutHash", new Uint8Array(32), /not the join that this player sent/],
-  ["cutHash", new Uint8Array(), /not the join|dealt before/],
+  ["cutHash", new Uint8Array(32), /does not have this player's join/],
+  ["cutHash", new Uint8Array(), /does not have this player's join|dealt before/],
   ["name", "Mallory", /not the join that this player sent/],
 ]) {
   test(`a join with another ${field} (${value.length} long) is found out before any action`, async () => {

@@ -1,7 +1,9 @@
 import { Code, ConnectError } from "@connectrpc/connect";
 import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { after, test } from "node:test";
+import { promisify } from "node:util";
 import {
   Actor,
   Bot,
@@ -174,7 +176,12 @@ test("a file that is not this match's seat is refused and left alone", async () 
     ["my shopping list", /something other than a seat/],
     [JSON.stringify({ ...seat, version: 2 }), /another version/],
     [JSON.stringify({ ...seat, entropy: "00" }), /damaged seat: entropy/],
-    [JSON.stringify({ ...seat, matchId: "other" }), /another match, other/],
+    [JSON.stringify({ ...seat, entropy: "00".repeat(32) }), /secrets do not fit/],
+    [
+      JSON.stringify({ ...seat, request: { ...seat.request, matchId: "other" } }),
+      /another match, other/,
+    ],
+    [JSON.stringify({ format: "stich.v1 python seat" }), /Python client's older form/],
   ]) {
     writeFileSync(path, content);
     const joining = client.join(matchId, { name: "Anna", store: fileStore(path) });
@@ -237,6 +244,25 @@ test("errors carry the reason and the field", async () => {
   await assert.rejects(client.getView("a".repeat(26)), { reason: "MATCH_NOT_FOUND" });
   await assert.rejects(client.getView(view.matchId, { token: "x" }), { reason: "TOKEN_INVALID" });
   assert.throws(() => connect("ftp://host"), /no address/);
+});
+
+test("a stream that is dropped with its end unread lets the program end", async () => {
+  const { matchId, hostToken } = await client.createMatch(BAUERNHEINRICH);
+  const program = `
+    import { connect } from "stich-client/node";
+    const client = connect("${server.url}");
+    for await (const { view } of client.watch("${matchId}")) {
+      console.log((await client.abortMatch(view.matchId, { token: "${hostToken}" })).sequence);
+      await new Promise((resolve) => setTimeout(resolve, 300));
+      break;
+    }`;
+  const options = { cwd: import.meta.dirname, timeout: 30_000 };
+  const ran = promisify(execFile)(
+    process.execPath,
+    ["--input-type=module", "-e", program],
+    options,
+  );
+  assert.equal((await ran).stdout, "2\n");
 });
 
 test("a server that only hangs up is given up on", async (t) => {

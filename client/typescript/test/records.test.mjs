@@ -164,7 +164,7 @@ test("nobody but a clock that the match has may act for the player", () => {
   const inspect = (text, actor, signed, turnLimit) => () => {
     const signature = identity.sign(7, seen, parseAction(signed));
     const value = { seat: Seat.EAST, action: parseAction(text), actor, after: 7, signature };
-    const created = { matchId: "m", settings: { ...HARDENBERG, turnLimit } };
+    const created = { matchId: "m", settings: { ...HARDENBERG, turnLimit, reservations: [] } };
     const fairness = new Fairness(created, { hashOf: () => seen, checkedUpTo: 0 });
     fairness.apply({ sequence: 2, cause: { case: "joined", value: { player } }, outcomes: [] });
     fairness.apply({ sequence: 8, cause: { case: "acted", value }, outcomes: [] });

@@ -64,11 +64,18 @@ export class Server {
     return stop(this.child, "SIGKILL");
   }
 
+  operatorToken() {
+    return run("stich-server", "token", "--data", this.data);
+  }
+
   /** A client whose calls of the named methods go through `(request, next) => response`. */
-  tampered(hooks) {
+  tampered(hooks, options) {
     const interceptor = (next) => (request) =>
       hooks[request.method.name]?.(request, next) ?? next(request);
-    return new Client(createGrpcTransport({ baseUrl: this.url, interceptors: [interceptor] }));
+    return new Client(
+      createGrpcTransport({ baseUrl: this.url, interceptors: [interceptor] }),
+      options,
+    );
   }
 }
 

@@ -12,6 +12,8 @@ test("actions are read as they are written", () => {
     "take",
     "challenge E",
     "request-end",
+    "call-clock E",
+    "come-back",
     "leave",
   ]) {
     assert.equal(formatAction(parseAction(text)), text);
@@ -26,7 +28,17 @@ test("cards and seats are read in any order and case", () => {
 });
 
 test("other text is refused, and quoted as text", () => {
-  for (const text of ["", "1S", "7", "7HH", "XX", "constructor", "challenge X", "cut 00"]) {
+  for (const text of [
+    "",
+    "1S",
+    "7",
+    "7HH",
+    "XX",
+    "constructor",
+    "challenge X",
+    "call-clock",
+    "cut 00",
+  ]) {
     assert.throws(() => parseAction(text), SyntaxError, text);
   }
   assert.throws(() => parseCard("\x1b[2J"), { message: /^"\\u001b\[2J" is not a card/ });
