@@ -15,7 +15,7 @@ TYPES = {
 def layouts_from(message: Descriptor) -> dict[str, str]:
     found, kinds = {}, []
     assert len(message.oneofs) <= 1
-    for number, field in enumerate(message.fields, 1):
+    for number, field in enumerate(sorted(message.fields, key=lambda it: it.number), 1):
         assert field.number == number
         if inner := field.message_type:
             found |= layouts_from(inner)
@@ -34,7 +34,8 @@ def check(name: str, hex: str) -> None:
 
 
 def test_the_layouts_are_those_of_the_proto_files() -> None:
-    assert layouts_from(v1.MatchEvent.DESCRIPTOR) == verify.LAYOUTS
+    event, stub = (layouts_from(it.DESCRIPTOR) for it in (v1.MatchEvent, v1.MatchStub))
+    assert event | stub == verify.LAYOUTS
 
 
 @pytest.mark.parametrize(

@@ -270,7 +270,7 @@ def test_every_truncation_flipped_bit_and_added_byte_is_refused():
 
 def test_what_cannot_be_judged_exits_with_2_and_the_rest_go_on(tmp_path):
     forger, newer = Forger(), tmp_path / "newer.stich"
-    forger.events[0].created.rules_version = 2
+    forger.events[0].created.rules_version = 3
     newer.write_bytes(forger.record(True).SerializeToString())
     status, output = run(newer, tmp_path / "missing", CASES / "hardenberg.txt", tmp_path, SMALL)
     assert (status, output.count("not judged"), output.count("sound:")) == (2, 4, 1)

@@ -6,8 +6,10 @@
 """A second opinion on Stich records, written from docs/record-format.md.
 
 It checks the chain, receipts, secrets, cuts, deals and signatures, and that every card played was
-held. It knows no rule of play: moves, times and scores are judged by `stich-replay audit`.
-Exits with 0 where all is sound, 1 where something is wrong, and 2 where it could not judge.
+held; in rules version 2 also reservations, removals, calls of the clock and comings back. It knows
+no rule of play: moves, times and scores are judged by `stich-replay audit`. Of a deleted match's
+stub it checks the signatures, and says "deleted".
+Exits with 0 where nothing is wrong, 1 where something is wrong, and 2 where it could not judge.
 """
 
 from __future__ import annotations
@@ -20,7 +22,7 @@ import json
 import signal
 import struct
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,6 +30,7 @@ from nacl.exceptions import CryptoError
 from nacl.signing import VerifyKey
 
 MAGIC = b"\x0a\x0fstich.v1 record"
+STUB_MAGIC, STUB_LIMIT = b"\x0a\x0dstich.v1 stub", 512
 SIZE_LIMIT, EVENT_LIMIT = 32 << 20, 250_000
 SEATS = {1: "N", 2: "E", 3: "S", 4: "W"}
 SUITS = dict(enumerate("CSHD", 1))
@@ -37,15 +40,19 @@ PLAYER, BOT, CLOCK = 1, 2, 3
 # The types of each message's fields, from number 1. `*` marks a list, and `|` its one `oneof`.
 LAYOUTS = {
     "MatchEvent": "uint32 bytes Timestamp |MatchCreated |PlayerJoined |SeatActed |MatchAborted "
-    "*Outcome enum",
-    "MatchCreated": "string Settings uint32 bytes bytes bytes string bytes *TitleHolder",
-    "Settings": "|HardenbergRules |empty bool Duration Duration *Deal bool Duration",
+    "*Outcome enum |PlayerRemoved",
+    "MatchCreated": "string Settings uint32 bytes bytes bytes string bytes *TitleHolder bool",
+    "Settings": "|HardenbergRules |empty bool Duration Duration *Deal bool Duration "
+    "*Reservation Duration Duration",
+    "Reservation": "enum string bytes",
     "HardenbergRules": "uint32 uint32 bool bool bool",
     "TitleHolder": "string enum",
     "PlayerJoined": "Player bytes bytes",
+    "PlayerRemoved": "enum uint32 bool",
     "Player": "enum string enum enum bytes",
     "SeatActed": "enum SeatAction enum uint32 bytes",
-    "SeatAction": "|Card |empty |empty |Challenge |empty |Cut |empty",
+    "SeatAction": "|Card |empty |empty |Challenge |empty |Cut |empty |CallClock |empty",
+    "CallClock": "enum",
     "Challenge": "enum",
     "Cut": "bytes",
     "MatchAborted": "enum string",
@@ -64,6 +71,8 @@ LAYOUTS = {
     "Score": "enum sint32",
     "MatchResult": "enum *Standing",
     "Standing": "enum uint32 sint32 bool",
+    "MatchStub": "string Receipt bytes enum enum uint32 bool Timestamp Timestamp bytes",
+    "Receipt": "string uint32 bytes bytes",
     "Timestamp": "int64 int32",
     "Duration": "int64 int32",
     "empty": "",
@@ -175,9 +184,9 @@ class Message:
     def parts(self, field: int) -> list[Message]:
         return [Message(it) for it in self.blobs(field)]
 
-    def oneof(self, first: int, last: int) -> tuple[int, Message]:
-        found = [field for field in self.fields if first <= field <= last]
-        check(len(found) == 1, f"not exactly one of the fields {first} to {last} is set")
+    def oneof(self, choices: Iterable[int]) -> tuple[int, Message]:
+        found = [field for field in choices if field in self.fields]
+        check(len(found) == 1, "not exactly one of the fields of a choice is set")
         return found[0], self.part(found[0])
 
 
@@ -185,11 +194,15 @@ def sha256(label: str, *parts: bytes) -> bytes:
     return hashlib.sha256(label.encode() + b"".join(parts)).digest()
 
 
-def is_signed(key: bytes, signature: bytes, *lines: object) -> bool:
+def as_lines(*lines: object) -> bytes:
+    return "".join(f"{line}\n" for line in lines).encode(errors="replace")
+
+
+def is_signed(key: bytes, signature: bytes, content: bytes) -> bool:
     """libsodium verifies strictly: it refuses small-order and non-canonical values."""
     try:
-        VerifyKey(key).verify("".join(f"{line}\n" for line in lines).encode(), signature)
-    except (CryptoError, UnicodeError):
+        VerifyKey(key).verify(content, signature)
+    except CryptoError:
         return False
     return True
 
@@ -226,20 +239,26 @@ class Seated:
     is_bot: bool
     entropy: bytes = b""
     acted_at: int = 0
+    # The player's own last action, and how many moves the clock has made since.
+    in_person_at: int = 0
+    misses: int = 0
+    is_called: bool = False
 
 
 class Match:
     """The fold of a record's events. The numbers are those of event.proto's fields."""
 
     def __init__(self, created: Message) -> None:
-        if created.number(3) != 1:
-            raise CannotJudge(f"rules version {created.number(3)} is not known to this verifier")
+        self.version = created.number(3)
+        if self.version not in (1, 2):
+            raise CannotJudge(f"rules version {self.version} is not known to this verifier")
         self.id = created.blob(1).decode("ascii", "replace")
-        self.is_hardenberg = created.part(2).oneof(1, 2)[0] == 1
+        self.is_hardenberg = created.part(2).oneof((1, 2))[0] == 1
         self.has_clock, self.open_deals = 4 in created.part(2).fields, created.part(2).parts(6)
         self.server_key, self.secret = created.blob(4), created.blob(5)
+        self.reservations, self.is_hostless = created.part(2).parts(9), created.number(10) != 0
         self.seats: dict[int, Seated] = {}
-        self.rounds_started = self.rounds_ended = self.signed = 0
+        self.rounds_started = self.rounds_ended = self.signed = self.turn = 0
         # The last events that make an earlier `after` stale: a join or deal, and a move.
         self.barrier = self.moved_at = 0
         self.is_over = self.is_deserted = False
@@ -250,43 +269,89 @@ class Match:
     def cuts_due(self) -> list[int]:
         return [seat for seat, it in self.seats.items() if it.cut_hash and not it.entropy]
 
+    def need_version_2(self) -> None:
+        check(self.version >= 2, "it is not of rules version 1")
+
+    def check_creation(self, created: Message) -> None:
+        if self.is_hostless or created.part(2).fields.keys() & {9, 10, 11}:
+            self.need_version_2()
+        check(created.blob(7) or not self.is_hostless, "a shared rematch names no match before it")
+        seats = [it.number(1) for it in self.reservations]
+        check(set(seats) <= SEATS.keys(), "a reservation is for no seat")
+        names = [it.blob(2) for it in self.reservations]
+        keys = [it.blob(3) for it in self.reservations if it.blob(3)]
+        is_distinct = all(len(set(it)) == len(it) for it in (seats, names, keys))
+        check(is_distinct, "a seat, a name or a key is reserved twice")
+
     def join(self, joined: Message, sequence: int) -> None:
         player = joined.part(1)
         seat, is_bot = player.number(1), player.number(4) != 0
         check(seat in SEATS and seat not in self.seats, "the seat is not free")
         check(not (is_bot and (player.blob(5) or joined.blob(2))), "a bot has a key or a cut")
+        for it in self.reservations:
+            has_name, has_key = player.blob(2) == it.blob(2), player.blob(5) == it.blob(3)
+            if seat == it.number(1) and not is_bot:
+                is_kept = has_name and (has_key or not it.blob(3))
+            else:
+                is_kept = not has_name and not (has_key and it.blob(3))
+            check(is_kept, "the join breaks a reservation")
         self.seats[seat] = Seated(player.blob(5), joined.blob(2), sequence, is_bot)
         self.barrier = sequence if len(self.seats) == 4 else 0
+
+    def remove(self, removed: Message) -> None:
+        self.need_version_2()
+        check(removed.number(3) or not self.is_hostless, "this rematch has no host")
+        check(len(self.seats) < 4, "it removes a player from a full table")
+        who = self.seats.pop(removed.number(1), None)
+        is_meant = who and who.joined_at == removed.number(2)
+        check(is_meant, "it removes a player who does not sit there")
+
+    def call_clock(self, caller: int, seat: int) -> None:
+        is_due = seat in self.seats and seat == self.turn != caller
+        check(is_due, "it calls the clock on a seat that is not another's on turn")
+        called = self.seats[seat]
+        check(not called.is_bot, "it calls the clock on a bot")
+        check(not (self.has_clock or called.is_called), "that turn has a limit already")
+        called.is_called = True
 
     def act(self, acted: Message, hashes: list[bytes]) -> None:
         seat, actor, after = acted.number(1), acted.number(3), acted.number(4)
         check(seat in self.seats, "nobody sits at the seat")
-        who, (kind, detail) = self.seats[seat], acted.part(2).oneof(1, 7)
-        text = {2: "pass", 3: "take", 5: "request-end", 7: "leave"}.get(kind) or (
+        who, (kind, detail) = self.seats[seat], acted.part(2).oneof(range(1, 10))
+        if kind >= 8:
+            self.need_version_2()
+        text = {2: "pass", 3: "take", 5: "request-end", 7: "leave", 9: "come-back"}.get(kind) or (
             card_text(detail) if kind == 1
             else f"challenge {SEATS.get(detail.number(1))}" if kind == 4
+            else f"call-clock {SEATS.get(detail.number(1))}" if kind == 8
             else f"cut {detail.blob(1).hex()}"
         )  # fmt: skip
         may_act = {
             PLAYER: not who.is_bot,
             BOT: who.is_bot and kind <= 4,
-            CLOCK: self.has_clock and kind <= 3,
+            CLOCK: (self.has_clock or who.is_called) and kind <= 3,
         }
         check(may_act.get(actor), "this actor cannot do that for the seat")
         earliest = max(
             who.joined_at,
             self.barrier,
             who.acted_at if kind <= 5 else 0,
-            self.moved_at if kind <= 3 else 0,
+            who.in_person_at if kind >= 8 else 0,
+            self.moved_at if kind <= 3 or kind == 8 else 0,
             len(hashes) if actor != PLAYER else 0,
         )
         check(earliest <= after <= len(hashes), "the action is stale, or answers no event")
-        check(kind > 5 or self.rounds_started, "the cards are not dealt")
+        check(kind in (6, 7) or self.rounds_started, "the cards are not dealt")
+        check(kind != 9 or who.misses >= 2, "the seat comes back, and is not away")
         who.acted_at = len(hashes) + 1
+        who.misses += actor == CLOCK
+        if actor == PLAYER:
+            who.in_person_at, who.misses = who.acted_at, 0
+            who.is_called &= kind > 3 and kind != 7
         self.moved_at = who.acted_at if kind <= 3 else self.moved_at
         if who.key and actor == PLAYER:
             lines = (self.id, SEATS[seat], after, hashes[after - 1].hex(), text)
-            signed = is_signed(who.key, acted.blob(5), "stich.v1 action", *lines)
+            signed = is_signed(who.key, acted.blob(5), as_lines("stich.v1 action", *lines))
             check(signed, "the player's key did not sign the action")
             self.signed += 1
         else:
@@ -306,9 +371,11 @@ class Match:
             who.is_bot, self.is_deserted = True, len(self.seats) == 4 and not self.rounds_started
             if len(self.seats) < 4:
                 del self.seats[seat]
+        elif kind == 8:
+            self.call_clock(seat, detail.number(1))
 
     def follow(self, outcome: Message, sequence: int) -> None:
-        kind, detail = outcome.oneof(1, 9)
+        kind, detail = outcome.oneof(range(1, 10))
         is_running = self.rounds_started > self.rounds_ended
         if kind == 1:
             check(len(self.seats) == 4 and not self.cuts_due(), "the deal comes before the cuts")
@@ -345,10 +412,43 @@ class Match:
 Receipt = tuple[str, int, bytes, bytes]
 
 
+def receipt_in(it: Message) -> Receipt:
+    return it.blob(1).decode("ascii", "replace"), it.number(2), it.blob(3), it.blob(4)
+
+
+def signed_event(receipt: Receipt, key: bytes, match_id: str) -> tuple[int, bytes]:
+    """The sequence and the hash that this key vouches for in this match."""
+    named, at, hash, signature = receipt
+    signed = is_signed(key, signature, as_lines("stich.v1 receipt", named, at, hash.hex()))
+    check(signed and named == match_id, f"the receipt for event {at} is not this match's")
+    return at, hash
+
+
+def verify_stub(data: bytes, receipts: list[Receipt], trusted: bytes | None) -> str:
+    check(len(data) <= STUB_LIMIT, "the stub is too long")
+    stub = Message(data)
+    stub.check_layout("MatchStub")
+    key, signature, own = stub.blob(3), stub.blob(10), receipt_in(stub.part(2))
+    is_last = data[-66:] == b"\x52\x40" + signature
+    check(is_last and is_signed(key, signature, data[:-66]), "its key did not sign the stub")
+    check(trusted in (None, key), f"the stub is signed by another key, {key.hex()}")
+    end, last_hash = signed_event(own, key, own[0])
+    for at, hash in [signed_event(it, key, own[0]) for it in receipts]:
+        fits = at < end or (at, hash) == (end, last_hash)
+        check(fits, f"the receipt for event {at} is for another history")
+    check(not receipts, "the match is deleted, so nothing can bear the receipt out")
+    return (
+        f"deleted: {'aborted' if stub.number(4) == 5 else 'played to its end'} at event {end}, "
+        f"{'confirmed' if trusted else 'unconfirmed'} server key {key.hex()}"
+    )
+
+
 def verify(data: bytes, receipts: list[Receipt], trusted: bytes | None) -> str:
     """Returns what was checked, or raises."""
+    if data.startswith(STUB_MAGIC):
+        return verify_stub(data, receipts, trusted)
     if not data.startswith(MAGIC) or len(data) > SIZE_LIMIT:
-        raise CannotJudge(f"this is not a Stich record of up to {SIZE_LIMIT >> 20} MiB")
+        raise CannotJudge(f"this is not a Stich stub, or record of up to {SIZE_LIMIT >> 20} MiB")
     record = Message(data)
     events, last = record.blobs(2), record.part(3)
     check(record.blob(1) and events and set(record.fields) == {1, 2, 3}, "a part is missing or new")
@@ -359,17 +459,24 @@ def verify(data: bytes, receipts: list[Receipt], trusted: bytes | None) -> str:
             event = Message(encoded)
             link = (sequence, hashes[-1] if hashes else b"")
             check((event.number(1), event.blob(2)) == link, "the chain is broken")
-            cause, detail = event.oneof(4, 7)
+            cause, detail = event.oneof((4, 5, 6, 7, 10))
             check((cause == 4) == (sequence == 1), "a match is created by its first event alone")
             if cause == 4:
                 match = Match(detail)
             # After the version, since a newer one may have more fields.
             event.check_layout("MatchEvent")
             check(not match.is_over, "the match is over")
-            if cause == 5:
+            if cause == 4:
+                match.check_creation(detail)
+            elif cause == 5:
                 match.join(detail, sequence)
             elif cause == 6:
                 match.act(detail, hashes)
+            elif cause == 7:
+                check(detail.number(1) != 1 or not match.is_hostless, "this rematch has no host")
+            else:
+                match.remove(detail)
+            match.turn = event.number(9)
             for outcome in event.parts(8):
                 match.follow(outcome, sequence)
             check(match.is_over or not (cause == 7 or match.is_deserted), "this must end the match")
@@ -379,10 +486,8 @@ def verify(data: bytes, receipts: list[Receipt], trusted: bytes | None) -> str:
     key = match.server_key
     check(trusted in (None, key), f"the record is signed by another key, {key.hex()}")
     check(last.number(2) == len(events), "the record's receipt is not for its last event")
-    own = (last.blob(1).decode("ascii", "replace"), last.number(2), last.blob(3), last.blob(4))
-    for match_id, at, hash, signature in [own, *receipts]:
-        signed = is_signed(key, signature, "stich.v1 receipt", match_id, at, hash.hex())
-        check(signed and match_id == match.id, f"the receipt for event {at} is not this match's")
+    for it in [receipt_in(last), *receipts]:
+        at, hash = signed_event(it, key, match.id)
         check(hashes[at - 1 : at] == [hash], f"the receipt for event {at} is for another history")
     cutters = "".join(SEATS[seat] for seat, it in sorted(match.seats.items()) if it.entropy)
     return (

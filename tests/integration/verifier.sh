@@ -14,5 +14,7 @@ python -m venv "$SCRATCH/bare"
 cp verifier/verify.py "$SCRATCH"
 "$SCRATCH/bare/bin/python" "$SCRATCH/verify.py" tests/cases/*.stich
 
-start_server
+start_server --key-file "$SCRATCH/server.key"
+OPERATOR_TOKEN=$(stich-server token --key-file "$SCRATCH/server.key")
+export OPERATOR_TOKEN
 pytest -q --timeout 150 verifier
