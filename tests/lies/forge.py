@@ -4,6 +4,7 @@ The forger is an operator who holds every key, so each record has one fault and 
 """
 
 import argparse
+import functools
 import hashlib
 import sys
 from collections.abc import Callable
@@ -47,6 +48,23 @@ class Log:
     def end_at(self, sequence: int) -> v1.MatchEvent:
         del self.events[sequence:]
         return self[sequence]
+
+    def insert(self, sequence: int, seat: v1.Seat, action: str) -> None:
+        """Adds a side action at the time of the event before. All from there answer the latest."""
+        before = self[sequence - 1]
+        acted = v1.SeatActed(seat=seat, action=stich.parse_action(action), actor=v1.ACTOR_PLAYER)
+        event = v1.MatchEvent(time=before.time, turn=before.turn, acted=acted)
+        self.events.insert(sequence - 1, event)
+        for after, event in enumerate(self.events[sequence - 1 :], sequence - 1):
+            event.acted.after = after
+
+    def give_to_the_clock(self, *sequences: int) -> None:
+        for acted in (self[it].acted for it in sequences):
+            acted.actor, acted.signature = v1.ACTOR_CLOCK, b""
+
+    def end_with_removal(self, sequence: int, seat: v1.Seat, join_sequence: int) -> None:
+        removed = v1.PlayerRemoved(seat=seat, join_sequence=join_sequence)
+        self.end_at(sequence).CopyFrom(v1.MatchEvent(time=self[sequence].time, removed=removed))
 
     def overwrite(self, sequence: int, **fields: Any) -> None:
         """Ends the log with an event that has these fields in place of the sound ones."""
@@ -99,6 +117,31 @@ def of(game: str) -> Callable[[Edit], Edit]:
 # Bauernheinrich, and in event 61 of Hardenberg, which has a clock. East leaves that in event 51.
 bauernheinrich, hardenberg = of("bauernheinrich"), of("hardenberg")
 LAST = 95
+# Less than the time between two events.
+HALF_A_SECOND = 500_000_000
+
+
+# North's moves in these events of Bauernheinrich happen to be the lot's: 20, 24, 32, 36 and 40.
+CALL, BACK, SECOND_CALL, SECOND_BACK = 20, 27, 34, 43
+
+
+def version_2(edit: Edit) -> Edit:
+    """North is called, is away and comes back, twice. In between she moves, which ends the call."""
+
+    @functools.wraps(edit)
+    def prepared(log: Log) -> object:
+        created, north, west = log[1].created, log[2].joined.player, log[5].joined.player
+        created.rules_version, created.settings.call_limit.nanos = 2, HALF_A_SECOND
+        for it in (north, west):
+            created.settings.reservations.add(seat=it.seat, name=it.name, public_key=it.public_key)
+        log.give_to_the_clock(20, 24, 32, 36, 40)
+        log.insert(CALL, v1.SEAT_EAST, "call-clock N")
+        log.insert(BACK, v1.SEAT_NORTH, "come-back")
+        log.insert(SECOND_CALL, v1.SEAT_SOUTH, "call-clock N")
+        log.insert(SECOND_BACK, v1.SEAT_NORTH, "come-back")
+        return edit(log)
+
+    return bauernheinrich(prepared)
 
 
 def round_end(event: v1.MatchEvent) -> v1.RoundEnded:
@@ -235,8 +278,8 @@ def bot_in_a_persons_seat(log: Log) -> None:
 
 @bauernheinrich
 def clock_that_the_match_lacks(log: Log) -> None:
-    acted = log.end_at(10).acted
-    acted.actor, acted.signature = v1.ACTOR_CLOCK, b""
+    log.end_at(10)
+    log.give_to_the_clock(10)
 
 
 @hardenberg
@@ -308,6 +351,100 @@ def other_deal_than_the_open_one(log: Log) -> None:
 def card_that_was_not_held(log: Log) -> None:
     """The revealed deal is the fair one, but the play was not with it."""
     log[9].acted.action.play_card.CopyFrom(log[10].acted.action.play_card)
+
+
+@version_2
+def honest_version_2(log: Log) -> None:
+    """The clock's moves do not make a coming back stale."""
+    log[BACK].acted.after = CALL
+
+
+@version_2
+def call_that_nobody_signed(log: Log) -> None:
+    log.overwrite(CALL, acted={"signature": sign(v1.SEAT_EAST, "something else")})
+
+
+@version_2
+def call_on_a_seat_not_on_turn(log: Log) -> None:
+    log.end_at(CALL).acted.action.call_clock.seat = v1.SEAT_SOUTH
+
+
+@version_2
+def call_on_oneself(log: Log) -> None:
+    log.end_at(CALL).acted.seat = v1.SEAT_NORTH
+
+
+@version_2
+def clock_without_a_call(log: Log) -> None:
+    del log.events[CALL - 1]
+    log.end_at(CALL).acted.after = CALL - 1
+
+
+@version_2
+def clock_after_the_called_player_moved(log: Log) -> None:
+    del log.events[SECOND_CALL - 1]
+    log.end_at(SECOND_CALL).acted.after = SECOND_CALL - 1
+
+
+@version_2
+def call_used_twice(log: Log) -> None:
+    log.end_at(SECOND_CALL).acted.CopyFrom(log[CALL].acted)
+
+
+@version_2
+def call_for_an_earlier_turn(log: Log) -> None:
+    """It is after East's last action, but before another seat's move."""
+    log.end_at(CALL).acted.after = CALL - 2
+
+
+@version_2
+def come_back_used_twice(log: Log) -> None:
+    log.end_at(SECOND_BACK).acted.CopyFrom(log[BACK].acted)
+
+
+@version_2
+def removal_at_a_full_table(log: Log) -> None:
+    log.end_with_removal(6, v1.SEAT_EAST, 3)
+
+
+@version_2
+def removal_of_another_join(log: Log) -> None:
+    log.end_with_removal(4, v1.SEAT_EAST, 2)
+
+
+@version_2
+def reserved_seat_under_another_key(log: Log) -> None:
+    log.end_at(2).joined.player.public_key = bytes(key_of(9).verify_key)
+
+
+@version_2
+def reserved_seat_under_another_name(log: Log) -> None:
+    log.end_at(5).joined.player.name = "Mallory"
+
+
+@version_2
+def reserved_name_in_another_seat(log: Log) -> None:
+    name = log[5].joined.player.name
+    log.end_at(3).joined.player.name = name
+
+
+@bauernheinrich
+def removal_in_version_1(log: Log) -> None:
+    log.end_with_removal(4, v1.SEAT_EAST, 3)
+
+
+@bauernheinrich
+def call_in_version_1(log: Log) -> None:
+    log.insert(CALL, v1.SEAT_EAST, "call-clock N")
+    log.end_at(CALL)
+
+
+@bauernheinrich
+def come_back_in_version_1(log: Log) -> None:
+    log[1].created.settings.turn_limit.nanos = HALF_A_SECOND
+    log.give_to_the_clock(20, 24)
+    log.insert(25, v1.SEAT_NORTH, "come-back")
+    log.end_at(25)
 
 
 def main() -> None:
