@@ -27,7 +27,7 @@ import os, pathlib, sys, stich
 with stich.Client(os.environ["STICH_SERVER"]) as client:
     pathlib.Path(sys.argv[1]).write_bytes(client.export(os.environ["STICH_MATCH"]))
 PYTHON
-jq '.receipts[-1]' "$SCRATCH/seat1" >"$SCRATCH/receipt.json"
+jq .receipt "$SCRATCH/seat1" >"$SCRATCH/receipt.json"
 stich-replay audit --json --receipt "$SCRATCH/receipt.json" "$record" |
   jq -ce 'select(.verdict == "valid" and (.standings | length) == 4)'
 # All but Go cut.
