@@ -9,6 +9,7 @@ import {
   type Seat,
   type SeatActed,
   type View,
+  seatName,
 } from "stich-client/web";
 import { cardName, contractName, count, list, nameAt, ordinal, plain, points } from "./words.js";
 
@@ -25,6 +26,7 @@ export function narrate({ cause, outcomes }: MatchEvent, view: View): string {
       cause.value.player &&
       `${subject(cause.value.player.seat, "sit")} down.`,
     cause.case === "acted" && action(cause.value, subject, view),
+    cause.case === "removed" && `${seatName(cause.value.seat)}'s seat has been freed.`,
     cause.case === "aborted" && whyAborted(cause.value),
     ...outcomes.map((it) => outcome(it, subject, view)),
   ];
@@ -45,6 +47,12 @@ function action({ seat, action, actor }: SeatActed, subject: Subject, view: View
       return `${subject(seat, "ask")} for the end: this game, and at most one more.`;
     case "cut":
       return `${subject(seat, "cut")}.`;
+    case "callClock": {
+      const called = kind.value.seat === view.viewer ? "you" : nameAt(view, kind.value.seat);
+      return `${subject(seat, "call")} the clock on ${called}.`;
+    }
+    case "comeBack":
+      return `${subject(seat, "come")} back.`;
     case "leave":
       return `${subject(seat, "leave")}.`;
     default:

@@ -7,6 +7,7 @@ import {
   MatchRecordSchema,
   Seat,
   WatchResponseSchema,
+  formatAction,
   parseCard,
 } from "stich-client/node";
 import {
@@ -235,6 +236,61 @@ test("invitations seat their holders, the clock shows, and a player can leave", 
   await button(host, "Leave…").click();
   await button(host, "Leave").click();
   await host.getByRole("region", { name: "Result" }).waitFor();
+});
+
+test("an invited player sits through a removal, a call and an absence in version 2", async (t) => {
+  const { client } = table;
+  const reservations = [{ seat: Seat.NORTH, name: "Anna" }];
+  const settings = { ...BAUERNHEINRICH, reservations, callLimit: { nanos: 100_000_000 } };
+  const {
+    matchId,
+    hostToken: token,
+    invitations,
+  } = await client.createMatch(settings, { bots: [{}] });
+  const link = `${table.url}#match=${matchId}&seat=North&invitation=${invitations[0].token}`;
+  const anna = await visit(t, browser, link);
+  await sitDown(anna, "Anna", "Take North's seat");
+  await see(anna, "Anna (you)");
+
+  const stranger = await visit(t, browser, `${table.url}#${matchId}`);
+  await sitDown(stranger, "Stranger");
+  await see(anna, "Stranger");
+  await client.removePlayer(matchId, Seat.EAST, 4, { token });
+  await see(stranger, "This player has been removed from the table.");
+  await see(anna, "East's seat has been freed.");
+  await stranger.reload();
+  await see(stranger, "Waiting for 2 more players");
+
+  // Cleo calls the clock on Ben, who misses two turns and comes back. Anna is offered the call too.
+  const [ben, cleo] = [
+    await client.join(matchId, { name: "Ben" }),
+    await client.join(matchId, { name: "Cleo" }),
+  ];
+  const absence = async () => {
+    const { view } = await until(ben.updates(), (view) => view.seats[1].away);
+    await ben.act(view, "come-back");
+    await ben.play(firstMove);
+  };
+  let heard;
+  const call = async () => {
+    const isOpen = (view) => view.sideActions.map(formatAction).includes("call-clock E");
+    const { view } = await until(cleo.updates(), isOpen);
+    await see(anna, "Ben is on turn");
+    heard = see(anna, "Cleo calls the clock on Ben.");
+    await Promise.all([heard, cleo.act(view, "call-clock E")]);
+  };
+  // The page tells only the last few events, so Anna holds up the match until it has told of this.
+  const press = async (page) => {
+    await heard;
+    await page.keyboard.press("Enter");
+  };
+  await Promise.all([call(), absence(), cleo.play(firstMove), playToTheEnd(anna, press)]);
+  await see(anna, "Checked in this browser");
+
+  await button(anna, "Rematch").click();
+  await see(anna, "Waiting for 2 more players");
+  await see(anna, "Anna (you)");
+  assert.notEqual(matchIdOf(anna), matchId);
 });
 
 test("a public table is listed, and a wrong link is explained", async (t) => {

@@ -34,7 +34,9 @@ export async function openTable(
   );
   site.memory.remember({ matchId, game: gameName(view?.settings), hostToken, invitations });
   try {
-    if (view) await sitDown(site, view, seat);
+    // The host's token takes no reserved seat.
+    const invitation = invitations.find((it) => it.seat === seat)?.token;
+    if (view) await sitDown(site, view, seat, invitation);
   } catch (error) {
     // A shared rematch may have gone on without this player. Its page shows how it stands.
     const isLate = error instanceof StichError && error.reason !== "MALFORMED";
