@@ -1,6 +1,6 @@
-"""Holds docs/integrating.md and the Python client's README to what they say.
+"""Holds docs/integrating.md, docs/league.md and the Python client's README to what they say.
 
-With --update, copies the examples' files into the page instead.
+With --update, copies the examples' files into the pages instead.
 """
 
 import os
@@ -13,6 +13,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGE = ROOT / "docs" / "integrating.md"
+LEAGUE = ROOT / "docs" / "league.md"
 README = ROOT / "client" / "python" / "README.md"
 
 
@@ -32,8 +33,9 @@ def blocks(path, language):
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.S | re.M)
 
 
-def test_the_examples_are_their_files():
-    page = PAGE.read_text()
+@pytest.mark.parametrize("path", [PAGE, LEAGUE], ids=lambda path: path.name)
+def test_the_examples_are_their_files(path):
+    page = path.read_text()
     assert page == with_current_examples(page), "run tests/integration/docs.py --update"
 
 
@@ -55,7 +57,7 @@ def test_every_call_is_in_the_table_of_retries():
 
 
 def test_every_link_leads_to_a_file():
-    for path in (PAGE, README):
+    for path in (PAGE, LEAGUE, README):
         for target in re.findall(r"\]\((?!https:|#)([^)#]+)", path.read_text()):
             assert (path.parent / target).exists(), f"{path.name} links to {target}"
 
@@ -97,6 +99,28 @@ def test_a_person_plays_in_german_through_a_program_that_holds_no_word_of_the_ga
     assert len(program.read_text().splitlines()) < 55
 
 
+def test_the_league_plays_its_season(tmp_path):
+    command = ["bash", "-euo", "pipefail", "-c", "\n".join(blocks(LEAGUE, "sh"))]
+    environment = os.environ | {"STICH": str(ROOT)}
+    output = subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
+    story = [
+        r"Dirk is away\.\nDirk is back\.\nBooked: \{'Anna'",
+        r"The clock moved ([2-9]|\d\d) times",
+        r"title goes to (?P<who>\['.+?)\nThe rematch starts with the title at (?P=who)\n",
+        r"restarted\.\nBooked: \{'Anna'",
+        r"title confirmed",
+        r"3 matches: 3 valid",
+        r"name is in \['backup/\w+\.stich', 'books\.json', 'data/",
+        r"name is in \[\]",
+    ]
+    assert re.search(".*".join(story), output, re.S), output
+    office = tmp_path / "season" / "league"
+    kept = b"".join(it.read_bytes() for it in office.rglob("*") if it.is_file())
+    assert b"Quirin" not in kept and b"Anna" in (office / "data/sled/db").read_bytes()
+    suffixes = sorted(it.suffix for it in (office / "backup").glob("*.st*"))
+    assert suffixes == [".stich", ".stich", ".stub"]
+
+
 def test_the_readmes_examples_play_their_matches(tmp_path):
     outputs = [
         subprocess.check_output([sys.executable, "-c", example], cwd=tmp_path, text=True)
@@ -109,4 +133,5 @@ def test_the_readmes_examples_play_their_matches(tmp_path):
 if __name__ == "__main__":
     if sys.argv[1:] != ["--update"]:
         sys.exit("Run this by `scripts/integration docs`, or with --update.")
-    PAGE.write_text(with_current_examples(PAGE.read_text()))
+    for path in (PAGE, LEAGUE):
+        path.write_text(with_current_examples(path.read_text()))

@@ -1,4 +1,4 @@
-# Runs the commands and examples of docs/integrating.md, and of the Python client's README.
+# Runs the commands and examples of docs/integrating.md, docs/league.md and the Python client's README.
 source tests/integration/clients.bash
 use_python
 need_go
