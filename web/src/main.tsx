@@ -14,6 +14,8 @@ function App({ site }: { site: Site }): JSX.Element {
       scrollTo(0, 0);
     };
     addEventListener("hashchange", follow);
+    // The address may have changed since the first render.
+    setHash(location.hash);
     return () => removeEventListener("hashchange", follow);
   }, []);
   const link = readLink(hash);
