@@ -21,6 +21,7 @@ mod rematch;
 mod report;
 pub mod review;
 pub mod stats;
+mod stubs;
 pub mod suggestion;
 pub mod transcript;
 
@@ -34,3 +35,4 @@ pub use rematch::{check_rematches, title_holders};
 pub use report::{
     FalsePass, Finding, Note, NoteKind, Position, Rematch, Report, Seal, SeatHolder, Tally, Verdict,
 };
+pub use stubs::check_stubs;

@@ -56,7 +56,9 @@ pub(crate) fn invite(
     let is_open = |seat| is_free(seat) && !is_invite_only && reservation(view, seat).is_none();
     let join = format!("stich play --match {}{flags}", Printable(&view.match_id));
     if v1::Seat::ALL.into_iter().any(is_open) {
-        say!("\nTo join:\n  {join}")?;
+        let has_reserved = v1::Seat::ALL.into_iter().any(|it| reservation(view, it).is_some());
+        let who = if has_reserved { ", for someone who has no seat reserved" } else { "" };
+        say!("\nTo join{who}:\n  {join}")?;
     }
     for it in invitations.iter().filter(|it| is_free(it.seat()) && !is_open(it.seat())) {
         let whose = reservation(view, it.seat()).map(|it| format!(", for {}", Printable(&it.name)));

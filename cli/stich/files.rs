@@ -7,9 +7,9 @@ use std::{
 };
 
 use anyhow::{Context, anyhow, ensure};
-use stich_eventlog::{Stub, record, signed_events};
+use stich_eventlog::{record, signed_events};
 use stich_files::{Access, StagedFile};
-use stich_proto::{Hash, receipt_is_signed_by, v1};
+use stich_proto::{Hash, v1};
 
 /// Writes the whole file or nothing, and syncs it. A pipe or a device is simply written to.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
@@ -37,7 +37,6 @@ pub(crate) fn read_if_there(path: &Path) -> anyhow::Result<Option<Vec<u8>>> {
 /// A record whose chain and receipt hold. Its rules are for an audit to judge.
 pub(crate) struct History {
     hashes: Vec<Hash>,
-    receipt: v1::Receipt,
     pub(crate) last: v1::MatchEvent,
 }
 
@@ -59,7 +58,7 @@ impl History {
         ensure!(receipt.match_id == match_id, "this is the record of another match");
         let hashes = events.iter().map(|event| event.hash).collect();
         let last = events.pop().ok_or_else(|| anyhow!("the record has no events"))?;
-        Ok(Self { hashes, receipt, last: last.message })
+        Ok(Self { hashes, last: last.message })
     }
 
     pub(crate) fn hash(&self) -> Hash {
@@ -69,13 +68,6 @@ impl History {
     pub(crate) fn is_over(&self) -> bool {
         let ends = |it: &v1::Outcome| matches!(it.kind, Some(v1::outcome::Kind::MatchEnded(_)));
         self.last.outcomes.iter().any(ends)
-    }
-
-    /// Whether the stub is by the same key, and of this history as far as that can be told.
-    pub(crate) fn may_end_as(&self, stub: &Stub) -> bool {
-        let goes_on = !self.is_over() && self.receipt.sequence < stub.receipt.sequence;
-        receipt_is_signed_by(&self.receipt, &stub.server_key)
-            && (goes_on || self.hash().0 == *stub.receipt.hash)
     }
 
     pub(crate) fn relation_to(&self, saved: &Self) -> Relation {

@@ -34,7 +34,7 @@ pub(crate) async fn add_bot(args: AddBot) -> anyhow::Result<ExitCode> {
     if args.remote.token.is_none()
         && let Some(kept) = StateFolder::open(&args.state_dir)?.kept_seats(id).first()
     {
-        client = client.with_token(&kept.token)?;
+        client = client.with_token(kept.token())?;
     }
     let view = client.view(id).await?;
     let free =

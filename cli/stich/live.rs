@@ -53,7 +53,8 @@ impl LiveMatch {
     /// The table after the last event, with what a view of it shows of the hands.
     pub(crate) fn picture(&self, view: &v1::View) -> anyhow::Result<Picture> {
         let state = self.follower.state().context("the server has sent no event")?;
-        Ok(Picture::of_view(state.game().table(), self.names.clone(), view)?)
+        Ok(Picture::of_view(state.game().table(), self.names.clone(), view)?
+            .with_absences(&view.seats)?)
     }
 
     /// The length of the running turn, where it has a limit.

@@ -9,6 +9,7 @@ use crate::{
     create,
     output::bold,
     remote::{Remote, Which},
+    shell::quote,
     state_folder::{StateDir, StateFolder},
 };
 
@@ -31,28 +32,35 @@ pub(crate) struct Args {
 pub(crate) async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (id, folder) = (args.which.id(), StateFolder::open(&args.state_dir)?);
     let given = args.remote.token.clone().filter(|it| !it.is_empty());
-    let kept = || folder.kept_seats(id).into_iter().map(|it| it.token).collect();
+    let kept = || folder.kept_seats(id).iter().map(|it| it.token().to_owned()).collect();
     let tokens: Vec<String> = given.map_or_else(kept, |it| vec![it]);
     ensure!(
         !tokens.is_empty(),
-        "no seat of that match is kept here: give a seat's or the operator's --token"
+        "no seat of that match is kept here. A rematch is for those who stayed to the end, and for \
+         the operator's --token"
     );
     let client = args.remote.connect().await?;
     // Two people who share an account each have a seat here.
-    let mut opened = None;
-    let mut invitations = Vec::new();
+    let mut replies = Vec::new();
     for token in tokens {
-        let reply = client.with_token(&token)?.open_rematch(id).await?;
-        if args.json {
-            say!("{}", stich_proto::to_json(&reply)?)?;
+        replies.push(client.with_token(&token)?.open_rematch(id).await?);
+    }
+    if args.json {
+        for reply in &replies {
+            say!("{}", stich_proto::to_json(reply)?)?;
         }
-        invitations.extend(reply.invitation.into_iter().chain(reply.invitations));
-        opened = reply.view;
+        return Ok(ExitCode::SUCCESS);
     }
-    if !args.json {
-        let view = opened.context("the server's reply has no view")?;
-        say!("Rematch  {}", bold(Printable(&view.match_id)))?;
-        create::invite(&view, &invitations, None, &(args.remote.flags() + &folder.flag))?;
+    let last = replies.last().context("the server has not replied")?;
+    let (id, flags) = (Printable(&last.match_id), args.remote.flags());
+    say!("Rematch  {}", bold(id))?;
+    let own: Vec<_> = replies.iter().filter_map(|it| it.invitation.as_ref()).collect();
+    for it in &own {
+        let (token, folder) = (quote(Printable(&it.token).to_string()), &folder.flag);
+        say!("\nTo take your seat, {}:", it.seat())?;
+        say!("  stich play --match {id}{flags}{folder} --invitation {token}")?;
     }
+    let view = last.view.clone().unwrap_or_default();
+    create::invite(&view, &last.invitations, own.last().map(|it| it.seat()), &flags)?;
     Ok(ExitCode::SUCCESS)
 }

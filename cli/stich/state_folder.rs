@@ -9,7 +9,7 @@ use anyhow::Context;
 use data_encoding::HEXLOWER;
 use ed25519_dalek::SigningKey;
 use etcetera::{BaseStrategy, base_strategy::Xdg};
-use serde_json::Value;
+use stich_client::SavedSeat;
 use stich_files::{Access, StagedFile};
 use stich_proto::{Hash, v1};
 
@@ -24,13 +24,10 @@ pub(crate) struct StateDir {
     state_dir: Option<PathBuf>,
 }
 
-/// A seat file, and what it says of the seat.
+/// A seat file, and what it holds.
 pub(crate) struct KeptSeat {
     pub(crate) path: PathBuf,
-    pub(crate) name: String,
-    /// `None`, and the token empty, until the join is answered.
-    pub(crate) seat: Option<v1::Seat>,
-    pub(crate) token: String,
+    saved: SavedSeat,
 }
 
 pub(crate) struct StateFolder {
@@ -76,13 +73,30 @@ impl StateFolder {
         self.file("seats", &format!("{match_id}.{name:.16}.json"))
     }
 
-    /// The seats of a match that are kept here, North first.
+    /// The seats that are kept here, of the matches whose ids start so, North first.
     pub(crate) fn kept_seats(&self, match_id: &str) -> Vec<KeptSeat> {
         let files = fs::read_dir(self.folder.join("seats")).into_iter().flatten().flatten();
         let of_match = files.filter(|it| it.file_name().to_string_lossy().starts_with(match_id));
         let mut kept: Vec<_> = of_match.filter_map(|it| KeptSeat::read(it.path())).collect();
-        kept.sort_by_key(|it| it.seat);
+        kept.sort_by_key(KeptSeat::seat);
         kept
+    }
+
+    /// Keeps a copy of a seat file from elsewhere, for its token and its key.
+    pub(crate) fn adopt(&self, file: &Path) -> anyhow::Result<()> {
+        let Some(seat) = KeptSeat::read(file.to_owned()) else { return Ok(()) };
+        let own = self.guest_seat(&seat.saved.request.match_id, seat.name())?;
+        Ok(StagedFile::write(&own, &fs::read(file)?, Access::Private)?.replace()?)
+    }
+
+    /// The player's key or, where the seat is `reserved` for another, that of a kept seat from
+    /// another device.
+    pub(crate) fn secret_for(&self, reserved: &[u8]) -> anyhow::Result<[u8; 32]> {
+        let own = self.key()?;
+        let is_other = !reserved.is_empty() && reserved != own.verifying_key().as_bytes();
+        let kept = if is_other { self.kept_seats("") } else { Vec::new() };
+        let fitting = kept.iter().find(|it| it.saved.request.public_key == reserved);
+        Ok(fitting.map_or(own.to_bytes(), |it| it.saved.signing_key))
     }
 
     /// The player's key for all matches. It is made the first time.
@@ -107,12 +121,21 @@ impl StateFolder {
 }
 
 impl KeptSeat {
-    pub(crate) fn read(path: PathBuf) -> Option<Self> {
-        let file: Value = serde_json::from_slice(&fs::read(&path).ok()?).ok()?;
-        let (request, reply) = (file.get("request")?, &file["reply"]);
-        let text = |it: &Value| it.as_str().unwrap_or_default().to_owned();
-        let seat =
-            [reply, request].iter().find_map(|it| v1::Seat::from_str_name(it["seat"].as_str()?));
-        Some(Self { path, name: text(&request["name"]), seat, token: text(&reply["seatToken"]) })
+    fn read(path: PathBuf) -> Option<Self> {
+        Some(Self { saved: SavedSeat::parse(&fs::read(&path).ok()?).ok()?, path })
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.saved.request.name
+    }
+
+    /// The one that was asked for, if any, until the join is answered.
+    pub(crate) fn seat(&self) -> v1::Seat {
+        self.saved.reply.seat().max(self.saved.request.seat())
+    }
+
+    /// Empty until the join is answered.
+    pub(crate) fn token(&self) -> &str {
+        &self.saved.reply.seat_token
     }
 }

@@ -121,6 +121,7 @@ impl Client {
             self.call(request, |mut stub, it| async move { stub.create_match(it).await }).await?;
         // An older server passes over the fields that it does not know.
         if needs_version_2 && created.view.as_ref().is_none_or(|it| it.rules_version < 2) {
+            let _ = self.with_token(&created.host_token)?.abort_match(&created.match_id, "").await;
             let message = "the server is too old for rules version 2";
             return Err(Error::refused(v1::Reason::VersionUnknown, message));
         }

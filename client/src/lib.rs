@@ -69,5 +69,7 @@ pub use join::Join;
 pub use player::Player;
 pub use replay::{Replay, Steps};
 pub use results::Results;
+#[doc(hidden)]
+pub use seat_file::SavedSeat;
 pub use stich_proto::{ParseError, Printable, Rejection, v1};
 pub use watcher::{Update, Watcher};

@@ -20,19 +20,20 @@ const SIZE_LIMIT_BYTES: u64 = 64 << 10;
 
 /// All that is needed to ask for a seat again, or to carry on in it.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct SavedSeat {
+pub struct SavedSeat {
     format: String,
     version: u64,
     /// Sent again, unchanged, until it is answered.
     #[serde(with = "message")]
-    pub(crate) request: v1::JoinMatchRequest,
+    pub request: v1::JoinMatchRequest,
     #[serde(with = "hex")]
     pub(crate) entropy: [u8; 32],
+    /// The secret.
     #[serde(with = "hex")]
-    pub(crate) signing_key: [u8; 32],
+    pub signing_key: [u8; 32],
     /// Without its view. The token is empty until the request is answered.
     #[serde(with = "message")]
-    pub(crate) reply: v1::JoinMatchResponse,
+    pub reply: v1::JoinMatchResponse,
     /// Empty until the log has been checked.
     #[serde(with = "message")]
     pub(crate) receipt: v1::Receipt,
@@ -52,7 +53,8 @@ impl SavedSeat {
         Ok(Self { format, version: VERSION, request, entropy, signing_key, reply, receipt })
     }
 
-    fn parse(text: &[u8], match_id: &str) -> Result<Self, String> {
+    /// The error says what is wrong with the file.
+    pub fn parse(text: &[u8]) -> Result<Self, String> {
         let json: serde_json::Value = serde_json::from_slice(text).unwrap_or_default();
         if json["format"] != FORMAT {
             return Err("it is no state file of this client".into());
@@ -67,10 +69,16 @@ impl SavedSeat {
         {
             return Err("it is damaged: its secrets do not fit its request".into());
         }
-        if saved.request.match_id != match_id {
-            return Err(format!("it holds a seat in match {}", Printable(&saved.request.match_id)));
-        }
         Ok(saved)
+    }
+
+    fn parse_for(text: &[u8], match_id: &str) -> Result<Self, String> {
+        match Self::parse(text)? {
+            saved if saved.request.match_id == match_id => Ok(saved),
+            other => {
+                Err(format!("it holds a seat in match {}", Printable(&other.request.match_id)))
+            }
+        }
     }
 }
 
@@ -105,7 +113,9 @@ impl SeatFile {
                     Err(invalid("it is no state file of this client".into()))
                 }
                 Ok(it) if it.len() == 0 => Ok(None),
-                Ok(_) => SavedSeat::parse(&fs::read(path)?, &match_id).map(Some).map_err(invalid),
+                Ok(_) => {
+                    SavedSeat::parse_for(&fs::read(path)?, &match_id).map(Some).map_err(invalid)
+                }
             }
         })
         .await

@@ -5,8 +5,9 @@ use unicode_security::{
     GeneralSecurityProfile, general_security_profile::IdentifierType, skeleton,
 };
 
-/// Shows as nothing, though Unicode counts it as a symbol.
-const BRAILLE_BLANK: char = '\u{2800}';
+/// They show as nothing, though Unicode does not list them as ignorable: the blank of Braille, the
+/// marks of annotations, and the null notehead.
+const BLANKS: [char; 5] = ['\u{2800}', '\u{fff9}', '\u{fffa}', '\u{fffb}', '\u{1d159}'];
 
 /// How a name looks, by Unicode's confusables (UTS #39).
 #[derive(Debug, Clone)]
@@ -20,7 +21,7 @@ impl Likeness {
     pub fn of(name: &str) -> Self {
         let is_unseen = |&it: &char| {
             it.is_whitespace()
-                || it == BRAILLE_BLANK
+                || BLANKS.contains(&it)
                 || it.identifier_type() == Some(IdentifierType::Default_Ignorable)
         };
         let seen: String = name.nfkd().filter(|it| !is_unseen(it)).collect();
@@ -50,6 +51,7 @@ mod tests {
             ("Anna", "An\u{200b}na"),
             ("Anna", "An\u{ad}na\u{fe0f}"),
             ("Anna", "\u{202e}Anna"),
+            ("Anna", "An\u{fff9}na\u{1d159}"),
             ("Anna", "\u{410}nn\u{430}"),
             ("Anna", "Ａｎｎａ"),
             ("Björn", "Bjo\u{308}rn"),

@@ -116,6 +116,9 @@ pub enum Label {
     Score(Score),
     TrumpSuit(Suit),
     Dealer,
+    /// Of a seat's player.
+    Left,
+    Away,
     /// `first`.
     Place(u8),
     Title,

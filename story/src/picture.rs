@@ -43,6 +43,7 @@ pub struct Picture {
     pub shown: PerSeat<CardSet>,
     /// Empty unless the reader sees the hand that is on turn.
     pub legal: Moves,
+    absences: PerSeat<Option<Label>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -60,7 +61,8 @@ impl Picture {
         let sees = |seat| eyes.see(seat) || is_open_deal || turn.is_none();
         let shown = |seat| game.hand(seat).filter(|_| sees(seat)).unwrap_or(table.seen.holds[seat]);
         let legal = turn.filter(|&it| sees(it)).map(|it| game.legal_moves(it)).unwrap_or_default();
-        Self { table, names, viewer: eyes.seat(), shown: PerSeat::from_fn(shown), legal }
+        let (shown, absences) = (PerSeat::from_fn(shown), PerSeat::default());
+        Self { table, names, viewer: eyes.seat(), shown, legal, absences }
     }
 
     /// The public table, with the cards and the moves that a view of it shows.
@@ -80,7 +82,16 @@ impl Picture {
             }
         }
         let viewer = convert::optional_seat(view.viewer, "viewer")?;
-        Ok(Self { table: *table, names, viewer, shown, legal })
+        Ok(Self { table: *table, names, viewer, shown, legal, absences: PerSeat::default() })
+    }
+
+    /// Marks who has left or is away.
+    pub fn with_absences(mut self, seats: &[v1::SeatState]) -> Result<Self, Rejection> {
+        for it in seats {
+            self.absences[convert::seat(it.seat, "seats.seat")?] =
+                it.left.then_some(Label::Left).or(it.away.then_some(Label::Away));
+        }
+        Ok(self)
     }
 
     /// Zero before the first deal.
@@ -172,6 +183,7 @@ impl Picture {
         let standing = result.and_then(|it| it.standings).map(|it| it[seat]);
         let deals = self.contract().is_some() && dealer == seat && result.is_none();
         [
+            self.absences[seat],
             layout.and_then(|it| it.trump_suit(seat)).map(Label::TrumpSuit),
             deals.then_some(Label::Dealer),
             standing.map(|it| it.place).or(layout.and_then(|it| it.place(seat))).map(Label::Place),

@@ -57,12 +57,39 @@ fn a_receipt_for_a_deleted_match_is_reported_or_contradicts_its_stub() {
 #[test]
 fn deleting_hides_no_abort_from_the_statistics() {
     let mut table = Table::new(1, one_game()).seated([Keyed, Keyed, Bot, Bot]);
+    let earlier = table.file();
     table.abort(AbortCause::Operator, "");
     let desk = Desk::with("in/a.stub", stub_of(&table));
-    for _ in 0..2 {
+    for beside in [vec![], earlier, table.file()] {
+        if !beside.is_empty() {
+            desk.put("in/a.stich", beside);
+        }
         let stats = desk.run("audit in --stats --json").json().pop().unwrap()["stats"].take();
         assert_eq!([&stats["deleted"], &stats["aborts"]["in_first_round"]], [1, 1], "{stats}");
-        desk.put("in/a.stich", table.file());
+    }
+}
+
+#[test]
+fn a_stub_that_lies_about_the_end_is_contradicted_by_a_record() {
+    let mut table = Table::new(1, one_game()).seated([Keyed, Keyed, Bot, Bot]);
+    let earlier = table.file();
+    table.abort(AbortCause::Operator, "");
+    let honest = Stub::read(stub_of(&table).into()).unwrap().fields;
+    let honest = v1::MatchStub { format: String::new(), signature: vec![], ..honest };
+    let other_history = Some(receipt(&table, table.last(), Hash::default()));
+    for (record, stub, code) in [
+        (table.file(), honest.clone(), 0),
+        (table.file(), v1::MatchStub { ending: 1, ..honest.clone() }, 1),
+        (table.file(), v1::MatchStub { abort_cause: 0, ..honest.clone() }, 1),
+        (table.file(), v1::MatchStub { round: 2, ..honest.clone() }, 1),
+        (table.file(), v1::MatchStub { receipt: other_history, ..honest.clone() }, 1),
+        (earlier.clone(), v1::MatchStub { free_seat: true, ..honest.clone() }, 1),
+        (earlier.clone(), v1::MatchStub { round: 0, ..honest.clone() }, 1),
+        (earlier, honest, 0),
+    ] {
+        let desk = Desk::with("in/a.stich", record);
+        desk.put("in/a.stub", Stub::sign(&stub, &server_key()).unwrap().file());
+        desk.run("audit in").says(code, &[["1 deleted", "RECEIPT_CONTRADICTED"][code as usize]]);
     }
 }
 

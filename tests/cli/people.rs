@@ -22,6 +22,8 @@ fn a_reserved_seat_is_taken_with_ones_own_key_which_the_audit_confirms_and_a_rem
     assert!(created.contains("West's invitation, for Anna:") && !created.contains("To join"));
     let join = suggestion(&created, "stich play");
     impostor.fails(join, "reserved for another key");
+    let id = value_of("Match", &created);
+    anna.fails(&format!("stich play --match {id}"), "West is reserved for your key");
 
     let played = anna.ok(&format!("yes 1 | {join}"));
     assert_has(&played, &["Anna sits West"]);
@@ -47,6 +49,8 @@ fn a_kept_seat_is_found_whatever_its_name_and_two_devices_share_it() {
     );
     assert_has(&laptop.ok(&format!("stich play --match {id} --name Ben")), &["You are East."]);
     laptop.fails(&format!("stich play --match {id}"), "kept here for Anna and Ben");
+    let by_seat = laptop.ok(&format!("USER=Anna stich play --match {id} --seat E"));
+    assert_has(&by_seat, &["You are East."]);
     laptop.ok(&format!("printf 'leave\\nyes\\n' | stich play --match {id} --seat E"));
     User::operator_of(&server).ok(&format!("for _ in 1 2; do stich add-bot {id}; done"));
     assert_has(&laptop.ok(&format!("stich play --match {id} --name Annie")), &["You are North."]);
@@ -60,6 +64,33 @@ fn a_kept_seat_is_found_whatever_its_name_and_two_devices_share_it() {
         &["Place"],
     );
     assert_has(&open.end(), &["Place"]);
+}
+
+#[test]
+fn a_second_device_takes_its_players_key_into_the_rematch() {
+    let server = TestServer::start();
+    let (laptop, phone) = (User::of(&server), User::of(&server));
+    let key = laptop.ok("stich key").trim().to_owned();
+    let created =
+        laptop.ok(&format!("stich create bauernheinrich --bots 3 --reserve N=Anna:{key}"));
+    let first = laptop.ok(suggestion(&created, "stich play"));
+    let carry_on =
+        format!("stich play --match {} --seat-file seat.json", value_of("Match", &created));
+    phone.fails(&carry_on, "there is no file seat.json");
+    phone.ok(&format!("cp {} seat.json", first.split_once("with a copy of ").unwrap().1.trim()));
+    let played = phone.ok(&format!("yes 1 | {carry_on}"));
+    let opened = phone.ok(suggestion(&played, "stich rematch"));
+    assert_has(&phone.ok(suggestion(&opened, "stich play")), &["You are North."]);
+    laptop.fails(suggestion(&opened, "stich play"), "If that is you on another device");
+}
+
+#[test]
+fn a_stranger_with_ones_public_key_does_not_make_one_join_with_another() {
+    let server = TestServer::start();
+    let anna = User::of(&server);
+    let id = anna.create("bauernheinrich");
+    anna.ok(&format!("stich play --match {id} --name Eve --seat-file eve.json"));
+    anna.fails(&format!("stich play --match {id} --name Anna"), "ALREADY_SEATED");
 }
 
 #[test]
@@ -98,6 +129,8 @@ fn a_player_calls_the_clock_and_the_absent_one_comes_back() {
         waiting.say("1");
     }
     absent.hear("You count as away");
+    waiting.say("table");
+    waiting.hear("  away");
     absent.say("come-back");
     waiting.hear("East is back.");
 }
@@ -137,6 +170,9 @@ fn a_backup_keeps_a_deleted_matchs_record_until_it_is_told_to_erase_and_no_recei
         &operator.ok("stich backup backup"),
         &["1 stub; 1 record kept, which --erase removes"],
     );
+    operator.ok(&format!("mkdir odd; cp backup/{other}.stich odd/{id}.stich"));
+    operator.fails("stich backup odd --erase", "the server's stub contradicts the saved record");
+    operator.ok(&format!("test -f odd/{id}.stich"));
     assert_has(&operator.ok("stich backup backup --erase"), &["1 stub; 1 record erased"]);
     assert_eq!(operator.ok("ls backup | wc -l; grep -rl Anna backup || true").trim(), "2");
     assert_has(

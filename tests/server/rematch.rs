@@ -107,6 +107,25 @@ async fn a_rematch_that_is_aborted_before_its_deal_makes_way_for_another() {
 }
 
 #[tokio::test]
+async fn those_who_had_joined_an_aborted_rematch_meet_the_others_and_invite_a_substitute() {
+    let (server, api) = serve(&[]);
+    let operator = api.with(&server.operator_token());
+    let id = api.create(v1::Settings { invite_only: true, ..bauernheinrich() }, 1).await.match_id;
+    let (anna, ben) = (operator.join(&id, "Anna").await, operator.join(&id, "Ben").await);
+    abort(&operator, &id).await.unwrap();
+    let first = rematch(&anna.api, &id).await.unwrap();
+    let early = follow(&api, &first).await;
+    abort(&operator, &first.match_id).await.unwrap();
+
+    let second = rematch(&early.api, &first.match_id).await.unwrap();
+    assert_eq!(rematch(&ben.api, &id).await.unwrap().match_id, second.match_id);
+    assert_eq!(early.view().await.rematch_id, second.match_id);
+    let [free] = &second.invitations[..] else { panic!("{second:?}") };
+    assert_eq!(free.seat(), Seat::South);
+    api.with(&free.token).join(&second.match_id, "Carla").await;
+}
+
+#[tokio::test]
 async fn where_only_the_operator_creates_matches_only_the_operator_opens_a_rematch() {
     let (server, api) = serve(&["--operator-only"]);
     let operator = api.with(&server.operator_token());

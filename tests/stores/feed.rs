@@ -6,6 +6,9 @@ use stich_client::Client;
 
 use crate::{api::*, postgres::Postgres, support::TestServer};
 
+/// How many columns that hold names PostgreSQL has taken samples of.
+const SAMPLES: &str = "SELECT count(*) FROM pg_stats WHERE attname IN ('event', 'summary')";
+
 /// Bots play on all servers while each in turn is killed. A reader changes servers with its cursor.
 async fn no_result_is_missed_under_kills(servers: &mut [TestServer]) {
     let operator = |server: &TestServer| {
@@ -56,13 +59,16 @@ async fn no_server_shows_a_deleted_match_and_vacuum_takes_its_names_off_the_tabl
     let (servers, [one, other]) = postgres.serve::<2>();
     let id = one.played_by("Zacharias").await;
     other.view(&id).await;
+    one.played_by("Anna").await;
+    postgres.sql("ANALYZE");
     one.with(&servers[0].operator_token()).delete(&id).await.unwrap();
     assert_eq!(reason(other.view_at(&id, 0).await), Reason::MatchDeleted);
     let files_with_the_name = "CHECKPOINT;
         SELECT count(*) FROM pg_class WHERE relname LIKE 'stich%' AND relkind = 'r'
         AND position('Zacharias' IN pg_read_binary_file(pg_relation_filepath(oid))) > 0";
     assert!(!postgres.sql(files_with_the_name).ends_with('0'));
-    postgres.sql("VACUUM FULL stich_events, stich_listings");
+    postgres.sql("VACUUM FULL stich_events, stich_listings, pg_statistic");
+    assert_eq!(postgres.sql(SAMPLES), "0");
     assert!(postgres.sql(files_with_the_name).ends_with('0'));
 }
 
@@ -72,9 +78,12 @@ async fn tables_of_version_1_gain_their_results_and_seats() {
     let postgres = Postgres::start();
     let dump = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stores/v1.sql");
     postgres.sql(&std::fs::read_to_string(dump).unwrap());
+    postgres.sql("ANALYZE");
+    assert_eq!(postgres.sql(SAMPLES), "2");
     let golden = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden/v1/data/server.key");
     std::fs::copy(golden, postgres.key_file()).unwrap();
     let (servers, [api]) = postgres.serve::<1>();
+    assert_eq!(postgres.sql(SAMPLES), "0");
     let operator = api.with(&servers[0].operator_token());
     let listed = operator.list_matches(Default::default()).await.unwrap().matches;
     assert!(

@@ -2,7 +2,7 @@
 
 use stich_engine::{Ending, MatchResult};
 use stich_eventlog::{Aborted, Sequence, Stub};
-use stich_proto::v1;
+use stich_proto::{Hash, v1};
 
 use super::{Audited, Evidence, signer};
 use crate::{NoteKind, Reason, Report, Seal};
@@ -15,6 +15,7 @@ pub(super) fn judge(stub: &Stub, evidence: &Evidence) -> Audited {
         server_key: Some(stub.server_key.to_bytes()),
         receipt: Some(stub.receipt.clone()),
         created_at: Some(stub.create_time()),
+        last_hash: Hash(stub.receipt.hash[..].try_into().unwrap_or_default()),
         has_free_seat: fields.free_seat,
         abort_cause: Aborted::from_proto(&aborted).ok().map(|it| it.cause),
         is_deleted: true,

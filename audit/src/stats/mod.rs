@@ -3,7 +3,10 @@
 mod aborts;
 mod chance;
 
-use std::collections::{BTreeMap, HashSet};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, HashSet},
+};
 
 use stich_engine::{CardSet, Deal, Hands, Rank, Rules, Seat, Suit};
 
@@ -69,17 +72,18 @@ struct Counts {
 }
 
 impl Stats {
-    /// Takes the sound matches. Of several records of one match, it takes the longest.
+    /// Takes the sound matches. Of several records of one match, it takes the longest; for the
+    /// abort, a stub that is later still.
     pub fn of(reports: &[Report]) -> Self {
         let is_sound = |it: &&Report| it.verdict() != Verdict::Invalid || it.is_deleted();
         let mut sound: Vec<_> = reports.iter().filter(is_sound).collect();
-        sound.sort_by_key(|it| std::cmp::Reverse(it.seal.as_ref().map(|seal| seal.events)));
         let (mut stats, mut counts) = (Self::default(), BTreeMap::<Holder, Counts>::new());
         let deleted = sound.iter().filter(|it| it.is_deleted()).map(|it| it.match_id());
         stats.deleted = deleted.collect::<HashSet<_>>().len();
-        let (mut ids, mut seen) = (HashSet::new(), HashSet::<Hands>::new());
-        for report in sound.into_iter().filter(|it| it.match_id().is_none_or(|id| ids.insert(id))) {
-            stats.aborts.count(report);
+        sound.sort_by_key(|it| (Reverse(it.signed_up_to()), it.is_deleted()));
+        one_of_each(sound.iter().copied()).for_each(|it| stats.aborts.count(it));
+        let mut seen = HashSet::<Hands>::new();
+        for report in one_of_each(sound.into_iter().filter(|it| !it.is_deleted())) {
             let open_deals = report.seal.as_ref().map_or(0, |it| it.open_deals.min(report.round));
             stats.open_deals += open_deals as usize;
             for deal in &report.shuffled_deals {
@@ -100,6 +104,11 @@ impl Stats {
     pub fn is_suspicious(&self) -> bool {
         self.rows.iter().any(Row::is_suspicious)
     }
+}
+
+fn one_of_each<'a>(reports: impl Iterator<Item = &'a Report>) -> impl Iterator<Item = &'a Report> {
+    let mut ids = HashSet::new();
+    reports.filter(move |it| it.match_id().is_none_or(|id| ids.insert(id)))
 }
 
 fn count_deal(counts: &mut BTreeMap<Holder, Counts>, report: &Report, deal: &Deal) {

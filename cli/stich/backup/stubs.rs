@@ -3,11 +3,12 @@
 use std::{collections::HashSet, fs, path::Path};
 
 use anyhow::{Context, ensure};
+use stich_audit::{Evidence, audit_bytes};
 use stich_client::{Client, Error, v1};
 use stich_eventlog::{MatchId, Stub};
 use stich_story::prose::count;
 
-use crate::files::{self, History};
+use crate::files;
 
 #[derive(Default)]
 pub(super) struct Deleted {
@@ -51,9 +52,10 @@ pub(super) async fn fetch(client: &Client, folder: &Path, erases: bool) -> anyho
 fn keep(stub: &Stub, folder: &Path) -> anyhow::Result<bool> {
     let path = folder.join(format!("{}.stub", stub.match_id));
     let record = files::read_if_there(&path.with_extension("stich"))?;
-    if let Some(Ok(saved)) = record.as_ref().map(|it| History::check(it, stub.match_id.as_str())) {
+    let audit = |file: Vec<u8>| audit_bytes("", file.into(), &Evidence::default());
+    if let Some(Ok(saved)) = record.clone().map(audit) {
         ensure!(
-            saved.may_end_as(stub),
+            !saved.contradicts(&audit(stub.file().to_vec())?),
             "the server's stub contradicts the saved record, which is kept"
         );
     }

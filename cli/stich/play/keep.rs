@@ -45,7 +45,9 @@ pub(super) async fn seat_or_record(
     let receipt = folder.file("receipts", &format!("{match_id}.{seat}{sequence}.json"))?;
     files::write(&receipt, format!("{}\n", stich_proto::to_json(player.receipt())?).as_bytes())?;
     let rematch = rematch.filter(|_| !player.has_left());
-    if rematch.is_none() {
+    if rematch.is_some() {
+        folder.adopt(&seat_file)?;
+    } else {
         // The seat is of no more use, and its receipt is safe.
         let _ = fs::remove_file(seat_file);
     }

@@ -101,7 +101,7 @@ impl Lines<'_> {
         if !scenes.is_empty() {
             // The yes to a pass is for the turn on which it was asked.
             self.doubtful.take_if(|it| matches!(it.kind, Some(Kind::PassTurn(_))));
-            if !view.legal_moves.is_empty() || view.players.len() < v1::Seat::ALL.len() {
+            if !view.legal_moves.is_empty() || view.status() == v1::MatchStatus::Waiting {
                 self.show_table()?;
             }
         }

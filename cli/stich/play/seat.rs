@@ -26,28 +26,44 @@ impl Wanted {
     }
 
     pub(super) fn name(&self, view: &v1::View) -> String {
-        let reserved = || Some(create::reservation(view, self.seat()?)?.name.clone());
+        let reserved = || Some(self.reservation(view)?.name.clone());
         self.name.clone().or_else(reserved).unwrap_or_else(login)
+    }
+
+    pub(super) fn reservation<'a>(&self, view: &'a v1::View) -> Option<&'a v1::Reservation> {
+        create::reservation(view, self.seat()?)
+    }
+
+    /// Whoever has a seat reserved does not mean to take a free one.
+    pub(super) fn ensure_no_seat_waits(&self, view: &v1::View, key: &[u8]) -> anyhow::Result<()> {
+        let all = view.settings.iter().flat_map(|it| &it.reservations);
+        let is_free = |seat| view.players.iter().all(|it| it.seat != seat);
+        match all.into_iter().find(|it| it.public_key == key && is_free(it.seat)) {
+            Some(own) if self.seat().is_none() => {
+                bail!("{} is reserved for your key: add its --invitation", own.seat())
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The file of a seat on another's server. A kept seat is taken again whatever its name, unless
     /// another seat or name says that a second person shares this account.
     pub(super) fn file(&self, view: &v1::View, folder: &StateFolder) -> anyhow::Result<PathBuf> {
         let (name, mut kept) = (self.name(view), folder.kept_seats(&view.match_id));
-        if let Some(own) = kept.iter().find(|it| it.name == name) {
+        let is_at_seat = |it: &&KeptSeat| self.seat() == Some(it.seat());
+        if let Some(own) = kept.iter().find(is_at_seat).or(kept.iter().find(|it| it.name() == name))
+        {
             return Ok(own.path.clone());
         }
         let has_room = view.players.len() < v1::Seat::ALL.len() && view.result.is_none();
-        let is_meant = |it: &KeptSeat| match self.seat() {
-            Some(seat) => it.seat == Some(seat),
-            None => self.name.is_none() || !has_room,
-        };
-        kept.retain(is_meant);
+        if self.seat().is_some() || self.name.is_some() && has_room {
+            kept.clear();
+        }
         match &kept[..] {
             [] => folder.guest_seat(&view.match_id, &name),
             [only] => Ok(only.path.clone()),
             several => {
-                let names = several.iter().map(|it| stich_client::Printable(&it.name));
+                let names = several.iter().map(|it| stich_client::Printable(it.name()));
                 bail!("seats are kept here for {}: say which with --name", prose::list(names))
             }
         }

@@ -4,8 +4,9 @@ use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Context, bail, ensure};
 use clap::ValueEnum;
+use ed25519_dalek::SigningKey;
 use stich_client::{
-    Client, Join, Player, Printable,
+    Client, Error, Join, Player, Printable,
     v1::{self, MatchStatus, Reason},
 };
 use stich_eventlog::{MatchId, Name};
@@ -108,7 +109,7 @@ impl Connection {
     ) -> anyhow::Result<Seated> {
         let opened = self.client.with_token(token)?.open_rematch(&last.match_id).await?;
         let view = opened.view.unwrap_or_default();
-        create::invite(&view, &[], Some(last.viewer()), &args.remote.flags())?;
+        create::invite(&view, &opened.invitations, Some(last.viewer()), &args.remote.flags())?;
         let wanted =
             Wanted { invitation: opened.invitation.map(|it| it.token), ..Wanted::default() };
         self.take_seat(args, folder, opened.match_id.parse()?, &wanted, None).await
@@ -128,6 +129,9 @@ impl Connection {
         let flags =
             if is_own { folder.flag.clone() } else { folder.flag.clone() + &args.remote.flags() };
         let seat_file = match given_file.clone() {
+            Some(file) if !file.exists() && wanted.name.is_none() && wanted.seat().is_none() => {
+                bail!("there is no file {}. To keep a new seat there, give a --name", quote(file))
+            }
             Some(file) => file,
             None if is_own => folder.own_seat(id)?,
             None => wanted.file(&view, folder)?,
@@ -143,13 +147,18 @@ impl Connection {
         });
         let join = Join::new(id, wanted.name(&view)).seat(wanted.seat.unwrap_or_default());
         let join = join.honorific(honorific).state_file(&seat_file);
-        let player = match client.join(join.clone().signing_key(folder.key()?.to_bytes())).await {
-            // Someone who shares this account may sit there with its key.
-            Err(error) if error.reason() == Some(Reason::AlreadySeated) => {
-                client.join(join).await?
-            }
-            joined => joined?,
-        };
+        let secret =
+            folder.secret_for(wanted.reservation(&view).map_or(&[], |it| &it.public_key))?;
+        let key = SigningKey::from_bytes(&secret).verifying_key().to_bytes();
+        if !seat_file.exists() && wanted.name.is_none() {
+            wanted.ensure_no_seat_waits(&view, &key)?;
+        }
+        // No two seats share a key, so a second person on this account gets one for this match.
+        let is_shared = folder.kept_seats(id).iter().any(|kept| {
+            view.players.iter().any(|it| it.seat() == kept.seat() && it.public_key == key)
+        });
+        let join = if is_shared { join } else { join.signing_key(secret) };
+        let player = client.join(join).await.map_err(|error| with_advice(error, wanted))?;
         let own = player.view().players.iter().find(|it| it.seat() == player.seat());
         let which = match (given_file, own) {
             (Some(file), _) => format!(" --seat-file {}", quote(file)),
@@ -232,6 +241,20 @@ impl Connection {
         }
         Ok((created, seat))
     }
+}
+
+fn with_advice(error: Error, wanted: &Wanted) -> anyhow::Error {
+    let advice = match (error.reason(), &wanted.invitation) {
+        (Some(Reason::TokenMissing), _) => "Add the --invitation that the host has sent you.",
+        (Some(Reason::SeatTaken), Some(_)) => {
+            "If that is you on another device, copy the seat's file and add --seat-file."
+        }
+        (Some(Reason::NotAllowed), Some(_)) if error.to_string().contains("key") => {
+            "Your key is `player.key` in the state folder, which --state-dir chooses."
+        }
+        _ => return error.into(),
+    };
+    anyhow::anyhow!("{error}\n{advice}")
 }
 
 fn no_game() -> anyhow::Error {

@@ -14,16 +14,16 @@ use std::{
 
 use futures_util::{FutureExt, future::Fuse};
 use stich_audit::{Content, Match, Playback};
-use stich_client::{Error, Player, Printable, v1};
-use stich_engine::Seat;
+use stich_client::{Error, Player, Printable, Update, v1};
 use stich_replay::{
-    screen::{Input, Terminal},
+    screen::{Input, KeyCode, Terminal},
     step::Stepper,
 };
-use stich_story::{Eyes, Names, Narrator, Prompt};
+use stich_story::{Eyes, Narrator};
 use tokio::time::MissedTickBehavior;
 
 use self::{keys::Command, state::PlayState};
+use crate::live::LiveMatch;
 
 /// How often the keyboard is looked at.
 const TICK: Duration = Duration::from_millis(20);
@@ -43,6 +43,12 @@ pub(crate) fn is_available() -> bool {
 pub(crate) async fn run(player: &mut Player) -> anyhow::Result<Next> {
     let Some(mut state) = wait_for_the_deal(player).await? else { return Ok(Next::Stop) };
     let mut terminal = Terminal::open()?;
+    // Keys from the wait were not meant for this table, unless they say to quit.
+    while let Some(input) = terminal.input(Duration::ZERO)? {
+        if matches!(input, Input::Interrupt | Input::Key(KeyCode::Char('q'))) {
+            return Ok(Next::Stop);
+        }
+    }
     let mut ticks = tokio::time::interval(TICK);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
     let mut sending = Box::pin(Fuse::terminated());
@@ -86,21 +92,18 @@ pub(crate) async fn run(player: &mut Player) -> anyhow::Result<Next> {
 
 /// The full screen would hide the invitations, which are needed until the table is full.
 async fn wait_for_the_deal(player: &mut Player) -> anyhow::Result<Option<PlayState>> {
-    let mut announced = 0;
-    while let Some(update) = player.next().await? {
-        let free = Seat::ALL.len().saturating_sub(update.view.players.len());
-        if update.view.status() != v1::MatchStatus::Waiting {
-            return Ok(Some(PlayState::new(
-                player.encoded_events(),
-                update.view,
-                SystemTime::now(),
-            )?));
-        } else if free > 0 && free != announced {
-            let waiting =
-                Narrator::for_terminal(&Names::default()).prompt(&Prompt::Players(free as u8));
-            say!("You are {}. {waiting}", player.seat())?;
+    let mut live = LiveMatch::default();
+    while let Some(Update { view, .. }) = player.next().await? {
+        if view.status() != v1::MatchStatus::Waiting {
+            return Ok(Some(PlayState::new(player.encoded_events(), view, SystemTime::now())?));
         }
-        announced = free;
+        let scenes = live.catch_up(player.encoded_events())?;
+        scenes.iter().flat_map(|it| live.lines(it)).try_for_each(|line| say!("{line}"))?;
+        let picture = live.picture(&view)?;
+        if let Some(awaited) = picture.awaits().filter(|_| !scenes.is_empty()) {
+            let awaited = Narrator::for_terminal(&picture.names).prompt(&awaited);
+            say!("You are {}. {awaited}", player.seat())?;
+        }
     }
     Ok(None)
 }

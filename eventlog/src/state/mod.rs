@@ -212,7 +212,7 @@ impl MatchState {
     }
 
     /// The last event that the occupant of this seat, a bot or the clock has acted in for it.
-    pub fn last_action_of(&self, seat: Seat) -> Sequence {
+    pub fn last_action_for(&self, seat: Seat) -> Sequence {
         self.marks.acted[seat]
     }
 

@@ -15,7 +15,7 @@ use anyhow::Context;
 use rayon::prelude::*;
 use serde_json::Value;
 use stich_audit::{
-    Evidence, Report, Verdict, check_rematches,
+    Evidence, Report, Verdict, check_rematches, check_stubs,
     players::{self, KnownPlayer},
     receipts::Scope,
     stats::Stats,
@@ -74,6 +74,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         }
     }
     let unjudged = errors.len();
+    check_stubs(&mut reports);
     check_rematches(&mut reports);
     let scope = match (&args.id, found.has_data_folder, found.has_folder) {
         (None, true, _) => Scope::Store,

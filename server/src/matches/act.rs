@@ -90,7 +90,7 @@ impl Matches {
             (SeatAction::Leave, Some(left_at)) => (left_at.previous(), left_at),
             (SeatAction::Leave, None) => return Ok(None),
             (_, left_at) => {
-                (acted.after, left_at.unwrap_or(snapshot.state.last_action_of(acted.seat)))
+                (acted.after, left_at.unwrap_or(snapshot.state.last_action_for(acted.seat)))
             }
         };
         while cursor < end {

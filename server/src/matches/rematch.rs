@@ -5,7 +5,9 @@
 
 use std::sync::Arc;
 
-use stich_eventlog::{MatchId, MatchState, Reservation, RulesVersion, Settings};
+use stich_eventlog::{
+    MatchId, MatchState, Reservation, RulesVersion, Settings, convert::seat_number,
+};
 use stich_proto::{
     Rejection,
     v1::{self, Reason},
@@ -48,6 +50,7 @@ impl Matches {
                 format!("the match {id} is not over"),
             ));
         }
+        let before = self.origin(before).await?;
         let rematch = match self.find_rematch(&before).await? {
             Rematch::Open(rematch) => rematch,
             Rematch::NotOpen(_) if operator_only && !is_operator => {
@@ -62,10 +65,16 @@ impl Matches {
             }
         };
         let Snapshot { keys, state, .. } = &*rematch;
+        // There is no host to invite someone to a seat that was left.
+        let is_open = |seat| state.settings().reservation(seat).is_none();
+        let open: Vec<_> = state.roster().free_seats().iter().filter(|&it| is_open(it)).collect();
+        let mut invitations = tokens::invitations(keys, state);
+        invitations
+            .retain(|it| is_operator || open.iter().any(|&seat| seat_number(seat) == it.seat));
         Ok(v1::OpenRematchResponse {
             match_id: state.id().to_string(),
             invitation: seat.map(|seat| tokens::invitation(keys, state, seat)),
-            invitations: if is_operator { tokens::invitations(keys, state) } else { Vec::new() },
+            invitations,
             view: Some(self.view(Role::Spectator, &rematch, language)),
         })
     }
@@ -74,23 +83,37 @@ impl Matches {
     pub(super) async fn rematch_for(
         &self,
         role: Role,
-        now: &Snapshot,
+        now: &Arc<Snapshot>,
     ) -> Result<String, Rejection> {
         if !now.state.is_over() || role.seat(&now.state).is_none() {
             return Ok(String::new());
         }
         // What is wrong with the rematch is no reason to withhold this match's view.
-        Ok(match self.find_rematch(now).await {
+        Ok(match self.find_rematch(&*self.origin(now.clone()).await?).await {
             Ok(Rematch::Open(it)) => it.state.id().to_string(),
             Err(it) if it.reason == Reason::StoreUnavailable => return Err(it),
             _ => String::new(),
         })
     }
 
+    /// A rematch that came to nothing stands for the match before it, so that those who had joined
+    /// it meet those who had not.
+    async fn origin(&self, ended: Arc<Snapshot>) -> Result<Arc<Snapshot>, Rejection> {
+        let created = ended.state.created();
+        let previous = created.previous.as_ref().filter(|_| created.is_hostless);
+        let Some(previous) = previous.filter(|_| came_to_nothing(&ended.state)) else {
+            return Ok(ended);
+        };
+        match self.read(&self.live(previous.match_id), &self.lanes.players).await {
+            Err(it) if it.reason != Reason::StoreUnavailable => Ok(ended),
+            read => read,
+        }
+    }
+
     async fn find_rematch(&self, before: &Snapshot) -> Result<Rematch, Rejection> {
         for id in (0..MOST_TRIES).map(|attempt| before.keys.rematch_id(attempt)) {
             match self.read(&self.live(id), &self.lanes.players).await {
-                Ok(it) if it.state.is_over() && it.state.game().table().round == 0 => {}
+                Ok(it) if came_to_nothing(&it.state) => {}
                 Ok(it) => return Ok(Rematch::Open(it)),
                 Err(it) if it.reason == Reason::MatchNotFound => return Ok(Rematch::NotOpen(id)),
                 Err(it) if it.reason == Reason::MatchDeleted => {}
@@ -99,6 +122,10 @@ impl Matches {
         }
         Ok(Rematch::TriedTooOften)
     }
+}
+
+fn came_to_nothing(state: &MatchState) -> bool {
+    state.is_over() && state.game().table().round == 0
 }
 
 /// A seat that was left is free. Only a key that was reserved is reserved again: any other may have

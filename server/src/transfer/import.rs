@@ -19,6 +19,7 @@ use stich_eventlog::{
     check_receipt, record, replay,
 };
 use stich_store::{Append, Listing, Store, StoreError};
+use stich_story::prose;
 
 use super::complain;
 use crate::{
@@ -101,11 +102,8 @@ pub(crate) async fn import(
     );
     writeln!(io::stdout(), "{summary}").ok();
     if stubs + deleted > 0 {
-        writeln!(
-            io::stdout(),
-            "Of deleted matches: {stubs} stubs imported, {deleted} records left out"
-        )
-        .ok();
+        let (stubs, records) = (prose::count(stubs, "stub"), prose::count(deleted, "record"));
+        writeln!(io::stdout(), "Of deleted matches: {stubs} imported, {records} left out").ok();
     }
     Ok(if refused == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

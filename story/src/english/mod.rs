@@ -123,6 +123,8 @@ impl Catalogue for English {
             }
             Label::TrumpSuit(suit) => format!("trumps {}", suit.symbol()),
             Label::Dealer => "dealer".into(),
+            Label::Left => "left".into(),
+            Label::Away => "away".into(),
             Label::Place(place) => ordinal(place).into(),
             Label::Title => "title".into(),
             Label::TotalRow => "Total".into(),

@@ -135,7 +135,11 @@ fn aborted(it: &Aborted) -> String {
         AbortCause::Restored => "The match is aborted, since it came from a backup",
         AbortCause::CutMissing => "The match is aborted, since a cut did not come in time",
     };
-    if it.note.is_empty() { format!("{why}.") } else { format!("{why}: {}", Printable(&it.note)) }
+    if it.note.is_empty() {
+        format!("{why}.")
+    } else {
+        format!("{why}: {}.", Printable(it.note.trim_end_matches('.')))
+    }
 }
 
 fn ended(ending: Ending) -> &'static str {

@@ -130,6 +130,8 @@ impl Catalogue for German {
             }
             Label::TrumpSuit(it) => format!("Trumpf {}", suit(it)),
             Label::Dealer => "Geber".into(),
+            Label::Left => "gegangen".into(),
+            Label::Away => "abwesend".into(),
             Label::Place(place) => format!("Platz {place}"),
             Label::Title => "Titel".into(),
             Label::TotalRow => "Gesamt".into(),

@@ -150,7 +150,11 @@ fn aborted(it: &Aborted) -> String {
         AbortCause::Restored => "Die Partie wird abgebrochen, weil sie aus einer Sicherung stammt",
         AbortCause::CutMissing => "Die Partie wird abgebrochen, weil nicht alle abgehoben haben",
     };
-    if it.note.is_empty() { format!("{why}.") } else { format!("{why}: {}", Printable(&it.note)) }
+    if it.note.is_empty() {
+        format!("{why}.")
+    } else {
+        format!("{why}: {}.", Printable(it.note.trim_end_matches('.')))
+    }
 }
 
 fn ended(ending: Ending) -> &'static str {

@@ -93,7 +93,11 @@ impl MatchService for Liar {
         &self,
         _: Request<v1::CreateMatchRequest>,
     ) -> Reply<v1::CreateMatchResponse> {
-        Ok(Response::new(v1::CreateMatchResponse { match_id: MATCH.into(), ..Default::default() }))
+        Ok(Response::new(v1::CreateMatchResponse {
+            match_id: MATCH.into(),
+            host_token: "host".into(),
+            ..Default::default()
+        }))
     }
 
     async fn join_match(&self, it: Request<v1::JoinMatchRequest>) -> Reply<v1::JoinMatchResponse> {

@@ -1,6 +1,11 @@
 -- The head of a deleted match has its stub, and no events or listing.
 ALTER TABLE stich_heads ADD COLUMN stub bytea;
 
+-- ANALYZE would keep samples, with names, that outlast a deleted match. Setting the type drops the
+-- samples that there are, and rewrites nothing.
+ALTER TABLE stich_events ALTER event TYPE bytea, ALTER event SET STATISTICS 0;
+ALTER TABLE stich_listings ALTER summary TYPE bytea, ALTER summary SET STATISTICS 0;
+
 -- Each match as it ends, and again if it is deleted.
 CREATE TABLE stich_feed (
     position bigint PRIMARY KEY,
@@ -25,7 +30,6 @@ BEGIN
     RETURN NULL;
 END $$;
 
--- It runs when its statement holds all its other locks, and also for a server that has not been
--- upgraded yet.
+-- It runs when its statement holds all its other locks.
 CREATE TRIGGER stich_add_to_feed AFTER INSERT OR UPDATE OF due ON stich_heads
 FOR EACH ROW WHEN (NEW.due IS NULL) EXECUTE FUNCTION stich_add_to_feed();
