@@ -39,10 +39,10 @@ const MOST_BYTES_IN_THE_BACKLOG: usize = 2 << 20;
 const BYTES_BEFORE_THE_FIRST_CHECKPOINT: usize = 16 << 10;
 
 /// A sync costs as much CPU as a dozen appends. So after a commit that shows the server to be
-/// busy, the next is given time to fill, which saves a fifth of a move's CPU. A table alone
+/// busy, the next is given time to fill, which saves about a fifth of a move's CPU. A table alone
 /// never waits.
 fn pause_after(writes: usize) -> Duration {
-    if writes < 4 { Duration::ZERO } else { Duration::from_micros(100) * writes.min(16) as u32 }
+    if writes < 4 { Duration::ZERO } else { Duration::from_micros(200) * writes.min(16) as u32 }
 }
 
 type Answer = oneshot::Sender<Result<(), StoreError>>;
