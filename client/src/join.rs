@@ -107,7 +107,9 @@ impl Client {
         // A request that took no seat must not stand in the way of the next. An earlier run's may
         // have taken one, unless the refusal is one that the retry of such a request cannot get.
         let took_no_seat = |error: &Error| match error.reason() {
-            Some(Reason::SeatTaken | Reason::AlreadySeated | Reason::Malformed) => true,
+            Some(Reason::SeatTaken | Reason::AlreadySeated) => true,
+            // An empty name is malformed only for want of the invitation.
+            Some(Reason::Malformed) if !saved.request.name.is_empty() => true,
             _ => !is_resumed && !is_transient(error),
         };
         if reply.as_ref().is_err_and(took_no_seat) {

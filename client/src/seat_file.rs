@@ -56,6 +56,9 @@ impl SavedSeat {
     /// The error says what is wrong with the file.
     pub fn parse(text: &[u8]) -> Result<Self, String> {
         let json: serde_json::Value = serde_json::from_slice(text).unwrap_or_default();
+        if json["format"] == "stich.v1 python seat" || json.get("secretKey").is_some() {
+            return Err("it has another client's older form: open it with that client first".into());
+        }
         if json["format"] != FORMAT {
             return Err("it is no state file of this client".into());
         }

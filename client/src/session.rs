@@ -60,9 +60,7 @@ impl Session {
         saved.receipt = first.receipt.clone();
         file.save(&saved, Durability::Likely).await?;
         if follower.seating.was_removed() {
-            // It would stand in the way of another join.
-            file.remove().await?;
-            return Err(removed());
+            return Err(removed(&file).await);
         } else if follower.seating.has_left() {
             return Err(left());
         }
@@ -112,7 +110,7 @@ impl Session {
                 }
             }
         }
-        if self.follower.seating.was_removed() { Err(removed()) } else { Ok(()) }
+        if self.follower.seating.was_removed() { Err(removed(&self.file).await) } else { Ok(()) }
     }
 
     fn is_done(&self) -> bool {
@@ -268,6 +266,8 @@ fn left() -> Error {
     Error::refused(Reason::NotAllowed, "this player has left the match")
 }
 
-fn removed() -> Error {
+/// Removes the file too, which would stand in the way of another join.
+async fn removed(file: &SeatFile) -> Error {
+    let _ = file.remove().await;
     Error::refused(Reason::NotAllowed, "this player has been removed from the table")
 }

@@ -85,6 +85,24 @@ fn a_second_device_takes_its_players_key_into_the_rematch() {
 }
 
 #[test]
+fn a_join_whose_reply_was_lost_is_kept_until_its_invitation_is_given_again() {
+    let server = TestServer::start();
+    let anna = User::of(&server);
+    let created = anna.ok("stich create bauernheinrich --reserve N=Anna");
+    let (id, join) =
+        (value_of("Match", &created), created.lines().find(|it| it.contains("--invitation")));
+    let (join, path) = (join.unwrap(), anna.home.join("seat.json"));
+    anna.ok(&format!("{join} --seat-file seat.json"));
+    let mut seat: serde_json::Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+    // As a library sends it, for the reserved name.
+    seat["request"]["name"] = "".into();
+    (seat["reply"], seat["receipt"]) = (serde_json::json!({}), serde_json::json!({}));
+    fs::write(&path, seat.to_string()).unwrap();
+    anna.fails(&format!("stich play --match {id} --seat-file seat.json"), "MALFORMED");
+    assert_has(&anna.ok(&format!("{join} --seat-file seat.json")), &["You are North."]);
+}
+
+#[test]
 fn a_stranger_with_ones_public_key_does_not_make_one_join_with_another() {
     let server = TestServer::start();
     let anna = User::of(&server);

@@ -85,6 +85,8 @@ async fn a_file_that_is_not_this_seats_is_refused_and_left_alone() {
         ("my shopping list".to_owned(), "no state file"),
         (good[..good.len() / 2].to_owned(), "no state file"),
         (good.replace("\"version\": 1", "\"version\": 2"), "version 2"),
+        (include_str!("../seats/python.json").to_owned(), "older form"),
+        (include_str!("../seats/typescript.json").to_owned(), "older form"),
         (good.replace(MATCH, "another"), "in match another"),
         (good.replace(&entropy, &"0".repeat(64)), "damaged"),
     ] {
