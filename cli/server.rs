@@ -1,7 +1,6 @@
 //! `stich-server`.
 
 /// The system's allocator takes a third of the memory, but up to an eighth more CPU for a move.
-/// The system's allocator needs a third of the memory, but up to an eighth more CPU for a move.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
