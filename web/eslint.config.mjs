@@ -8,7 +8,7 @@ export default defineConfig(
   js.configs.recommended,
   { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
   // These hand functions to the page.
-  { files: ["test/*.mjs"], languageOptions: { globals: globals.browser } },
+  { files: ["test/**/*.mjs"], languageOptions: { globals: globals.browser } },
   {
     files: ["**/*.ts", "**/*.tsx"],
     extends: [tseslint.configs.strictTypeChecked],

@@ -63,7 +63,7 @@ async function servePage() {
     else {
       readFile(join(import.meta.dirname, "dist", path)).then(
         (body) => send(200, type, body),
-        () => send(500, "text/plain", "The page is not built. Start it with scripts/table.\n"),
+        () => send(500, "text/plain", "The page is missing from web/dist.\n"),
       );
     }
   });

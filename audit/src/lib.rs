@@ -8,6 +8,7 @@
 
 mod anonymous;
 pub mod api;
+mod conclusion;
 mod content;
 pub mod explain;
 mod judge;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use stich_engine::Seat;
+use stich_engine::{Action, Card, Move, Seat};
 use stich_eventlog::FaultReason;
 use stich_proto::v1;
 use stich_story::{Eyes, prose::sentence};
@@ -26,23 +26,29 @@ pub struct Mark {
     pub owner: Option<Seat>,
     /// What the other seats read. `None` where even the mark would tell them something.
     pub open_text: Option<String>,
+    /// A finding's.
+    pub reason: Option<Reason>,
+    /// The card that was refused there. It is as secret as `text`.
+    pub card: Option<Card>,
 }
 
 impl Mark {
     /// A mark that only `owner` sees, and whoever sees all hands.
     pub(crate) fn private(frame: usize, kind: MarkKind, owner: Seat, text: String) -> Self {
-        Self { frame, kind, text, owner: Some(owner), open_text: None }
+        Self { frame, kind, text, owner: Some(owner), open_text: None, reason: None, card: None }
     }
 
     fn public(frame: usize, kind: MarkKind, text: String) -> Self {
-        Self { frame, kind, open_text: Some(text.clone()), text, owner: None }
+        let open_text = Some(text.clone());
+        Self { frame, kind, text, owner: None, open_text, reason: None, card: None }
+    }
+
+    pub(crate) fn is_known_to(&self, eyes: Eyes) -> bool {
+        eyes == Eyes::All || self.owner.is_some_and(|seat| eyes.see(seat))
     }
 
     pub fn text_for(&self, eyes: Eyes) -> Option<&str> {
-        match eyes == Eyes::All || self.owner.is_some_and(|seat| eyes.see(seat)) {
-            true => Some(&self.text),
-            false => self.open_text.as_deref(),
-        }
+        if self.is_known_to(eyes) { Some(&self.text) } else { self.open_text.as_deref() }
     }
 }
 
@@ -83,6 +89,8 @@ fn of_finding(loaded: &Match, frames: Range<usize>, finding: &Finding) -> Mark {
         .filter(|_| at.line.is_none())
         .map(|(seat, action)| format!(" {seat}'s action there is {action}."));
     let text = told(message) + &attempt.unwrap_or_default();
+    let public =
+        Mark { reason: Some(*reason), ..Mark::public(frame, MarkKind::Finding, told(message)) };
     // Any message that is not known to be harmless is taken to name hidden cards.
     let owner = match *reason {
         Reason::Forged(FaultReason::ChainBroken | FaultReason::ReceiptInvalid)
@@ -90,7 +98,7 @@ fn of_finding(loaded: &Match, frames: Range<usize>, finding: &Finding) -> Mark {
         | Reason::MatchMissing
         | Reason::KeyUntrusted
         | Reason::PlayerUnconfirmed
-        | Reason::ScoreWrong => return Mark::public(frame, MarkKind::Finding, told(message)),
+        | Reason::ScoreWrong => return public,
         Reason::Refused(
             v1::Reason::MustFollowSuit
             | v1::Reason::CardDoesNotFit
@@ -100,5 +108,9 @@ fn of_finding(loaded: &Match, frames: Range<usize>, finding: &Finding) -> Mark {
         _ => None,
     };
     let open_text = Some(told("the details may name hidden cards, so they show with all hands"));
-    Mark { frame, kind: MarkKind::Finding, text, owner, open_text }
+    let card = match refused {
+        Some((_, Action::Move(Move::Play(card)))) => Some(card),
+        _ => None,
+    };
+    Mark { text, owner, open_text, card, ..public }
 }

@@ -159,6 +159,7 @@ fn suggest(hardenberg: &Played, bauernheinrich: &Played) -> anyhow::Result<()> {
     say!("\n{} {}", bold("Try next"), dim(install))?;
     for (purpose, command) in [
         ("Play against three bots", "stich play bauernheinrich".to_owned()),
+        ("Play in a browser", "stich table".to_owned()),
         ("Step through the tournament", format!("stich-replay step {record}")),
         ("Read the other match", format!("stich-replay show {}", quote(&bauernheinrich.record))),
         ("Make a page for a browser", format!("stich-replay html {record} --output {page}")),

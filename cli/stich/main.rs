@@ -5,6 +5,7 @@ mod output;
 
 mod backup;
 mod bench;
+mod browser;
 mod conformance;
 mod create;
 mod deals;
@@ -47,6 +48,8 @@ enum Command {
     Demo(demo::Args),
     /// Play against bots or people
     Play(play::Args),
+    /// Start a server, to play, replay and audit in a browser
+    Table(browser::Args),
     /// Open a match on a server
     Create(create::Args),
     /// Open the rematch of a match that is over, or get your invitation to it
@@ -84,6 +87,7 @@ impl Command {
         match self {
             Self::Demo(args) => demo::run(args).await,
             Self::Play(args) => play::run(args).await,
+            Self::Table(args) => browser::run(args).await,
             Self::Create(args) => create::run(args).await,
             Self::List(args) => list::run(args).await,
             Self::Watch(args) => watch::run(args).await,

@@ -156,7 +156,13 @@ impl Steps {
             && let Some(page_token) = self.next_page.clone()
         {
             let (source, viewer) = (self.replay.source(), self.viewer.into());
-            let request = v1::ListStepsRequest { source, viewer, page_size: PAGE_SIZE, page_token };
+            let request = v1::ListStepsRequest {
+                source,
+                viewer,
+                page_size: PAGE_SIZE,
+                page_token,
+                frames: false,
+            };
             let page =
                 self.replay.call(request, |mut stub, it| async move { stub.list_steps(it).await });
             let page = page.await?;

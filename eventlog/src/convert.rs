@@ -3,7 +3,8 @@
 use ed25519_dalek::VerifyingKey;
 use stich_engine::{
     Action, Bot, Card, CardSet, Deal, Ending, FinishedTrick, Hands, MatchResult, Move, Outcome,
-    PerSeat, Rank, Rules, Seat, Standing, Suit, Trick, hardenberg::Contract,
+    PerSeat, Play, Rank, Rules, Seat, Standing, Suit, Trick,
+    hardenberg::{Contract, Solitaire},
 };
 use stich_proto::{
     Rejection,
@@ -146,11 +147,21 @@ pub fn deal_to_proto(deal: &Deal) -> v1::Deal {
     v1::Deal { hands: deal.hands().iter().map(hand).collect() }
 }
 
+pub fn rows_to_proto(round: &Solitaire) -> Vec<v1::Row> {
+    let row = |suit: Suit| {
+        let (low, high) = round.row(suit)?;
+        let suit = suit_number(suit);
+        Some(v1::Row { suit, low: low.number().into(), high: high.number().into() })
+    };
+    Suit::ALL.into_iter().filter_map(row).collect()
+}
+
+pub fn play_to_proto(it: &Play) -> v1::Play {
+    v1::Play { seat: seat_number(it.seat), card: Some(card_to_proto(it.card)) }
+}
+
 pub fn plays_to_proto(trick: &Trick) -> Vec<v1::Play> {
-    let plays = trick.plays().iter();
-    plays
-        .map(|it| v1::Play { seat: seat_number(it.seat), card: Some(card_to_proto(it.card)) })
-        .collect()
+    trick.plays().iter().map(play_to_proto).collect()
 }
 
 pub(crate) fn trick_to_proto(it: &FinishedTrick) -> v1::Trick {

@@ -116,14 +116,7 @@ async fn run(cli: Cli) -> Result<ExitCode> {
 }
 
 async fn serve(config: Config) -> Result<()> {
-    let (mut terminate, mut interrupt) =
-        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    let mut stop_requested = std::pin::pin!(async {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-    });
+    let mut stop_requested = std::pin::pin!(stop_requested()?);
     allow_many_connections();
     let server = tokio::select! {
         server = Server::start(config) => server?,
@@ -138,6 +131,18 @@ async fn serve(config: Config) -> Result<()> {
     tracing::info!("shutting down");
     server.stop().await;
     Ok(())
+}
+
+/// Listens from now on for the signals that stop a server.
+pub fn stop_requested() -> io::Result<impl Future<Output = ()>> {
+    let (mut terminate, mut interrupt) =
+        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
 }
 
 /// The usual soft limit of 1,024 files is less than 256 tables.

@@ -58,6 +58,14 @@ pub struct Config {
     #[arg(long, env = "STICH_OPERATOR_ONLY", value_parser = BoolishValueParser::new())]
     pub operator_only: bool,
 
+    /// Do not serve the page for playing, replaying and auditing at /
+    #[arg(long, env = "STICH_NO_PAGE", value_parser = BoolishValueParser::new())]
+    pub no_page: bool,
+
+    /// The host that the page's links name when it is opened on the server's own computer.
+    #[arg(skip)]
+    pub invite_host: Option<IpAddr>,
+
     /// Delete each match once it has been over for this long, as in 90days [default: never]
     #[arg(long, env = "STICH_KEEP", value_name = "TIME", value_parser = duration)]
     pub keep: Option<Duration>,
@@ -81,6 +89,8 @@ impl Config {
             allow_origin: Vec::new(),
             trusted_proxy: Vec::new(),
             operator_only: false,
+            no_page: false,
+            invite_host: None,
             keep: None,
             metrics_listen: None,
             limits: Limits::default(),

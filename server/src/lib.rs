@@ -36,7 +36,7 @@ mod transfer;
 mod transport;
 pub mod wire;
 
-pub use cli::main;
+pub use cli::{main, stop_requested};
 pub use config::{Config, Limits, Storage};
 pub use serve::Server;
 pub use simulated::SimulatedServer;

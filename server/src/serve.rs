@@ -17,7 +17,7 @@ use tower::ServiceBuilder;
 use crate::{
     Config,
     connections::Connections,
-    layers::{self, Guards, Split},
+    layers::{self, Guards, Page, Split},
     matches::{Machine, Matches},
     metrics,
     proxies::Proxies,
@@ -89,9 +89,11 @@ impl Server {
             .add_service(reflection().build_v1()?.accept_compressed(Gzip))
             .add_service(reflection().build_v1alpha()?.accept_compressed(Gzip));
         let guards = Guards::new(matches.metrics.clone(), limits, connections.clone());
+        let invite_address = config.invite_host.map(|it| SocketAddr::new(it, address.port()));
+        let page = (!config.no_page).then(|| Page::new(invite_address));
         let general = ServiceBuilder::new()
             .layer(layers::cors(&config.allow_origin))
-            .layer(layers::front(matches.clone(), limits)?)
+            .layer(layers::front(matches.clone(), limits, page)?)
             .layer(tonic_web::GrpcWebLayer::new())
             .service(guards.around(routes.prepare()));
         let service = Split::new(guards.around(service), general);

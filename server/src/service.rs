@@ -197,6 +197,7 @@ impl MatchService for Service {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             server_key: self.matches.keys.current.public().to_bytes().to_vec(),
             time: Some(self.matches.store.now().to_proto()),
+            operator_only: self.operator_only,
         }))
     }
 }

@@ -7,7 +7,7 @@ use stich_engine::{
 use stich_eventlog::SeatAction;
 use stich_proto::v1::Reason;
 
-use crate::{News, Rule, Score, cast::Cast, english::English, german::German};
+use crate::{Conclusion, News, Rule, Score, cast::Cast, english::English, german::German};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Language {
@@ -37,6 +37,10 @@ impl Language {
         self.catalogue().failure(reason)
     }
 
+    pub fn conclusion(self, conclusion: Conclusion) -> String {
+        self.catalogue().conclusion(conclusion)
+    }
+
     pub(crate) fn catalogue(self) -> &'static dyn Catalogue {
         match self {
             Self::English => &English,
@@ -64,6 +68,8 @@ pub(crate) trait Catalogue {
     fn refusal(&self, refusal: RefusalKind, cast: &Cast<'_>) -> String;
 
     fn failure(&self, reason: Reason) -> &'static str;
+
+    fn conclusion(&self, conclusion: Conclusion) -> String;
 }
 
 /// What a table waits for.

@@ -1,10 +1,10 @@
 //! All that a client needs to show a table to a person, without knowing a rule.
 
-use stich_engine::{CardSet, Layout, Play, Seat, Suit};
+use stich_engine::{CardSet, Layout, Play, Seat, Suit, hardenberg::Contract};
 use stich_eventlog::{SeatAction, convert::card_to_proto};
 use stich_proto::v1;
 
-use crate::{Label, Language, Narrator, News, Picture, seat_and_name};
+use crate::{Label, Language, Narrator, News, Picture, Rule, seat_and_name};
 
 impl Picture {
     /// For a `view` of this table, whose moves and side actions it labels.
@@ -15,10 +15,13 @@ impl Picture {
             Some(result) => words.paragraph(&News::of_ending(result)),
             None => self.awaits().map(|it| words.prompt(&it)).unwrap_or_default(),
         };
-        let offers = |actions: &[v1::SeatAction]| {
-            let actions = actions.iter().filter_map(|it| SeatAction::from_proto(Some(it)).ok());
-            actions.map(|it| words.offer(it)).collect()
+        let offers = |all| actions(all).map(|it| words.offer(it)).collect();
+        let told = |rules: &[Rule]| rules.iter().map(|&it| words.rule(it)).collect::<Vec<_>>();
+        let rules_behind = |action| match action {
+            SeatAction::Game(action) => told(Rule::behind(action)).join(" "),
+            _ => String::new(),
         };
+        let contracts = (1..=Contract::ALL.len() as u32).filter_map(|it| table.rules.contract(it));
         let hand = self.viewer.map(|seat| self.hand(seat)).unwrap_or_default();
         let trumps = self.viewer.zip(table.layout).map(trumps_of).unwrap_or_default();
         let cards = || hand.iter().copied();
@@ -33,6 +36,10 @@ impl Picture {
             trumps: cards().filter(|&it| trumps.contains(it)).map(card_to_proto).collect(),
             hand_labels: cards().map(|it| words.label(Label::Card(it))).collect(),
             table_lines: seats.chain(self.middle_line(&words)).collect(),
+            rules: told(table.layout.as_ref().map(Rule::of_round).unwrap_or_default()),
+            side_action_rules: actions(&view.side_actions).map(rules_behind).collect(),
+            false_pass_warning: self.false_pass().map(|it| words.prompt(&it)).unwrap_or_default(),
+            round_names: contracts.map(|it| words.label(Label::Contract(it))).collect(),
         }
     }
 
@@ -64,6 +71,10 @@ impl Picture {
         let heading = words.label(Label::OnTheTable);
         (!lying.is_empty()).then(|| format!("{heading}: {}", lying.join(", ")))
     }
+}
+
+fn actions(all: &[v1::SeatAction]) -> impl Iterator<Item = SeatAction> {
+    all.iter().filter_map(|it| SeatAction::from_proto(Some(it)).ok())
 }
 
 fn trumps_of((seat, layout): (Seat, Layout)) -> CardSet {

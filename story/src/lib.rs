@@ -8,6 +8,7 @@
 
 mod cast;
 mod catalogue;
+mod conclusion;
 mod english;
 mod german;
 mod guide;
@@ -23,6 +24,7 @@ mod tests;
 
 pub use cast::{Names, Naming, names_of, seat_and_name};
 pub use catalogue::{Label, Language, Prompt};
+pub use conclusion::Conclusion;
 pub use english::prose;
 pub use moment::{By, Draw, Frame, Happening, Moment, Setup};
 pub use narrator::Narrator;

@@ -222,7 +222,9 @@ impl Picture {
     /// The warning for the viewer, where a pass would be a false one that the server lets through.
     pub fn false_pass(&self) -> Option<Prompt> {
         let is_let_through = self.solitaire().is_some_and(|it| !it.refuses_false_pass());
-        let must_lay = self.table.turn() == self.viewer && !self.legal.contains(Move::Pass);
+        let is_on_turn = self.viewer.is_some() && self.table.turn() == self.viewer;
+        let must_lay =
+            is_on_turn && !self.legal.cards.is_empty() && !self.legal.contains(Move::Pass);
         (is_let_through && must_lay).then(|| Prompt::FalsePass(self.legal.cards.iter().collect()))
     }
 }

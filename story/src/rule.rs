@@ -1,4 +1,4 @@
-//! Which sentence of `docs/rules.md` decides on an action.
+//! Which sentence of `docs/rules.md` decides on an action, and which a player needs for a round.
 
 use stich_engine::{Action, Layout, Move, RefusalKind, Table};
 
@@ -17,9 +17,34 @@ pub enum Rule {
     Lead,
     BeatOrTake,
     FollowSuit,
+    TrickWinner,
+    Ranks,
+    OwnTrump,
+    CompleteTrick,
 }
 
 impl Rule {
+    pub(crate) fn of_round(layout: &Layout) -> &'static [Self] {
+        use Rule::*;
+        match layout {
+            Layout::Tricks(_) => &[FollowSuit, TrickWinner, Ranks],
+            Layout::Solitaire(round) if round.refuses_false_pass() => {
+                &[Rows, BonusTurn, FalsePassRefused]
+            }
+            Layout::Solitaire(_) => &[Rows, BonusTurn, FalsePassCosts, Challenge],
+            Layout::Bauernheinrich(_) => &[BeatOrTake, OwnTrump, Ranks, CompleteTrick],
+        }
+    }
+
+    /// What a player should know before a side action.
+    pub(crate) fn behind(action: Action) -> &'static [Self] {
+        match action {
+            Action::Challenge(_) => &[Self::FalsePassCosts, Self::Challenge],
+            Action::RequestEnd => &[Self::RequestEnd],
+            Action::Move(_) => &[],
+        }
+    }
+
     /// `refusal` is what the rules have against the action, if anything.
     pub fn deciding(table: &Table, action: Action, refusal: Option<RefusalKind>) -> Self {
         match (refusal, action, table.layout) {

@@ -9,7 +9,9 @@ use stich_engine::{
 use stich_eventlog::{AbortCause::*, Aborted, SeatAction};
 use stich_proto::v1::Reason;
 
-use crate::{By, Eyes, Happening, Language, Moment, Names, Narrator, News, Picture, Rule};
+use crate::{
+    By, Conclusion, Eyes, Happening, Language, Moment, Names, Narrator, News, Picture, Rule,
+};
 
 fn names() -> Names {
     Names::from_fn(|seat| Some(["Anna", "Björn", "Carla", "Deniz"][seat as usize].to_owned()))
@@ -74,6 +76,7 @@ fn all_that_is_said_of_random_matches_is_said_in_both_languages() {
             check(guides.each_ref().map(|it| it.aim.clone()));
             check(guides.each_ref().map(|it| it.prompt.clone()));
             check(guides.each_ref().map(|it| it.table_lines.join("\n")));
+            check(guides.each_ref().map(|it| it.rules.join("\n")));
             for action in every_action() {
                 let refusal = before.check(Seat::North, action).err().map(|it| it.kind);
                 let rule = Rule::deciding(before.table(), action, refusal);
@@ -111,6 +114,27 @@ fn what_happens_around_the_cards_is_said_in_both_languages() {
         for action in [SeatAction::CallClock(on), SeatAction::ComeBack, SeatAction::Leave] {
             check(in_both(|it| it.offer(action)));
         }
+    }
+}
+
+#[test]
+fn every_conclusion_is_drawn_in_both_languages() {
+    use Conclusion::*;
+    let sound = [true, false].map(|is_over| {
+        [TypedWithGaps { is_over }, TypedSound { is_over }, Sound { events: 7, is_over }]
+    });
+    let others = [
+        Unreadable,
+        TypedWrong,
+        Deleted,
+        NotInFolder,
+        Lost,
+        NotAsSigned,
+        SignedFault(9),
+        Disagrees,
+    ];
+    for conclusion in sound.into_iter().flatten().chain(others) {
+        check(Language::ALL.map(|it| it.conclusion(conclusion)));
     }
 }
 

@@ -1,5 +1,9 @@
 //! A match without its names: as a stub, and as an anonymous page or transcript.
 
+use std::io::Read;
+
+use data_encoding::BASE64;
+use flate2::read::ZlibDecoder;
 use stich_audit::{Evidence, Verdict, audit_bytes};
 use stich_engine::Seat;
 use stich_eventlog::{AbortCause, SeatAction, Stub};
@@ -12,6 +16,15 @@ use crate::{
 
 fn receipt(table: &Table, sequence: u32, hash: Hash) -> v1::Receipt {
     sign_receipt(&server_key(), table.state.id().as_str(), sequence, &hash)
+}
+
+/// The text, followed by all that a page has packed into its strings.
+fn unpacked(text: &str) -> String {
+    let mut all = text.as_bytes().to_vec();
+    for packed in text.split('"').filter_map(|it| BASE64.decode(it.as_bytes()).ok()) {
+        ZlibDecoder::new(&packed[..]).read_to_end(&mut all).ok();
+    }
+    String::from_utf8_lossy(&all).into_owned()
 }
 
 fn stub_of(table: &Table) -> Vec<u8> {
@@ -108,8 +121,10 @@ fn an_anonymous_page_or_transcript_has_no_name_and_no_id() {
     let ids = [&before, &table].map(|it| it.state.id().to_string());
     for (source, name) in [("Anna.stich", NAMES[1]), ("Anna.txt", "Mallory")] {
         for command in ["html --no-review", "convert"] {
-            assert!(desk.run(&format!("{command} {source}")).out.contains(name));
-            let text = desk.run(&format!("{command} {source} --anonymous")).out;
+            assert!(unpacked(&desk.run(&format!("{command} {source}")).out).contains(name));
+            let text = unpacked(&desk.run(&format!("{command} {source} --anonymous")).out);
+            let told = text.matches("Player E").count();
+            assert!(told > 4 || command == "convert", "the steps are unpacked");
             assert!(text.contains("Player E"), "{command} {source}");
             for secret in NAMES.into_iter().chain(["Mallory", &ids[0], &ids[1]]) {
                 assert!(!text.contains(secret), "{command} {source}: {secret}");

@@ -1,9 +1,9 @@
-# The pure crates build for WebAssembly. `stich-replay` builds alone, also for Windows and macOS.
+# The pure crates need no system; the step `auditor` builds them for WebAssembly. `stich-replay`
+# builds alone, also for Windows and macOS.
 
 pure=(-p stich-engine -p stich-proto -p stich-eventlog -p stich-story -p stich-audit --no-default-features)
 replay=(-p stich-replay --features standalone)
-wasm=wasm32-unknown-unknown
-desktops=(x86_64-pc-windows-msvc aarch64-apple-darwin)
+source tests/integration/targets.bash
 
 # Fails if the packages that the further arguments select need a crate whose name fits the pattern.
 must_not_need() {
@@ -20,19 +20,6 @@ for target in "$(rustc -vV | sed -n 's/^host: //p')" "${desktops[@]}"; do
   must_not_need 'cc|cmake|rustls|tokio|tonic|stich-server' "${replay[@]}" --target "$target"
 done
 
-if ! rustup target add "$wasm" "${desktops[@]}"; then
-  if ! command -v micromamba >/dev/null; then
-    echo "This step needs rustup to add targets, or micromamba to get them from conda-forge." >&2
-    exit 1
-  fi
-  [ -x "$TOOLS/rust/bin/cargo" ] ||
-    micromamba create -q -y -p "$TOOLS/rust" -c conda-forge rust=1.96.0 "rust-std-$wasm" "${desktops[@]/#/rust-std-}"
-  PATH=$TOOLS/rust/bin:$PATH
-fi
-
-# It may be another compiler than the one that filled the usual folder.
-export CARGO_TARGET_DIR=$TOOLS/portable
-cargo build --locked "${pure[@]}" --target "$wasm"
 cargo check --locked "${replay[@]}" "${desktops[@]/#/--target=}"
 
 # With no C compiler to be had, it installs, and reads a record and a stopped server's folder.

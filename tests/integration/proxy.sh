@@ -8,5 +8,4 @@ source tests/integration/typescript.bash
 enter_package client/typescript
 npm run build
 enter_package web
-npm run build
 node --test --test-reporter spec test/proxy/*.test.mjs

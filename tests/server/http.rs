@@ -241,8 +241,8 @@ fn other_paths_say_what_is_here() {
     let server = TestServer::start();
     let get = |target| send(server.address(), target, &[], &[]);
     assert_eq!((get("GET /healthz?probe").status, get("HEAD /healthz").status), (200, 200));
-    assert!(get("GET /").text().contains("/stich.v1.MatchService/CreateMatch\n"));
-    assert_refused(&get("GET /api/matches"), 404, "NOT_SUPPORTED", "GET / lists");
+    assert!(get("GET /help").text().contains("/stich.v1.MatchService/CreateMatch\n"));
+    assert_refused(&get("GET /api/matches"), 404, "NOT_SUPPORTED", "GET /help lists");
 }
 
 #[test]

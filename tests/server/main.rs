@@ -15,6 +15,7 @@ mod keys;
 mod limits;
 mod listing;
 mod operating;
+mod page;
 mod playing;
 mod polling;
 mod refusals;

@@ -265,8 +265,13 @@ async fn bad_requests_are_refused_with_their_reasons() {
         );
     }
     for (viewer, page_size, token) in [(9, 0, ""), (0, -1, ""), (0, 0, "0"), (0, 0, "next")] {
-        let request =
-            v1::ListStepsRequest { source: record(), viewer, page_size, page_token: token.into() };
+        let request = v1::ListStepsRequest {
+            source: record(),
+            viewer,
+            page_size,
+            page_token: token.into(),
+            frames: false,
+        };
         assert_eq!(reason(api.list_steps(request).await), Reason::Malformed);
     }
     for (sequence, action, expected) in [

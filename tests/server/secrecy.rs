@@ -54,8 +54,20 @@ async fn replay_replies(api: &Api, view: &v1::View, dealt: u32, action: &v1::Sea
     let (source, mut replies) = (|| stored(&view.match_id), Vec::new());
     for viewer in [0, view.turn] {
         let page_token = (dealt + 1).to_string();
-        let steps = v1::ListStepsRequest { source: source(), viewer, page_size: 500, page_token };
-        replies.push(seen(api.list_steps(steps).await));
+        let steps = v1::ListStepsRequest {
+            source: source(),
+            viewer,
+            page_size: 500,
+            page_token,
+            frames: false,
+        };
+        replies.push(seen(api.list_steps(steps.clone()).await));
+        let framed = api.list_steps(v1::ListStepsRequest { frames: true, ..steps }).await.unwrap();
+        for frame in framed.steps.iter().flat_map(|it| &it.frames) {
+            // Cards as text escape the scanner.
+            assert!(frame.seats.iter().all(|it| it.hand == it.open_hand), "{frame:?}");
+        }
+        replies.push(seen(Ok(framed)));
         for sequence in [view.sequence, view.sequence + 1] {
             let action = Some(action.clone());
             let step =

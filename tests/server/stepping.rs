@@ -76,3 +76,31 @@ async fn the_past_of_a_running_match_grows_with_it() {
         assert_eq!(api.steps(request).await.len(), 5 + views.len());
     }
 }
+
+#[tokio::test]
+async fn a_seats_frames_are_those_of_all_hands_without_what_the_others_held() {
+    let (_server, api) = serve(&[]);
+    for name in ["hardenberg.stich", "bauernheinrich.stich", "hardenberg-jack-must-be-followed.txt"]
+    {
+        let file = std::fs::read(format!("{}/tests/cases/{name}", env!("CARGO_MANIFEST_DIR")));
+        let all = v1::ListStepsRequest {
+            source: uploaded(file.unwrap()),
+            frames: true,
+            ..Default::default()
+        };
+        let wests = v1::ListStepsRequest { viewer: Seat::West.into(), ..all.clone() };
+        let frames = async |request| api.steps(request).await.into_iter().flat_map(|it| it.frames);
+        let (mut hidden, pairs) = (0, frames(all).await.zip(frames(wests).await));
+        for (all, wests) in pairs {
+            assert_eq!(wests.seats[3].hand, all.seats[3].hand);
+            for (whole, seen) in all.seats.iter().zip(&wests.seats).take(3) {
+                assert_eq!(whole.hand.split_whitespace().count() as u32, whole.card_count);
+                assert_eq!(seen.hand, whole.open_hand);
+                hidden += u32::from(seen.hand != whole.hand);
+            }
+            let others = wests.marks.iter().filter(|it| it.owner() != Seat::West);
+            assert!(others.clone().all(|it| it.text == it.open_text && it.card.is_none()));
+        }
+        assert!(hidden > 0, "{name}");
+    }
+}

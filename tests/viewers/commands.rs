@@ -1,4 +1,4 @@
-//! `show` and `html`, as programs. The page itself is tested by `tests/integration/html.sh`.
+//! `show` and `html`, as programs. The page itself is tested by `web/test/replay.test.mjs`.
 
 use std::{fs, process::Stdio};
 

@@ -1,23 +1,8 @@
 /** Controls that several screens share. */
 
 import type { ComponentChildren, JSX } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
-import { Bot, Honorific, Suit } from "stich-client/web";
-import { SuitSign } from "./cards/suits.js";
-import type { Preferences } from "./state/memory.js";
-import { useSite } from "./state/site.js";
-
-export function Bar({ children }: { children?: ComponentChildren }): JSX.Element {
-  return (
-    <header class="bar">
-      <a class="brand" href="#" aria-label="Stich: all tables">
-        <SuitSign suit={Suit.CLUBS} />
-        Stich
-      </a>
-      {children}
-    </header>
-  );
-}
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { t } from "./words/index.js";
 
 interface ChoiceProps {
   label: string;
@@ -46,114 +31,75 @@ export function Choice({ label, name, options, initial, onChange }: ChoiceProps)
   );
 }
 
-/** Sets the preferences that a join takes its name and title from. */
-export function NameFields({ hasTitle }: { hasTitle: boolean }): JSX.Element {
-  const { memory } = useSite();
-  const { name, honorific } = memory.preferences;
-  return (
-    <div class="fields">
-      <label class="field">
-        <span>Your name</span>
-        <input
-          name="name"
-          type="text"
-          required
-          pattern=".*\S.*"
-          maxLength={64}
-          defaultValue={name}
-          onInput={(event) => memory.prefer({ name: event.currentTarget.value.trim() })}
-        />
-      </label>
-      {hasTitle && (
-        <Choice
-          label="Your title, should you lose"
-          name="honorific"
-          initial={honorific}
-          options={[
-            [Honorific.UNSPECIFIED, "Hardenberg"],
-            [Honorific.MS, "Ms Hardenberg"],
-            [Honorific.MR, "Mr. Hardenberg"],
-          ]}
-          onChange={(value) => memory.prefer({ honorific: Number(value) })}
-        />
-      )}
-    </div>
-  );
-}
-
-export function BotChoice({ onChange }: { onChange?: (bot: Bot) => void }): JSX.Element {
-  const options: ChoiceProps["options"] = [
-    [Bot.HEURISTIC, "Sensible"],
-    [Bot.SEARCH, "Strong"],
-    [Bot.RANDOM, "Random"],
-  ];
-  return (
-    <Choice label="Bots" name="bot" options={options} onChange={(it) => onChange?.(Number(it))} />
-  );
-}
-
-export function PaceChoice(): JSX.Element {
-  const { memory } = useSite();
-  return (
-    <Choice
-      label="Pace"
-      name="pace"
-      initial={memory.preferences.pace}
-      options={[
-        ["calm", "Calm"],
-        ["brisk", "Brisk"],
-        ["instant", "No pauses"],
-      ]}
-      onChange={(pace) => memory.prefer({ pace: pace as Preferences["pace"] })}
-    />
-  );
-}
-
+/** It scrolls into view, since its form may be longer than the screen. */
 export function Problem({ text }: { text: string }): JSX.Element {
+  const element = useRef<HTMLParagraphElement>(null);
+  useLayoutEffect(() => {
+    if (text) element.current?.scrollIntoView({ block: "nearest" });
+  }, [text]);
   return (
-    <p class="problem" role="alert">
+    <p class="problem" role="alert" ref={element}>
       {text}
     </p>
   );
 }
 
-/** Something that cannot be taken back. */
-export interface Question {
-  title: string;
-  text: string;
-  yes: string;
-  onYes: () => void;
+interface CopyProps {
+  label: string;
+  value: string;
+  children?: ComponentChildren;
 }
 
-/** Cancel has the focus, so that a stray Enter does no harm. */
-export function Confirm({
-  question,
-  onClose,
-}: {
-  question: Question;
-  onClose: () => void;
-}): JSX.Element {
-  const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
-  const answer = (isYes: boolean) => () => {
-    dialog.current?.close();
-    if (isYes) question.onYes();
+export function CopyField({ label, value, children }: CopyProps): JSX.Element {
+  const field = useRef<HTMLInputElement>(null);
+  const [copied, setCopied] = useState("");
+  const copy = () => {
+    field.current?.select();
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- plain HTTP has no navigator.clipboard
+    if (document.execCommand("copy")) setCopied(value);
+    field.current?.blur();
   };
   return (
-    <dialog
-      class="paper"
-      ref={dialog}
-      onClose={onClose}
-      aria-labelledby="question"
-      aria-describedby="stakes"
-    >
-      <h2 id="question">{question.title}</h2>
-      <p id="stakes">{question.text}</p>
+    <div class="inline">
+      <label class="field">
+        <span>{label}</span>
+        <input type="text" readOnly value={value} ref={field} />
+      </label>
+      <button type="button" onClick={copy} aria-live="polite">
+        {copied === value ? t.copied : t.copy}
+        <span class="unseen">: {label}</span>
+      </button>
+      {children}
+    </div>
+  );
+}
+
+interface DialogProps {
+  title: string;
+  onClose: () => void;
+  /** Something that cannot be taken back. Cancel has the focus, so that a stray Enter does no harm. */
+  yes?: { label: string; act: () => void };
+  children: ComponentChildren;
+}
+
+export function Dialog({ title, onClose, yes, children }: DialogProps): JSX.Element {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  const answer = (act?: () => void) => () => {
+    dialog.current?.close();
+    act?.();
+  };
+  return (
+    <dialog class="paper" ref={dialog} onClose={onClose} aria-labelledby="dialog-title">
+      <h2 id="dialog-title">{title}</h2>
+      {children}
       <div class="buttons">
-        <button onClick={answer(false)}>Cancel</button>
-        <button class="primary" onClick={answer(true)}>
-          {question.yes}
-        </button>
+        <button onClick={answer()}>{yes ? t.cancel : t.close}</button>
+        {yes && (
+          <button class="primary" onClick={answer(yes.act)}>
+            {yes.label}
+          </button>
+        )}
       </div>
     </dialog>
   );

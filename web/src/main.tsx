@@ -1,34 +1,41 @@
-import { type JSX, render } from "preact";
-import { useEffect, useState } from "preact/hooks";
+/** The page that a server serves. */
+
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import { AuditPage } from "./audit/page.js";
 import { Home } from "./home/home.js";
 import { MatchPage } from "./match/page.js";
-import { readLink } from "./state/links.js";
-import { type Site, SiteContext, loadSite } from "./state/site.js";
-import { messageOf } from "./words.js";
+import { ServedReplay } from "./replay/served.js";
+import { Message, mount, useHash } from "./shell.js";
+import { useIsDown } from "./state/connection.js";
+import { fieldsIn, readLink } from "./state/links.js";
+import { SiteContext, loadConfig, siteOf, useSite } from "./state/site.js";
+import { useAsync } from "./state/use-async.js";
+import { language, messageOf, t } from "./words/index.js";
 
-function App({ site }: { site: Site }): JSX.Element {
-  const [hash, setHash] = useState(location.hash);
-  useEffect(() => {
-    const follow = () => {
-      setHash(location.hash);
-      scrollTo(0, 0);
-    };
-    addEventListener("hashchange", follow);
-    // The address may have changed since the first render.
-    setHash(location.hash);
-    return () => removeEventListener("hashchange", follow);
-  }, []);
-  const link = readLink(hash);
+function App(): JSX.Element {
+  const { value: config, error } = useAsync(loadConfig, []);
+  const site = useMemo(() => config && siteOf(config, language), [config, language]);
+  const isDown = useIsDown();
+  // A screen that asks the server nothing would never learn that it is back.
+  useAsync(async (signal) => isDown && site?.patient.getServerInfo({ signal }), [isDown, site]);
   return (
     <SiteContext.Provider value={site}>
-      {link ? <MatchPage key={link.matchId} link={link} /> : <Home />}
+      <p class="offline" role="status">
+        {isDown && t.noConnection}
+      </p>
+      {site ? <Screen /> : <Message>{error ? messageOf(error) : t.connecting}</Message>}
     </SiteContext.Provider>
   );
 }
 
-const root = document.getElementById("app") ?? document.body;
-try {
-  render(<App site={await loadSite()} />, root);
-} catch (error) {
-  render(<p role="alert">The table cannot start: {messageOf(error)}</p>, root);
+function Screen(): JSX.Element {
+  const { client } = useSite();
+  const fields = fieldsIn(useHash());
+  const [link, replayed] = [readLink(fields), fields.get("replay")];
+  if (link) return <MatchPage key={link.matchId} link={link} />;
+  if (replayed) return <ServedReplay key={replayed} matchId={replayed} />;
+  return fields.has("audit") ? <AuditPage client={client} /> : <Home />;
 }
+
+mount(App);

@@ -4,6 +4,7 @@
 //! kept, and may keep the [`Playback`] that [`load`] makes of it for further requests.
 
 mod explanation;
+mod frames;
 mod proofs;
 mod review;
 mod steps;
@@ -20,9 +21,9 @@ use stich_proto::{
 pub use self::{
     explanation::explain_step,
     proofs::{deal_proofs, score_traces},
-    review::{review_moves, suggest_move},
+    review::{review_moves, review_of, suggest_move},
     steps::list_steps,
-    verdict::audit_match,
+    verdict::{audit_match, verdict_of},
 };
 use crate::{Content, Effort, Match, NoSuchMoment, Playback, Unjudged};
 

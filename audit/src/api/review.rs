@@ -35,16 +35,18 @@ pub fn review_moves(
             && seat.is_none_or(|seat| seat == it.sight.seat)
             && (round == 0 || round == it.sight.table.round)
     };
-    let (unit, mut rest) = (Unit::of(loaded.rules), choices(loaded).filter(is_asked_for));
-    let judge = |it: Choice| match is_wanted() {
-        true => Ok(decision(it.judge(Method::USUAL), unit)),
-        false => Err(Unjudged::Abandoned),
-    };
+    let mut rest = choices(loaded).filter(is_asked_for);
+    let judge = |it: Choice| is_wanted().then(|| it.judge(Method::USUAL));
+    let decisions: Option<Vec<_>> = rest.by_ref().take(page.size).map(judge).collect();
     Ok(v1::ReviewMovesResponse {
-        decisions: rest.by_ref().take(page.size).map(judge).collect::<Result<_, _>>()?,
         next_page_token: Page::token(rest.next().map(|it| it.moment.number)),
-        unit: unit_number(unit),
+        ..review_of(&decisions.ok_or(Unjudged::Abandoned)?, Unit::of(loaded.rules))
     })
+}
+
+pub fn review_of(decisions: &[Decision], unit: Unit) -> v1::ReviewMovesResponse {
+    let decisions = decisions.iter().map(|&it| decision(it, unit)).collect();
+    v1::ReviewMovesResponse { decisions, unit: unit_number(unit), ..Default::default() }
 }
 
 pub fn suggest_move(

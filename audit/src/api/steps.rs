@@ -1,5 +1,7 @@
 //! `ListSteps`.
 
+use std::ops::Range;
+
 use stich_engine::Seat;
 use stich_eventlog::{
     SeatAction, Settings,
@@ -10,7 +12,7 @@ use stich_proto::{Rejection, v1};
 use stich_story::{Eyes, Happening, Language, Moment, Narrator};
 
 use super::{Page, verdict::verdict_number};
-use crate::{MarkKind, Playback};
+use crate::{Mark, MarkKind, Playback};
 
 const USUAL_PAGE: usize = 100;
 /// With the longest names, such a page stays below the 4 MiB that gRPC clients take by default.
@@ -26,8 +28,9 @@ pub fn list_steps(
     let page = Page::new(request.page_size, &request.page_token, USUAL_PAGE, LARGEST_PAGE)?;
     let (loaded, telling) = (playback.loaded(), Telling { playback, eyes, language });
     let mut rest = loaded.moments.iter().skip(page.first as usize - 1);
+    let step = |it| if request.frames { telling.step_in_frames(it) } else { telling.step(it) };
     Ok(v1::ListStepsResponse {
-        steps: rest.by_ref().take(page.size).map(|it| telling.step(it)).collect(),
+        steps: rest.by_ref().take(page.size).map(step).collect(),
         next_page_token: Page::token(rest.next().map(|it| it.number)),
         step_count: loaded.moments.len() as u32,
         verdict: verdict_number(&loaded.report),
@@ -54,32 +57,40 @@ impl Telling<'_> {
     }
 
     fn step(&self, moment: &Moment) -> v1::Step {
-        let (frames, marks) = (self.playback.frames_of(moment.number), &self.playback.marks);
+        let frames = self.playback.frames_of(moment.number);
+        v1::Step {
+            view: Some(self.view(frames.end - 1)),
+            round_end: (frames.len() > 1).then(|| self.view(frames.start)),
+            sentences: self.sentences(moment),
+            marks: self.marks(frames),
+            ..bare_step(moment)
+        }
+    }
+
+    fn step_in_frames(&self, moment: &Moment) -> v1::Step {
+        let frames = self.playback.frames_of(moment.number).map(|it| self.frame(it));
+        v1::Step { frames: frames.collect(), ..bare_step(moment) }
+    }
+
+    pub(super) fn marks(&self, frames: Range<usize>) -> Vec<v1::Mark> {
+        let marks = &self.playback.marks;
         let marks = marks[marks.partition_point(|it| it.frame < frames.start)..].iter();
-        let marks = marks.take_while(|it| it.frame < frames.end).filter_map(|it| {
+        let mark = |it: &Mark| {
             let kind = match it.kind {
                 MarkKind::Finding => v1::mark::Kind::Finding,
                 MarkKind::Note | MarkKind::CostlyMove => v1::mark::Kind::Note,
             };
-            Some(v1::Mark { kind: kind.into(), text: it.text_for(self.eyes)?.into() })
-        });
-        let (seat, action) = match moment.happening {
-            Happening::Acted { seat, action, .. } => Some((seat, SeatAction::Game(action))),
-            Happening::CalledClock { seat, on, .. } => Some((seat, SeatAction::CallClock(on))),
-            Happening::CameBack { seat, .. } => Some((seat, SeatAction::ComeBack)),
-            _ => None,
-        }
-        .unzip();
-        v1::Step {
-            sequence: moment.number,
-            line: moment.line.unwrap_or(0),
-            view: Some(self.view(frames.end - 1)),
-            round_end: (frames.len() > 1).then(|| self.view(frames.start)),
-            sentences: self.sentences(moment),
-            marks: marks.collect(),
-            seat: optional_seat_number(seat),
-            action: action.map(SeatAction::to_proto),
-        }
+            let known = Some(it).filter(|it| it.is_known_to(self.eyes));
+            Some(v1::Mark {
+                kind: kind.into(),
+                text: it.text_for(self.eyes)?.into(),
+                reason: it.reason.map(|it| it.name().into()).unwrap_or_default(),
+                card: known.and_then(|it| it.card).map(convert::card_to_proto),
+                owner: optional_seat_number(known.and_then(|it| it.owner)),
+                open_text: it.open_text.clone().unwrap_or_default(),
+            })
+        };
+        marks.take_while(|it| it.frame < frames.end).filter_map(mark).collect()
     }
 
     fn view(&self, frame: usize) -> v1::View {
@@ -109,5 +120,22 @@ impl Telling<'_> {
         let hash = event.map(|it| it.hash.to_vec()).unwrap_or_default();
         let seats = seat_states(&moment.roster, &moment.attendance);
         log.state.with_set_up(v1::View { hash, seats, ..view })
+    }
+}
+
+fn bare_step(moment: &Moment) -> v1::Step {
+    let (seat, action) = match moment.happening {
+        Happening::Acted { seat, action, .. } => Some((seat, SeatAction::Game(action))),
+        Happening::CalledClock { seat, on, .. } => Some((seat, SeatAction::CallClock(on))),
+        Happening::CameBack { seat, .. } => Some((seat, SeatAction::ComeBack)),
+        _ => None,
+    }
+    .unzip();
+    v1::Step {
+        sequence: moment.number,
+        line: moment.line.unwrap_or(0),
+        seat: optional_seat_number(seat),
+        action: action.map(SeatAction::to_proto),
+        ..Default::default()
     }
 }

@@ -6,6 +6,7 @@ use stich_eventlog::{
     convert::{self, cards_to_proto, seat_number},
 };
 use stich_proto::{Rejection, v1};
+use stich_story::Language;
 
 use super::Picked;
 use crate::{
@@ -22,6 +23,7 @@ pub fn audit_match(
     picked: Picked,
     request: &v1::AuditMatchRequest,
     effort: Effort<'_>,
+    language: Option<Language>,
 ) -> Result<v1::AuditMatchResponse, Rejection> {
     let evidence = evidence(request)?;
     let mut reports = vec![judge("", picked.content, &evidence, effort, None)?.report];
@@ -29,7 +31,7 @@ pub fn audit_match(
         receipts::account_for(receipt, &mut reports, Scope::Files)
             .map_err(|why| bad_receipt(index, why))?;
     }
-    let response = reports.first().map(response).unwrap_or_default();
+    let response = reports.first().map(|it| verdict_of(it, language)).unwrap_or_default();
     Ok(v1::AuditMatchResponse { match_count: picked.among, ..response })
 }
 
@@ -58,7 +60,7 @@ fn bad_receipt(index: usize, why: receipts::ReceiptError) -> Rejection {
     Rejection::malformed(format!("receipts[{index}]"), why)
 }
 
-fn response(report: &Report) -> v1::AuditMatchResponse {
+pub fn verdict_of(report: &Report, language: Option<Language>) -> v1::AuditMatchResponse {
     let findings = report.findings.iter().map(|it| {
         let ((sequence, line), reason) = (sequence_or_line(it.at), it.reason.name().into());
         v1::Finding { sequence, line, reason, message: it.message.clone() }
@@ -82,6 +84,8 @@ fn response(report: &Report) -> v1::AuditMatchResponse {
         false_passes: report.false_passes.iter().map(false_pass).collect(),
         previous_match_id: previous.unwrap_or_default(),
         match_count: 1,
+        conclusion: language.unwrap_or_default().conclusion(report.conclusion()),
+        unreadable: report.is_unreadable(),
     }
 }
 

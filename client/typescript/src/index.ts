@@ -29,6 +29,7 @@ export * from "./gen/stich/v1/bauernheinrich_pb.js";
 export * from "./gen/stich/v1/cards_pb.js";
 export * from "./gen/stich/v1/event_pb.js";
 export * from "./gen/stich/v1/explanation_pb.js";
+export * from "./gen/stich/v1/frame_pb.js";
 export * from "./gen/stich/v1/hardenberg_pb.js";
 export * from "./gen/stich/v1/match_pb.js";
 export * from "./gen/stich/v1/reason_pb.js";

@@ -50,10 +50,15 @@ export class Replay {
     return this.#call(options, (call) => this.#link.replayRpc.auditMatch(request, call));
   }
 
-  /** The steps as `viewer` saw them, or with every hand that is known. It pages as it goes. */
-  async *steps(options: Cancel & { viewer?: Seat } = {}): AsyncGenerator<Step, void> {
-    const { viewer } = options;
-    const request = { source: this.#source, viewer, pageSize: PAGE_SIZE, pageToken: "" };
+  /**
+   * The steps as `viewer` saw them, or with every hand that is known. It pages as it goes. With
+   * `frames`, each has its table ready to draw, in place of its views.
+   */
+  async *steps(
+    options: Cancel & { viewer?: Seat; frames?: boolean } = {},
+  ): AsyncGenerator<Step, void> {
+    const { viewer, frames } = options;
+    const request = { source: this.#source, viewer, frames, pageSize: PAGE_SIZE, pageToken: "" };
     do {
       const page = await this.#call(options, (call) =>
         this.#link.replayRpc.listSteps(request, call),

@@ -195,8 +195,17 @@ export async function sleep(ms: number, signal: AbortSignal | undefined): Promis
 /** Accepts `host:port` for `http://host:port`. */
 export function baseUrl(server: string): string {
   const url = /^[a-z]+:\/\//i.test(server) ? server : `http://${server}`;
-  if (!/^https?:/i.test(url) || !URL.canParse(url)) {
+  if (!/^https?:/i.test(url) || !isUrl(url)) {
     throw new TypeError(`${JSON.stringify(server)} is no address like http://127.0.0.1:50051`);
   }
   return url;
+}
+
+/** `URL.canParse` is too new for some phones. */
+function isUrl(text: string): boolean {
+  try {
+    return Boolean(new URL(text));
+  } catch {
+    return false;
+  }
 }

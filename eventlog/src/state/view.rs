@@ -1,9 +1,9 @@
 //! What a reader is shown. Hidden cards leave a server through `MatchState::view_over` and nowhere else.
 
 use stich_engine::{
-    Action, CardSet, Layout, Moves, PerSeat, Seat, Suit, Table,
+    Action, CardSet, Layout, Moves, PerSeat, Seat, Table,
     bauernheinrich::Bauernheinrich,
-    hardenberg::{self, Contract, Solitaire},
+    hardenberg::{self, Contract},
 };
 use stich_proto::v1;
 
@@ -169,21 +169,12 @@ fn table_to_proto(table: &Table) -> Option<v1::view::Table> {
             ..hardenberg(round.scores())?
         }),
         Layout::Solitaire(round) => v1::view::Table::Hardenberg(v1::HardenbergTable {
-            rows: rows(round),
+            rows: convert::rows_to_proto(round),
             bonus_turn: round.is_bonus_turn(),
             ..hardenberg(round.scores())?
         }),
         Layout::Bauernheinrich(round) => v1::view::Table::Bauernheinrich(bauernheinrich(round)),
     })
-}
-
-fn rows(round: &Solitaire) -> Vec<v1::Row> {
-    let row = |suit: Suit| {
-        let (low, high) = round.row(suit)?;
-        let suit = convert::suit_number(suit);
-        Some(v1::Row { suit, low: low.number().into(), high: high.number().into() })
-    };
-    Suit::ALL.into_iter().filter_map(row).collect()
 }
 
 fn bauernheinrich(round: &Bauernheinrich) -> v1::BauernheinrichTable {

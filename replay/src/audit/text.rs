@@ -2,12 +2,13 @@
 
 use std::fmt::{self, Formatter};
 
-use stich_audit::{
-    Finding, Note, NoteKind, Position, Reason, Report, Seal, Verdict, title_holders,
-};
+use stich_audit::{Finding, NoteKind, Position, Reason, Report, Seal, title_holders};
 use stich_engine::{Ending, Seat};
 use stich_proto::Printable;
-use stich_story::prose::{count, list, sentence};
+use stich_story::{
+    Language,
+    prose::{count, list, sentence},
+};
 
 use crate::words;
 
@@ -63,53 +64,7 @@ fn progress(report: &Report) -> String {
 }
 
 pub(crate) fn meaning(report: &Report) -> String {
-    let so_far = if report.result.is_none() { " so far" } else { "" };
-    let has_gap = |it: &Note| matches!(it.kind, NoteKind::HandsUnknown | NoteKind::PassedOver);
-    match (&report.seal, report.verdict()) {
-        (None, _) if report.is_unreadable() => {
-            "This says nothing against any player. Mend that line: nothing after it was judged."
-                .into()
-        }
-        (None, Verdict::Valid | Verdict::Unfinished) if report.notes.iter().any(has_gap) => {
-            format!(
-                "Nothing that could be judged{so_far} breaks a rule. The notes say what was not judged."
-            )
-        }
-        (None, Verdict::Invalid) => {
-            "A transcript has no signatures: it shows only what was typed.".into()
-        }
-        (None, _) => format!(
-            "Every action and score{so_far} follows the rules. A transcript has no \
-                 signatures, so that is all it shows."
-        ),
-        _ if report.is_deleted() => {
-            "The operator has deleted this match. Its stub says how it ended, and no more.".into()
-        }
-        _ if report.findings.iter().any(|it| it.reason == Reason::MatchMissing) => {
-            "The folder is older than the receipt or another server's, or the match was taken out of it."
-                .into()
-        }
-        (Some(seal), _) if seal.events == 0 && !seal.receipts_by_key.is_empty() => {
-            "The server has lost or removed this match.".into()
-        }
-        (Some(Seal { receipt: None, .. }), _) => {
-            "The file is not as a server signed it: it was damaged or changed afterwards, and \
-                 proves nothing against anyone. Get another copy."
-                .into()
-        }
-        (Some(seal), Verdict::Invalid) if report.followed < seal.events => format!(
-            "The server's key signed this record, fault and all. Nothing after event {} was judged.",
-            report.followed + 1
-        ),
-        (Some(_), Verdict::Invalid) => {
-            "The record is sound in itself, but does not agree with what it was held against."
-                .into()
-        }
-        (Some(seal), _) => format!(
-            "Nothing is wrong{so_far} in {}: chain, signatures, deals, moves and scores hold.",
-            count(seal.events, "event")
-        ),
-    }
+    Language::English.conclusion(report.conclusion())
 }
 
 fn write_seats(report: &Report, f: &mut Formatter<'_>) -> fmt::Result {

@@ -6,8 +6,8 @@ use anyhow::ensure;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::prelude::*;
 use stich_audit::{
-    Mark, Playback,
-    review::{Choice, Decision, Method, choices, marks},
+    Mark, Match, Playback,
+    review::{Choice, Decision, Method, Unit, choices, marks},
 };
 
 use self::report::Review;
@@ -74,9 +74,11 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
 }
 
 /// The costly moves of the whole match, with a progress bar.
-pub(crate) fn marks_of_match(playback: &Playback) -> Vec<Mark> {
-    let choices: Vec<_> = choices(playback.loaded()).collect();
-    marks(playback, &judge(&choices, Method::USUAL, &progress_bar()))
+pub(crate) fn costly_moves(loaded: &Match) -> Vec<Decision> {
+    let choices: Vec<_> = choices(loaded).collect();
+    let mut decisions = judge(&choices, Method::USUAL, &progress_bar());
+    decisions.retain(|it| it.is_costly(Unit::of(loaded.rules)));
+    decisions
 }
 
 /// The costly moves of one round.

@@ -15,6 +15,7 @@ use tower::{Layer, Service, ServiceExt, layer::layer_fn};
 use super::{
     connect::{self, Connect},
     linger,
+    page::Page,
 };
 use crate::{Limits, matches::Matches};
 
@@ -29,8 +30,9 @@ const GRPC_WEB: [&str; 4] = [
 pub(crate) fn front<S>(
     matches: Arc<Matches>,
     limits: Limits,
+    page: Option<Page>,
 ) -> Result<impl Layer<S, Service = Front<S>> + use<S>> {
-    let site = Arc::new(Site { connect: Connect::new(limits)?, matches });
+    let site = Arc::new(Site { connect: Connect::new(limits)?, matches, page });
     Ok(layer_fn(move |inner| Front { inner, site: site.clone() }))
 }
 
@@ -42,6 +44,7 @@ pub(crate) struct Front<S> {
 
 struct Site {
     connect: Connect,
+    page: Option<Page>,
     matches: Arc<Matches>,
 }
 
@@ -70,8 +73,8 @@ where
         let request = request.map(linger::lingering);
         let Self { inner, site } = self.clone();
         Either::Right(Box::pin(async move {
-            let mut response = match site.page(&request) {
-                Some(page) => page,
+            let mut response = match site.get(&request) {
+                Some(answer) => answer,
                 None if is_grpc_web => inner.oneshot(request).await?,
                 None => site.connect.call(request, inner).await,
             };
@@ -83,20 +86,23 @@ where
 }
 
 impl Site {
-    fn page(&self, request: &Request<Body>) -> Option<Response<Body>> {
+    fn get(&self, request: &Request<Body>) -> Option<Response<Body>> {
         if ![Method::GET, Method::HEAD].contains(request.method()) {
             return None;
         }
+        if let Some(file) = self.page.as_ref().and_then(|it| it.answer(request)) {
+            return Some(file);
+        }
         let is_serving = || self.matches.is_available() && self.matches.ensure_running().is_ok();
         let (status, text) = match request.uri().path() {
-            "/" => (StatusCode::OK, self.welcome()),
+            "/" | "/help" => (StatusCode::OK, self.welcome()),
             "/healthz" if is_serving() => (StatusCode::OK, "SERVING\n".into()),
             "/healthz" => (StatusCode::SERVICE_UNAVAILABLE, "NOT_SERVING\n".into()),
             _ => return None,
         };
-        let mut page = connect::whole(status, "text/plain; charset=utf-8", text.into());
-        page.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
-        Some(page)
+        let mut answer = connect::whole(status, "text/plain; charset=utf-8", text.into());
+        answer.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+        Some(answer)
     }
 
     fn welcome(&self) -> String {

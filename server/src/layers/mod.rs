@@ -8,6 +8,7 @@ mod connect;
 mod front;
 mod linger;
 mod observe;
+mod page;
 mod reasons;
 mod split;
 
@@ -20,7 +21,7 @@ use self::{
     admit::{Admit, CallLimits},
     observe::{Observe, Observer},
 };
-pub(crate) use self::{front::front, split::Split};
+pub(crate) use self::{front::front, page::Page, split::Split};
 use crate::{Limits, connections::Connections, metrics::Metrics};
 
 const SERVICE_PATH: &str = "/stich.v1.MatchService/";

@@ -33,5 +33,5 @@ pub(super) fn unknown_compression() -> Rejection {
 }
 
 pub(super) fn unknown_call() -> Rejection {
-    Rejection::new(Reason::NotSupported, "this server has no such call; GET / lists its calls")
+    Rejection::new(Reason::NotSupported, "this server has no such call; GET /help lists its calls")
 }

@@ -132,7 +132,7 @@ impl ReplayService for Replays {
         let (picked, _) = self.pick(&call).await?;
         let answer = call.worker.run(move |is_wanted| {
             let effort = Effort { signatures: Signatures::Verify, is_wanted };
-            api::audit_match(picked, request.get_ref(), effort)
+            api::audit_match(picked, request.get_ref(), effort, language::of(&request))
         });
         Ok(answer.await?.into())
     }

@@ -1,5 +1,6 @@
 //! The English catalogue.
 
+mod conclusions;
 mod news;
 pub mod prose;
 mod refusals;
@@ -11,7 +12,7 @@ use stich_proto::v1::Reason;
 
 use self::prose::count;
 use crate::{
-    Label, News, Prompt, Rule, Score,
+    Conclusion, Label, News, Prompt, Rule, Score,
     cast::{Cast, Who},
     catalogue::Catalogue,
     notation::{self, in_order_played, signed},
@@ -38,6 +39,10 @@ impl Catalogue for English {
 
     fn failure(&self, reason: Reason) -> &'static str {
         refusals::of_call(reason)
+    }
+
+    fn conclusion(&self, conclusion: Conclusion) -> String {
+        conclusions::sentence(conclusion)
     }
 
     fn offer(&self, action: SeatAction, cast: &Cast<'_>) -> String {

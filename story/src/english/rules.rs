@@ -65,5 +65,17 @@ pub(super) fn rule(rule: Rule) -> String {
             "A seat that can follow what was led must, and else plays any card. \
              The jacks are a suit of their own."
         }
+        Rule::TrickWinner => {
+            "The highest jack wins a trick or, without one, the highest card of the suit led. \
+             The winner leads."
+        }
+        Rule::Ranks => {
+            "A suit ranks ace, king, queen, 10 and down. \
+             The jacks rank clubs, spades, hearts, diamonds."
+        }
+        Rule::OwnTrump => "Each seat has a trump suit of its own, for the cards that it lays.",
+        Rule::CompleteTrick => {
+            "With a card from every seat the trick leaves the game, and whoever completed it leads."
+        }
     })
 }

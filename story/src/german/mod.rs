@@ -1,5 +1,6 @@
 //! The German catalogue. Card players say "du".
 
+mod conclusions;
 mod news;
 mod refusals;
 mod rules;
@@ -11,7 +12,7 @@ use stich_eventlog::SeatAction;
 use stich_proto::v1::Reason;
 
 use crate::{
-    Label, News, Prompt, Rule, Score,
+    Conclusion, Label, News, Prompt, Rule, Score,
     cast::{Cast, Who},
     catalogue::Catalogue,
     notation::{in_order_played, signed},
@@ -39,6 +40,10 @@ impl Catalogue for German {
 
     fn failure(&self, reason: Reason) -> &'static str {
         refusals::of_call(reason)
+    }
+
+    fn conclusion(&self, conclusion: Conclusion) -> String {
+        conclusions::sentence(conclusion)
     }
 
     fn offer(&self, action: SeatAction, cast: &Cast<'_>) -> String {

@@ -71,5 +71,19 @@ pub(super) fn rule(rule: Rule) -> String {
             "Wer bedienen kann, muss bedienen. Sonst ist jede Karte erlaubt. \
              Die Buben sind eine eigene Farbe."
         }
+        Rule::TrickWinner => {
+            "Den Stich bekommt der höchste Bube, sonst die höchste Karte der ausgespielten Farbe. \
+             Wer ihn bekommt, spielt aus."
+        }
+        Rule::Ranks => {
+            "In einer Farbe gilt Ass, König, Dame, 10 und abwärts. \
+             Bei den Buben gilt Kreuz, Pik, Herz, Karo."
+        }
+        Rule::OwnTrump => {
+            "Jeder hat seine eigene Trumpffarbe. Sie zählt nur, wenn er sie selbst legt."
+        }
+        Rule::CompleteTrick => {
+            "Liegt von jedem eine Karte, ist der Stich aus dem Spiel. Wer ihn voll macht, spielt aus."
+        }
     })
 }

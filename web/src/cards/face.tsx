@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { type Card, Rank, type Suit } from "stich-client/web";
-import { cardName } from "../words.js";
+import { cardName, t } from "../words/index.js";
 import { Court } from "./court.js";
 import { Pip, isRed } from "./suits.js";
 
@@ -24,7 +24,7 @@ const PIPS: Record<number, [sides: number[], middle: number[]]> = {
 };
 
 export function rankLabel(rank: Rank): string {
-  return "JQKA"[rank - 11] ?? String(rank);
+  return t.courtLetters[rank - 11] ?? String(rank);
 }
 
 interface Props {

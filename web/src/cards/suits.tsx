@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { Suit } from "stich-client/web";
-import { suitName } from "../words.js";
+import { t } from "../words/index.js";
 
 /** Drawn about the origin, 100 high. Fonts would turn them into emoji on some phones. */
 const SHAPES: Partial<Record<Suit, string>> = {
@@ -38,7 +38,7 @@ export function SuitSign({ suit }: { suit: Suit }): JSX.Element {
       class={`sign ${isRed(suit) ? "red" : "black"}`}
       viewBox="-50 -50 100 100"
       role="img"
-      aria-label={suitName(suit)}
+      aria-label={t.suits[suit]}
     >
       <path d={SHAPES[suit]} fill="currentColor" />
     </svg>

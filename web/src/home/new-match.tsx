@@ -1,115 +1,138 @@
 import { durationFromMs } from "@bufbuild/protobuf/wkt";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { BotChoice, Choice, NameFields, PaceChoice, Problem } from "../controls.js";
+import { Choice, Problem } from "../controls.js";
+import { BotChoice, NameFields, PaceChoice } from "../fields.js";
 import { PACES } from "../state/memory.js";
 import { openTable } from "../state/opening.js";
 import { type Site, useSite } from "../state/site.js";
+import { useAsync } from "../state/use-async.js";
 import { useTask } from "../state/use-task.js";
+import { t } from "../words/index.js";
 
 const BOT_DELAY_MS = 850;
 /** A phone stops the page while its owner is in another app, sending out the invitations. */
 const CUT_LIMIT_MS = 10 * 60_000;
-
-const GAMES = [
-  [
-    "Bauernheinrich",
-    "One quick deal. Beat the top card or take the trick, and get rid of your hand.",
-  ],
-  ["Hardenberg", "Four rounds of dodging tricks, then a solitaire. The loser gets the title."],
-] as const;
-
-const HOUSE_RULES = {
-  threshold: "End once a total is below −1000",
-  clubsPerCard: "Every club costs 20, not every trick with one",
-  clubJackExempt: "The jack of clubs costs nothing",
-  refuseFalsePass: "False passes are refused",
-};
+const THRESHOLD = 1000;
+export const HOUSE_RULES = ["clubsPerCard", "clubJackExempt", "refuseFalsePass"] as const;
 
 export function NewMatch(): JSX.Element {
   const site = useSite();
   const task = useTask();
-  const [game, setGame] = useState<string>(GAMES[0][0]);
-  const isHardenberg = game === "Hardenberg";
+  const info = useAsync((signal) => site.patient.getServerInfo({ signal }), [site]).value;
+  const [game, setGame] = useState("Bauernheinrich");
+  const [opponents, setOpponents] = useState("bots");
   const submit = (event: SubmitEvent) => {
     event.preventDefault();
-    const form = new FormData(event.target as HTMLFormElement, event.submitter);
-    task.run(() => create(site, form));
+    const form = new FormData(event.target as HTMLFormElement);
+    task.run("create", () => create(site, form));
   };
+  if (info?.operatorOnly) return <p class="paper">{t.home.operatorOnly}</p>;
   return (
     <form class="paper" onSubmit={submit}>
-      <h2>Open a table</h2>
-      <fieldset class="games">
-        <legend class="unseen">Game</legend>
-        {GAMES.map(([name, summary]) => (
-          <label key={name}>
-            <input
-              type="radio"
-              name="game"
-              value={name}
-              checked={game === name}
-              onChange={() => setGame(name)}
-            />
-            <b>{name}</b>
-            <small>{summary}</small>
-          </label>
-        ))}
-      </fieldset>
-      <NameFields hasTitle={isHardenberg} />
-      <details>
-        <summary>Clock, bots and house rules</summary>
-        <div class="fields">
-          <Choice
-            label="Clock"
-            name="clock"
-            options={[
-              [0, "None"],
-              [15, "15 seconds a move"],
-              [30, "30 seconds a move"],
-              [120, "2 minutes a move"],
-            ]}
-          />
-          <Choice
-            label="Who may join"
-            name="access"
-            options={[
-              ["link", "Anyone with the link"],
-              ["invited", "One invitation a seat"],
-              ["public", "Anyone: list it"],
-            ]}
-          />
-          <BotChoice />
-          <PaceChoice />
-          {isHardenberg && (
-            <Choice
-              label="Length"
-              name="games"
-              options={[
-                [1, "One game of five rounds"],
-                [2, "Two games"],
-                [4, "Four games"],
-                [0, "Until someone asks"],
-              ]}
-            />
-          )}
-        </div>
-        {isHardenberg &&
-          Object.entries(HOUSE_RULES).map(([name, text]) => (
-            <label key={name} class="tick">
-              <input type="checkbox" name={name} /> {text}
-            </label>
-          ))}
-      </details>
-      <div class="buttons">
-        <button class="primary" name="opponents" value="bots" aria-disabled={task.isBusy}>
-          Play against bots
-        </button>
-        <button name="opponents" value="friends" aria-disabled={task.isBusy}>
-          Invite friends
-        </button>
-      </div>
+      <h2>{t.home.open}</h2>
+      <Radios
+        legend={t.home.game}
+        name="game"
+        options={[
+          ["Bauernheinrich", "Bauernheinrich", t.home.bauernheinrich],
+          ["Hardenberg", "Hardenberg", t.home.hardenberg],
+        ]}
+        chosen={game}
+        onChange={setGame}
+      />
+      <Radios
+        legend={t.home.opponents}
+        name="opponents"
+        options={[
+          ["bots", t.home.bots],
+          ["friends", t.home.friends],
+        ]}
+        chosen={opponents}
+        onChange={setOpponents}
+      />
+      <NameFields hasTitle={game === "Hardenberg"} />
+      {opponents === "friends" && (
+        <Choice
+          label={t.home.access}
+          name="access"
+          options={[
+            ["link", t.home.byLink],
+            ["invited", t.home.byInvitation],
+            ["public", t.home.byList],
+          ]}
+        />
+      )}
+      <More isHardenberg={game === "Hardenberg"} hasBots={opponents === "bots"} />
+      <button class="primary" aria-disabled={task.isBusy("create")}>
+        {opponents === "bots" ? t.home.playBots : t.home.invite}
+      </button>
       <Problem text={task.problem} />
     </form>
+  );
+}
+
+interface RadiosProps {
+  legend: string;
+  name: string;
+  options: [value: string, label: string, hint?: string][];
+  chosen: string;
+  onChange: (value: string) => void;
+}
+
+function Radios({ legend, name, options, chosen, onChange }: RadiosProps): JSX.Element {
+  return (
+    <fieldset class={`radios ${name}`}>
+      <legend class="unseen">{legend}</legend>
+      {options.map(([value, label, hint]) => (
+        <label key={value}>
+          <input
+            type="radio"
+            name={name}
+            value={value}
+            checked={chosen === value}
+            onChange={() => onChange(value)}
+          />
+          <b>{label}</b>
+          {hint && <small>{hint}</small>}
+        </label>
+      ))}
+    </fieldset>
+  );
+}
+
+function More({ isHardenberg, hasBots }: { isHardenberg: boolean; hasBots: boolean }): JSX.Element {
+  const tick = (name: string, text: string) => (
+    <label key={name} class="tick">
+      <input type="checkbox" name={name} /> {text}
+    </label>
+  );
+  return (
+    <details>
+      <summary>{t.home.more}</summary>
+      <div class="fields">
+        <Choice
+          label={t.home.clock}
+          name="clock"
+          options={[0, 15, 30, 120].map((it) => [
+            it,
+            it ? t.home.secondsAMove(it) : t.home.noClock,
+          ])}
+        />
+        <PaceChoice />
+        {hasBots && <BotChoice />}
+        {isHardenberg && (
+          <Choice
+            label={t.home.length}
+            name="games"
+            options={[1, 2, 4, 0].map((it) => [it, t.home.games(it)])}
+          />
+        )}
+      </div>
+      {isHardenberg && tick("threshold", t.home.threshold(THRESHOLD))}
+      {isHardenberg && HOUSE_RULES.map((it) => tick(it, t.home[it]))}
+      {tick("olderPrograms", t.home.olderPrograms)}
+    </details>
   );
 }
 
@@ -117,10 +140,8 @@ function create(site: Site, form: FormData): Promise<void> {
   const number = (name: string) => Number(form.get(name));
   const hardenberg = {
     maxGames: number("games"),
-    threshold: form.has("threshold") ? 1000 : 0,
-    clubsPerCard: form.has("clubsPerCard"),
-    clubJackExempt: form.has("clubJackExempt"),
-    refuseFalsePass: form.has("refuseFalsePass"),
+    threshold: form.has("threshold") ? THRESHOLD : 0,
+    ...Object.fromEntries(HOUSE_RULES.map((it) => [it, form.has(it)])),
   };
   const settings = {
     game:
@@ -134,7 +155,6 @@ function create(site: Site, form: FormData): Promise<void> {
     cutLimit: durationFromMs(CUT_LIMIT_MS),
   };
   const length = form.get("opponents") === "bots" ? 3 : 0;
-  return openTable(site, settings, {
-    bots: Array.from({ length }, () => ({ bot: number("bot") })),
-  });
+  const bots = Array.from({ length }, () => ({ bot: number("bot") }));
+  return openTable(site, settings, { bots, rulesVersion: form.has("olderPrograms") ? 1 : 2 }, form);
 }

@@ -2,6 +2,7 @@ import { timestampMs } from "@bufbuild/protobuf/wkt";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { View } from "stich-client/web";
+import { t } from "../words/index.js";
 
 /** The time left for the move, or for the cuts. */
 export function Clock({ view, skewMs }: { view: View; skewMs: number }): JSX.Element | null {
@@ -19,7 +20,7 @@ export function Clock({ view, skewMs }: { view: View; skewMs: number }): JSX.Ele
       : `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
   return (
     <span class={`chip clock ${left <= 5 ? "urgent" : ""}`} role="timer">
-      <span class="unseen">Time left: </span>
+      <span class="unseen">{t.table.timeLeft}: </span>
       {text}
     </span>
   );

@@ -1,39 +1,60 @@
 /** The near seat: its cards, and the moves that are not cards. */
 
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Seat, formatAction, formatCard } from "stich-client/web";
 import { Face } from "../cards/face.js";
-import { Problem } from "../controls.js";
-import { cardName, list, nameAt } from "../words.js";
-import { isSolitaire, sorted } from "./order.js";
+import type { Live } from "../state/use-match.js";
+import { t } from "../words/index.js";
+import { offerOf } from "./offers.js";
 import type { Props } from "./player.js";
 import { Backs, Plate } from "./seat.js";
+
+/** A phone shows up to so many cards in one row. */
+const CARDS_IN_A_ROW = 8;
+/** A longer prompt lists cards that are raised anyway, and would push them off a phone. */
+const LONGEST_PROMPT = 56;
+/** Nobody is offered to call the clock on someone who is merely thinking. */
+const THINKING_MS = 5000;
 
 export function Hand({ seat, live, player }: Props & { seat: Seat }): JSX.Element {
   const { view } = live.frame;
   const area = useRef<HTMLDivElement>(null);
   const hand = view.hands.find((it) => it.seat === seat);
-  const cards = sorted(hand?.cards ?? [], view);
+  const cards = (view.viewer ? view.guide?.hand : hand?.cards) ?? [];
+  const trumps = view.guide?.trumps.map((it) => formatCard(it)) ?? [];
   const moves = player.moves.map(formatAction);
   const isOnTurn = moves.length > 0;
   const codes = cards.map((card) => formatCard(card));
   const tabStop = codes.find((code) => moves.includes(code)) ?? codes[0];
 
-  // A turn brings the focus to the first move, unless the player is busy elsewhere on the page.
+  // The focus stays with the hand, and a turn brings it to the first move, unless it is elsewhere.
   useLayoutEffect(() => {
-    const focused = document.activeElement;
-    if (!isOnTurn || (focused !== document.body && !area.current?.contains(focused))) return;
-    area.current?.querySelector<HTMLElement>(".playable")?.focus({ preventScroll: true });
+    if (!area.current || !hasFocus(area.current)) return;
+    const isLost = document.activeElement === document.body;
+    const stop = isOnTurn ? ".playable" : isLost && ".hand [tabindex='0']";
+    if (stop) area.current.querySelector<HTMLElement>(stop)?.focus({ preventScroll: true });
   }, [isOnTurn, view.turn, hand?.cardCount]);
+  useEffect(() => {
+    const listener = (event: KeyboardEvent) => {
+      if (area.current && hasFocus(area.current)) steer(event, area.current);
+    };
+    addEventListener("keydown", listener);
+    return () => removeEventListener("keydown", listener);
+  }, []);
 
+  const overlapped = (rows: number) => Math.max(Math.ceil(cards.length / rows) - 1, 1);
   return (
-    <div class="near" ref={area} onKeyDown={(event) => steer(event, event.currentTarget)}>
+    <div class="near" ref={area}>
       {cards.length === 0 && <Backs amount={Math.min(hand?.cardCount ?? 0, 13)} />}
       <div
         class={`hand ${cards.length <= 13 ? "fanned" : ""} ${isOnTurn ? "choosing" : ""}`}
+        style={{
+          "--wide": overlapped(1),
+          "--narrow": overlapped(cards.length > CARDS_IN_A_ROW ? 2 : 1),
+        }}
         role="group"
-        aria-label={player.isSeated ? "Your hand" : "Hand"}
+        aria-label={t.table.hand}
       >
         {cards.map((card, index) => {
           const code = formatCard(card);
@@ -41,8 +62,9 @@ export function Hand({ seat, live, player }: Props & { seat: Seat }): JSX.Elemen
           return (
             <button
               key={code}
-              class={isPlayable ? "playable" : ""}
+              class={`${isPlayable ? "playable" : ""} ${trumps.includes(code) ? "trump" : ""}`}
               style={{ "--at": index - (cards.length - 1) / 2 }}
+              title={trumps.includes(code) ? t.table.trump : undefined}
               tabIndex={code === tabStop ? 0 : -1}
               aria-disabled={!isPlayable}
               // For any other card, the server's refusal explains the rule.
@@ -57,66 +79,79 @@ export function Hand({ seat, live, player }: Props & { seat: Seat }): JSX.Elemen
         <Plate seat={seat} live={live} />
         <p class={`prompt ${isOnTurn ? "yours" : ""}`}>{prompt({ live, player })}</p>
         <p class="unseen" role="status">
-          {isOnTurn && prompt({ live, player })}
+          {isOnTurn && view.guide?.prompt}
         </p>
         <div class="moves">
-          {moves.includes("take") && (
-            <button class="playable primary" onClick={() => player.move("take")}>
-              Take the trick
-            </button>
+          {isOnTurn ? (
+            <OtherMoves live={live} player={player} />
+          ) : (
+            <CallClock key={lastMove(live)} live={live} player={player} />
           )}
-          {isOnTurn && isSolitaire(view) && <Pass live={live} player={player} />}
         </div>
       </div>
-      <Problem text={player.task.problem} />
     </div>
   );
 }
 
-function Pass({ live, player }: Props): JSX.Element | null {
-  if (player.moves.some((it) => it.kind.case === "passTurn")) {
+function prompt({ live, player }: Props): string {
+  const { guide, table, turn, viewer } = live.frame.view;
+  const text = guide?.prompt ?? "";
+  if (player.moves.length === 0) return turn === viewer ? "" : text;
+  if (text.length <= LONGEST_PROMPT) return text;
+  return table.case === "hardenberg" && table.value.bonusTurn
+    ? t.table.bonusTurn
+    : t.table.pickRaised;
+}
+
+function OtherMoves({ live, player }: Props): JSX.Element | null {
+  const { moveLabels = [], falsePassWarning } = live.frame.view.guide ?? {};
+  const index = player.moves.findIndex((it) => it.kind.case !== "playCard");
+  const other = player.moves[index];
+  if (other) {
     return (
-      <button class="playable primary" onClick={() => player.move("pass")}>
-        Pass
+      <button class="playable primary" onClick={() => player.move(other)}>
+        {moveLabels[index]}
       </button>
     );
   }
-  const game = live.frame.view.settings?.game;
-  if (game?.case === "hardenberg" && game.value.refuseFalsePass) return null;
-  const fitting = player.moves.flatMap(({ kind }) =>
-    kind.case === "playCard" ? `the ${cardName(kind.value)}` : [],
-  );
+  if (!falsePassWarning) return null;
+  const turn = lastMove(live);
   const warn = () =>
     player.ask({
-      title: "That would be a false pass",
-      text: `You can lay ${list(fitting)}. If you pass and are caught, by a challenge or by four passes in a row, the round ends and it costs you 200.`,
-      yes: "Pass anyway",
+      title: t.table.falsePass,
+      text: falsePassWarning,
+      yes: t.table.passAnyway,
       onYes: () => player.move("pass"),
+      isOpen: (now) => lastMove(now) === turn && now.latest.round === live.latest.round,
     });
-  return <button onClick={warn}>Pass…</button>;
+  return <button onClick={warn}>{t.table.pass}</button>;
 }
 
-function prompt({ live, player }: Props): string {
-  const { view, finished, roundEnded } = live.frame;
-  const { table } = view;
-  if (player.moves.length === 0) {
-    const isWaiting = view.turn && view.turn !== view.viewer && !finished && !roundEnded;
-    return isWaiting ? `${nameAt(view, view.turn)} is on turn` : "";
-  }
-  const hasCard = player.moves.some((it) => it.kind.case === "playCard");
-  if (table.case === "hardenberg" && isSolitaire(view)) {
-    if (!hasCard) return "Your turn: nothing fits";
-    return table.value.bonusTurn
-      ? "Your turn again: lay another, or pass"
-      : "Your turn: lay a card";
-  }
-  const top = table.value?.trick.at(-1)?.card;
-  if (!top) return "Your turn: lead any card";
-  const led = table.value?.trick[0]?.card ?? top;
-  if (table.case === "hardenberg") return `Your turn: the ${cardName(led)} was led`;
-  return hasCard
-    ? `Your turn: beat the ${cardName(top)}`
-    : `Your turn: nothing beats the ${cardName(top)}`;
+function CallClock({ live, player }: Props): JSX.Element | null {
+  const [hasWaited, setWaited] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setWaited(true), THINKING_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  const offer = offerOf(live, "call-clock");
+  if (!offer || !hasWaited) return null;
+  return (
+    <button title={offer.label} onClick={() => player.sideAction(offer.action)}>
+      {t.table.callClock}
+    </button>
+  );
+}
+
+/** The event that began the running turn. */
+function lastMove({ events }: Live): number | undefined {
+  const isMove = (kind = "") => ["playCard", "passTurn", "takeTrick"].includes(kind);
+  return events.findLast(
+    ({ cause }) => cause.case === "acted" && isMove(cause.value.action?.kind.case),
+  )?.sequence;
+}
+
+function hasFocus(area: HTMLElement): boolean {
+  return document.activeElement === document.body || area.contains(document.activeElement);
 }
 
 /** The arrow keys, Home and End go through the moves or, between turns, through all the cards. */
@@ -124,8 +159,10 @@ function steer(event: KeyboardEvent, area: HTMLElement): void {
   // A key held down must not play the next turn too.
   if (event.key === "Enter" && event.repeat) event.preventDefault();
   if (event.altKey || event.ctrlKey || event.metaKey) return;
-  const moves = [...area.querySelectorAll<HTMLElement>(".playable, .moves button")];
-  const stops = moves.length > 0 ? moves : [...area.querySelectorAll<HTMLElement>(".hand button")];
+  const isOnTurn = area.querySelector(".playable") !== null;
+  const stops = [
+    ...area.querySelectorAll<HTMLElement>(isOnTurn ? ".playable, .moves button" : ".hand button"),
+  ];
   const at = stops.findIndex((it) => it === document.activeElement);
   const targets: Record<string, number> = {
     ArrowLeft: Math.max(at, 0) - 1,
@@ -134,7 +171,7 @@ function steer(event: KeyboardEvent, area: HTMLElement): void {
     End: -1,
   };
   const target = targets[event.key];
-  if (target === undefined) return;
+  if (target === undefined || stops.length === 0) return;
   event.preventDefault();
   stops.at(target % stops.length)?.focus();
 }

@@ -1,119 +1,181 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { Contradiction, type SeatAction, StichError } from "stich-client/web";
-import { Bar, Confirm, type Question, download } from "../controls.js";
-import type { MatchLink } from "../state/links.js";
+import { Actor, Contradiction, StichError, type View, formatAction } from "stich-client/web";
+import { Dialog, download } from "../controls.js";
+import { Bar, Message, useTitle } from "../shell.js";
+import { takeOver } from "../state/handover.js";
+import { type MatchLink, linkTo } from "../state/links.js";
 import { useSite } from "../state/site.js";
+import { sleep, useAsync } from "../state/use-async.js";
 import { type Live, useMatch } from "../state/use-match.js";
 import { useTask } from "../state/use-task.js";
-import { gameName, messageOf } from "../words.js";
+import { gameName, messageOf, t } from "../words/index.js";
 import { Lobby } from "./lobby.js";
-import { type Player, hasLeft } from "./player.js";
+import { type Player, type Question, hasLeft } from "./player.js";
+import { Result } from "./result.js";
 import { Sidebar } from "./sidebar.js";
 import { Table } from "./table.js";
 
+/** Without pauses the next turn can come between the two halves of a double tap. */
+const DOUBLE_TAP_MS = 400;
+
 export function MatchPage({ link }: { link: MatchLink }): JSX.Element {
-  const { server } = useSite();
-  const { live, isOffline, failure, restart } = useMatch(link.matchId);
-  const view = live?.frame.view;
-  const heading = view ? gameName(view.settings) : "Match";
-  const isOnTurn = !failure && Boolean(view?.legalMoves.length);
-  useEffect(() => {
-    document.title = `${isOnTurn ? "Your turn · " : ""}${heading} · Stich`;
-  }, [heading, isOnTurn]);
+  return link.handover ? <Handover link={link} packed={link.handover} /> : <Followed link={link} />;
+}
+
+function Handover({ link: { matchId }, packed }: { link: MatchLink; packed: string }): JSX.Element {
+  const site = useSite();
+  const { error } = useAsync(async () => {
+    await takeOver(site, matchId, packed);
+    location.replace(linkTo({ matchId }));
+  }, [packed]);
   return (
-    <div class="match">
-      <Bar>
-        <h1>{heading}</h1>
-        {view && !view.viewer && view.round > 0 && <span class="chip">Watching</span>}
-        <p class="offline" role="status">
-          {isOffline && !failure && `No connection to ${server}. Trying again…`}
-        </p>
-      </Bar>
-      {failure ? (
-        <Failure error={failure} matchId={link.matchId} />
-      ) : (
-        live && <Match live={live} link={link} restart={restart} />
-      )}
-    </div>
+    <>
+      <Bar />
+      {error ? <Failure error={error} matchId={matchId} /> : <Message>{t.connecting}</Message>}
+    </>
   );
 }
 
-function Match({
-  live,
-  link,
-  restart,
-}: {
+function Followed({ link }: { link: MatchLink }): JSX.Element {
+  const { live, failure, restart } = useMatch(link.matchId);
+  const view = live?.frame.view;
+  const heading = gameName(view?.settings);
+  useTitle(Boolean(view?.legalMoves.length) && t.table.yourTurn, heading);
+  return (
+    <>
+      <Bar>
+        {heading && <h1>{heading}</h1>}
+        {view && !view.viewer && view.round > 0 && <span class="chip">{t.table.watching}</span>}
+        {view && view.round > 0 && !view.result && <Rules view={view} />}
+      </Bar>
+      {failure ? (
+        <Failure error={failure} matchId={link.matchId} />
+      ) : live ? (
+        <Match live={live} link={link} restart={restart} />
+      ) : (
+        <Message>{t.connecting}</Message>
+      )}
+    </>
+  );
+}
+
+function Rules({ view: { guide } }: { view: View }): JSX.Element {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <button class="slim" onClick={() => setOpen(true)}>
+        {t.table.rules}
+      </button>
+      {isOpen && guide && (
+        <Dialog title={guide.title} onClose={() => setOpen(false)}>
+          {[guide.aim, ...guide.rules].map((rule) => (
+            <p key={rule}>{rule}</p>
+          ))}
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+interface MatchProps {
   live: Live;
   link: MatchLink;
   restart: () => void;
-}): JSX.Element {
+}
+
+function Match({ live, link, restart }: MatchProps): JSX.Element {
   const task = useTask();
   const [question, ask] = useState<Question>();
   const [movedAt, setMovedAt] = useState(0);
+  const [seenUpTo, setSeenUpTo] = useState(() => lastAttended(live));
   const { session, frame } = live;
   const { view } = frame;
   const player: Player = {
     task,
     ask,
+    seenUpTo,
+    markSeen: () => setSeenUpTo(view.sequence),
     isSeated: session !== undefined && !hasLeft(live),
     // The reply to a move can come before the stream shows it.
-    moves: task.isBusy || view.sequence < movedAt ? [] : view.legalMoves,
-    move: (action: SeatAction | string) => {
-      task.run(async () => setMovedAt((await session?.act(view, action))?.event.sequence ?? 0));
-    },
-    sideAction: (action) => task.run(async () => session?.act(live.latest, action)),
-    leave: () => task.run(async () => session?.leave().then(restart)),
+    moves: task.isBusy("move") || view.sequence < movedAt ? [] : view.legalMoves,
+    move: (action) =>
+      task.run("move", async () => {
+        setMovedAt((await session?.act(view, action))?.event.sequence ?? 0);
+        player.markSeen();
+        await sleep(DOUBLE_TAP_MS);
+      }),
+    sideAction: (action) =>
+      task.run(formatAction(action), async () => session?.act(live.latest, action)),
+    leave: () => task.run("leave", async () => session?.leave().then(restart)),
   };
   useEffect(task.dismiss, [view.turn, view.round]);
+  const isAsked = question !== undefined && !live.latest.result && question.isOpen(live);
+  useEffect(() => {
+    if (!isAsked) ask(undefined);
+  }, [isAsked]);
   return (
     <>
       {view.round === 0 && !view.result ? (
         <Lobby live={live} link={link} player={player} onSeated={restart} />
       ) : (
         <main class="room">
-          <Table live={live} player={player} />
+          {view.result ? (
+            <Result live={live} player={player} />
+          ) : (
+            <Table live={live} player={player} />
+          )}
           <Sidebar live={live} player={player} />
         </main>
       )}
-      <div class="unseen" role="log" aria-label="What happens at the table">
-        {live.story.map(({ key, text }) => (
-          <p key={key}>{text}</p>
-        ))}
-      </div>
-      {question && <Confirm question={question} onClose={() => ask(undefined)} />}
+      {isAsked && (
+        <Dialog
+          title={question.title}
+          yes={{ label: question.yes, act: question.onYes }}
+          onClose={() => ask(undefined)}
+        >
+          <p>{question.text}</p>
+        </Dialog>
+      )}
     </>
   );
+}
+
+/** A player who comes back is told what has happened since their last own action. */
+function lastAttended({ events, latest }: Live): number {
+  const own = events.findLast(
+    ({ cause }) =>
+      cause.case === "acted" &&
+      cause.value.seat === latest.viewer &&
+      cause.value.actor === Actor.PLAYER,
+  );
+  return own?.sequence ?? latest.sequence - (latest.result ? 1 : 0);
 }
 
 function Failure({ error, matchId }: { error: unknown; matchId: string }): JSX.Element {
   const isUnknown =
     error instanceof StichError && ["MATCH_NOT_FOUND", "MALFORMED"].includes(error.reason);
   return (
-    <main class="lobby felt">
-      <section class="paper" role="alert">
-        {error instanceof Contradiction ? (
-          <>
-            <h2>The server contradicts itself</h2>
-            <p>This page has stopped playing, because {error.finding}.</p>
-            <pre>{error.message}</pre>
-            <button
-              class="primary"
-              onClick={() => download(`${matchId}.evidence.txt`, error.message)}
-            >
-              Download the evidence
-            </button>
-          </>
-        ) : (
-          <>
-            <h2>{isUnknown ? "There is no such match" : "This match cannot be shown"}</h2>
-            <p>{isUnknown ? "Check that the link is complete." : messageOf(error)}</p>
-          </>
-        )}
-        <p>
-          <a href="#">Back to all tables</a>
-        </p>
-      </section>
-    </main>
+    <Message>
+      {error instanceof Contradiction ? (
+        <>
+          <h2>{t.table.contradiction}</h2>
+          <p>{t.table.stopped}</p>
+          <button
+            class="primary"
+            onClick={() => download(`${matchId}.evidence.txt`, error.message)}
+          >
+            {t.table.evidence}
+          </button>
+          <pre lang="en">{error.message}</pre>
+        </>
+      ) : (
+        <>
+          <h2>{isUnknown ? t.table.noMatch : t.table.cannotShow}</h2>
+          <p>{isUnknown ? t.table.checkLink : messageOf(error)}</p>
+        </>
+      )}
+      <a href="#">{t.allTables}</a>
+    </Message>
   );
 }

@@ -1,7 +1,16 @@
 import type { SeatAction } from "stich-client/web";
-import type { Question } from "../controls.js";
 import type { Live } from "../state/use-match.js";
 import type { Task } from "../state/use-task.js";
+
+/** Asked before something that cannot be taken back. */
+export interface Question {
+  title: string;
+  text: string;
+  yes: string;
+  onYes: () => void;
+  /** It goes away once this is false, or the match is over. */
+  isOpen: (live: Live) => boolean;
+}
 
 /** What the person at the screen can do. */
 export interface Player {
@@ -12,6 +21,9 @@ export interface Player {
   sideAction: (action: SeatAction) => void;
   leave: () => void;
   ask: (question: Question) => void;
+  /** The last event of which they need no notice. */
+  seenUpTo: number;
+  markSeen: () => void;
   task: Task;
 }
 

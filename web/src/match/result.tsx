@@ -1,107 +1,86 @@
+/** A match that is over: the standings, and the ways on. */
+
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { Ending, type RoundEnded } from "stich-client/web";
-import { Problem } from "../controls.js";
-import { whyAborted } from "../narration.js";
-import { isRematchShared, rematch } from "../state/opening.js";
+import type { Standing, View } from "stich-client/web";
+import { linkToReplay } from "../state/links.js";
+import { rematch } from "../state/opening.js";
 import { useSite } from "../state/site.js";
-import type { Live } from "../state/use-match.js";
-import { useTask } from "../state/use-task.js";
-import { list, nameAt, ordinal, points, titleFor } from "../words.js";
+import { usePolled } from "../state/use-async.js";
+import { nameAt, points, t } from "../words/index.js";
+import { News } from "./news.js";
 import type { Props } from "./player.js";
-
-export function RoundResult({ round, live }: { round: RoundEnded; live: Live }): JSX.Element {
-  const { view } = live.frame;
-  const outcomes = live.events[view.sequence - 1]?.outcomes ?? [];
-  const isCaught = outcomes.some((it) => it.kind.case === "falsePassCaught");
-  return (
-    <section class="paper result interlude">
-      <h2>{isCaught ? "Caught in a false pass" : "The round is over"}</h2>
-      <ol>
-        {round.scores.map((score) => (
-          <li key={score.seat} class={score.seat === view.viewer ? "me" : ""}>
-            <b>{nameAt(view, score.seat)}</b>
-            <span>{points(score.points)}</span>
-          </li>
-        ))}
-      </ol>
-    </section>
-  );
-}
 
 export function Result({ live, player }: Props): JSX.Element {
   const site = useSite();
-  const task = useTask();
   const heading = useRef<HTMLHeadingElement>(null);
-  useEffect(() => heading.current?.focus({ preventScroll: true }), []);
   const { view } = live.frame;
-  const standings = view.result?.standings.toSorted((a, b) => a.place - b.place) ?? [];
-  const hasFriends = view.players.some((it) => !it.bot && it.seat !== view.viewer);
+  const { matchId } = view;
+  const session = player.isSeated ? live.session : undefined;
+  useEffect(() => {
+    heading.current?.focus({ preventScroll: true });
+    if (site.memory.visit(matchId)) site.memory.remember({ matchId, isOver: true });
+  }, []);
+  // The stream has ended with the match.
+  const rematchId = usePolled(
+    async (signal) =>
+      session && (await site.client.getView(matchId, { token: session.token, signal })).rematchId,
+    [site, session],
+  );
+  const standings = [...(view.result?.standings ?? [])].sort((a, b) => a.place - b.place);
   return (
-    <section class="paper result" aria-label="Result">
-      <h2 tabIndex={-1} ref={heading}>
-        {headline(live)}
-      </h2>
-      <p class="quiet">{remark(live)}</p>
-      <ol>
-        {standings.map(({ seat, place, points: total, holdsTitle }) => (
-          <li key={seat} class={seat === view.viewer ? "me" : ""}>
-            <small>{ordinal(place)}</small>
-            <b>{nameAt(view, seat)}</b>
-            {holdsTitle && (
-              <span class="chip title">
-                {titleFor(view.players.find((it) => it.seat === seat)?.honorific)}
-              </span>
-            )}
-            {view.table.case === "hardenberg" && <span>{points(total)}</span>}
-          </li>
-        ))}
-      </ol>
-      <div class="buttons">
-        {player.isSeated && (
-          <button
-            class="primary"
-            aria-disabled={task.isBusy}
-            onClick={() => task.run(() => rematch(site, view, live.verified.receipt))}
-          >
-            Rematch
-          </button>
-        )}
-        <a href="#">All tables</a>
-      </div>
-      {player.isSeated && hasFriends && (
-        <p class="quiet">
-          {isRematchShared(view)
-            ? "Everyone who asks for the rematch comes to the same table."
-            : "One of you asks for the rematch, and invites the others."}
+    <div class="table over felt">
+      <section class="paper result" aria-label={t.table.result}>
+        <h2 tabIndex={-1} ref={heading}>
+          {view.guide?.prompt}
+        </h2>
+        <ol>
+          {standings.map((it) => (
+            <Row key={it.seat} standing={it} view={view} />
+          ))}
+        </ol>
+        <News live={live} player={player} />
+        <p class="invitation" role="status">
+          {rematchId && t.table.rematchOpen}
         </p>
-      )}
-      <Problem text={task.problem} />
-    </section>
+        <div class="buttons">
+          {session && (
+            <button
+              class="primary"
+              aria-disabled={player.task.isBusy("rematch")}
+              onClick={() => player.task.run("rematch", () => rematch(site, session))}
+            >
+              {rematchId ? t.table.joinRematch : t.table.rematch}
+            </button>
+          )}
+          <a class="button" href={view.round > 0 ? linkToReplay(matchId) : "#"}>
+            {view.round > 0 ? t.table.replay : t.allTables}
+          </a>
+        </div>
+      </section>
+    </div>
   );
 }
 
-function headline({ frame: { view } }: Live): string {
-  const winners = view.result?.standings.filter((it) => it.place === 1) ?? [];
-  if (winners.length === 0) return "The match was called off";
-  if (winners.length === 1 && winners[0]?.seat === view.viewer) return "You win";
-  return `${list(winners.map((it) => nameAt(view, it.seat)))} ${winners.length > 1 ? "win" : "wins"}`;
-}
-
-function remark({ frame: { view }, events }: Live): string {
-  const cause = events.at(-1)?.cause;
-  switch (view.result?.ending) {
-    case Ending.ABORTED:
-      return cause?.case === "aborted"
-        ? whyAborted(cause.value)
-        : "A player left before the first deal.";
-    case Ending.STALEMATE:
-      return "Stalemate: the cards went round in circles, so the fewest cards decide.";
-    case Ending.THRESHOLD:
-      return "A total fell below the threshold.";
-    case Ending.REQUESTED:
-      return "A player had asked for the end.";
-    default:
-      return "";
-  }
+function Row({ standing, view }: { standing: Standing; view: View }): JSX.Element {
+  const { seat, place, holdsTitle } = standing;
+  const occupant = view.players.find((it) => it.seat === seat);
+  const state = view.seats.find((it) => it.seat === seat);
+  const marks = [
+    occupant?.bot && t.table.bot,
+    state?.left && t.table.botFinished,
+    state?.clockMoves && t.table.clockMoves(state.clockMoves),
+  ].filter(Boolean);
+  return (
+    <li class={seat === view.viewer ? "me" : ""}>
+      <small>{t.place(place)}</small>
+      <b>
+        {nameAt(view, seat)} {marks.length > 0 && <i>{marks.join(" · ")}</i>}{" "}
+        {holdsTitle && (
+          <span class="chip title">{t.table.title(t.titles[occupant?.honorific ?? 0] ?? "")}</span>
+        )}
+      </b>
+      {view.table.case === "hardenberg" && <span>{points(standing.points)}</span>}
+    </li>
+  );
 }

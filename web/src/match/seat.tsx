@@ -1,12 +1,13 @@
 import type { JSX } from "preact";
-import { type Seat, formatCard, seatName } from "stich-client/web";
+import { type Seat, formatCard } from "stich-client/web";
 import { Face } from "../cards/face.js";
+import type { Place } from "../cards/middle.js";
 import { SuitSign } from "../cards/suits.js";
 import type { Live } from "../state/use-match.js";
-import { count, nameAt, ordinal, points, titleFor } from "../words.js";
+import { nameAt, points, seatName, t } from "../words/index.js";
 import { Clock } from "./clock.js";
+import { askBefore, offerOf } from "./offers.js";
 import type { Props } from "./player.js";
-import type { Place } from "./table.js";
 
 export function Opponent({
   seat,
@@ -16,7 +17,8 @@ export function Opponent({
 }: Props & { seat: Seat; place: Place }): JSX.Element {
   const { view } = live.frame;
   const { cards = [], cardCount = 0 } = view.hands.find((it) => it.seat === seat) ?? {};
-  const backs = Math.min(cardCount, 13);
+  const challenge =
+    view.round === live.latest.round && offerOf(live, `challenge ${"NESW".charAt(seat - 1)}`);
   return (
     <div class={`seat ${place}`}>
       <Plate seat={seat} live={live} />
@@ -27,9 +29,17 @@ export function Opponent({
           ))}
         </div>
       ) : (
-        <Backs amount={backs} />
+        <Backs amount={Math.min(cardCount, 13)} />
       )}
-      <Challenge seat={seat} live={live} player={player} />
+      {challenge && (
+        <button
+          class="challenge"
+          aria-label={challenge.label}
+          onClick={() => askBefore(player, challenge, t.table.challenge)}
+        >
+          {t.table.challenge}
+        </button>
+      )}
     </div>
   );
 }
@@ -38,7 +48,7 @@ export function Backs({ amount }: { amount: number }): JSX.Element {
   return (
     <div class="backs" aria-hidden="true">
       {Array.from({ length: amount }, (_, index) => (
-        <i key={index} style={{ "--at": index - (amount - 1) / 2 }} />
+        <i key={index} class="back" style={{ "--at": index - (amount - 1) / 2 }} />
       ))}
     </div>
   );
@@ -49,8 +59,6 @@ export function Plate({ seat, live }: { seat: Seat; live: Live }): JSX.Element {
   const { view, finished, roundEnded } = live.frame;
   const { table } = view;
   const name = nameAt(view, seat);
-  const occupant = view.players.find((it) => it.seat === seat);
-  const title = view.titleHolders.find((it) => it.name === occupant?.name);
   const isOnTurn = view.turn === seat && !finished && !roundEnded;
   const held = view.hands.find((it) => it.seat === seat)?.cardCount ?? 0;
   const bauernheinrich = table.case === "bauernheinrich" ? table.value : undefined;
@@ -58,12 +66,15 @@ export function Plate({ seat, live }: { seat: Seat; live: Live }): JSX.Element {
   const place = (bauernheinrich?.out.indexOf(seat) ?? -1) + 1;
   const score =
     table.case === "hardenberg" && table.value.roundScores.find((it) => it.seat === seat);
+  const standing = standingOf(live, seat);
   return (
     <div class={`plate ${isOnTurn ? "on-turn" : ""}`} role="group" aria-label={seatName(seat)}>
       {trump ? (
-        <span class="token" title="This seat's trump suit">
-          <span class="unseen">Trumps: </span>
-          <SuitSign suit={trump.suit} />
+        <span class="trump-suit">
+          <span class="token">
+            <SuitSign suit={trump.suit} />
+          </span>
+          {t.table.trump}
         </span>
       ) : (
         <span class="token letter" aria-hidden="true">
@@ -72,22 +83,33 @@ export function Plate({ seat, live }: { seat: Seat; live: Live }): JSX.Element {
       )}
       <b title={name}>{name}</b>
       <small>
-        {place > 0 ? `Out ${ordinal(place)}` : count(held, "card")}
+        {place > 0 ? t.table.out(t.place(place)) : t.cards(held)}
         {score && score.points !== 0 && <em> {points(score.points)}</em>}
-        {isOnTurn && <span class="unseen">, on turn</span>}
+        {isOnTurn && <span class="unseen">, {t.table.onTurn}</span>}
       </small>
       <span class="badges">
-        {title && !view.result && <span class="chip title">{titleFor(title.honorific)}</span>}
+        {standing && <span class={`chip ${standing.tone}`}>{standing.text}</span>}
         {isOnTurn && <Clock view={view} skewMs={live.skewMs} />}
-        {!isOnTurn && hasJustPassed(live, seat) && <span class="chip">Passed</span>}
+        {!isOnTurn && hasJustPassed(live, seat) && <span class="chip">{t.table.passed}</span>}
       </span>
     </div>
   );
 }
 
+/** There is room for one: who plays the seat comes before its title. */
+function standingOf({ latest }: Live, seat: Seat): { text: string; tone: string } | undefined {
+  const occupant = latest.players.find((it) => it.seat === seat);
+  const state = latest.seats.find((it) => it.seat === seat);
+  if (state?.left) return { text: t.table.botPlays, tone: "absent" };
+  if (state?.away) return { text: t.table.away, tone: "absent" };
+  if (latest.titleHolders.some((it) => it.name === occupant?.name))
+    return { text: t.table.hasTitle, tone: "title" };
+  return occupant?.bot ? { text: t.table.bot, tone: "" } : undefined;
+}
+
 /** Whether the seat's latest move in the round on show was a pass. */
 function hasJustPassed({ events, frame: { view } }: Live, seat: Seat): boolean {
-  for (let index = view.sequence - 1; index >= 0 && !view.result; index--) {
+  for (let index = view.sequence - 1; index >= 0; index--) {
     const { cause, outcomes } = events[index] ?? {};
     if (outcomes?.some((it) => it.kind.case === "roundStarted")) return false;
     const kind =
@@ -96,25 +118,4 @@ function hasJustPassed({ events, frame: { view } }: Live, seat: Seat): boolean {
       return kind === "passTurn";
   }
   return false;
-}
-
-function Challenge({ seat, live, player }: Props & { seat: Seat }): JSX.Element | null {
-  const { view } = live.frame;
-  const action = view.sideActions.find(
-    ({ kind }) => kind.case === "challenge" && kind.value.seat === seat,
-  );
-  if (!action || view.round !== live.latest.round || live.latest.result) return null;
-  const name = nameAt(view, seat);
-  const ask = () =>
-    player.ask({
-      title: `Challenge ${name}?`,
-      text: `If ${name} has passed in this round while a card fitted, the round ends and that costs them 200. If not, you lose nothing but your one challenge.`,
-      yes: "Challenge",
-      onYes: () => player.sideAction(action),
-    });
-  return (
-    <button class="challenge" onClick={ask} aria-label={`Challenge ${name}`}>
-      Challenge
-    </button>
-  );
 }

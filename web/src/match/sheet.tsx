@@ -2,7 +2,10 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { SEATS, type Score } from "stich-client/web";
 import type { Live } from "../state/use-match.js";
-import { contractName, nameAt, points } from "../words.js";
+import { nameAt, points, t } from "../words/index.js";
+
+/** A longer name does not fit across its column, so all are written upwards. */
+const LONGEST_LEVEL_NAME = 6;
 
 /** Hardenberg's scores, round by round, as far as the table has shown them. */
 export function ScoreSheet({ live }: { live: Live }): JSX.Element | null {
@@ -11,8 +14,10 @@ export function ScoreSheet({ live }: { live: Live }): JSX.Element | null {
   useLayoutEffect(() => {
     scroller.current?.scrollTo(0, scroller.current.scrollHeight);
   }, [view.round]);
-  if (view.table.case !== "hardenberg") return null;
-  const { game, roundScores } = view.table.value;
+  if (view.table.case !== "hardenberg" || view.settings?.game.case !== "hardenberg") return null;
+  const { game, lastGame, roundScores } = view.table.value;
+  const last = lastGame || view.settings.game.value.maxGames;
+  const roundNames = view.guide?.roundNames ?? [];
 
   const rounds: Score[][] = [];
   for (const { outcomes } of live.events.slice(0, view.sequence)) {
@@ -21,40 +26,44 @@ export function ScoreSheet({ live }: { live: Live }): JSX.Element | null {
   if (rounds.length < view.round) rounds.push(roundScores);
   const total = (index: number) => rounds.reduce((sum, it) => sum + (it[index]?.points ?? 0), 0);
   const cell = (score: Score | undefined) => (score ? points(score.points) : "");
+  const isUpright = SEATS.some((seat) => nameAt(view, seat).length > LONGEST_LEVEL_NAME);
 
+  const row = (name: string, index: number) => (
+    <tr key={index} class={index + 1 === view.round && !view.result ? "running" : ""}>
+      <th scope="row">{name}</th>
+      {SEATS.map((seat, column) => (
+        <td key={seat}>{cell(rounds[index]?.[column])}</td>
+      ))}
+    </tr>
+  );
   return (
     <section class="paper sheet">
-      <h2 id="sheet">Score sheet</h2>
-      <div ref={scroller} tabIndex={game > 2 ? 0 : undefined} role="group" aria-labelledby="sheet">
+      <h2 id="sheet">{t.table.sheet}</h2>
+      <div ref={scroller} tabIndex={game > 1 ? 0 : undefined} role="group" aria-labelledby="sheet">
         <table>
-          <thead>
+          <thead class={isUpright ? "upright" : ""}>
             <tr>
-              <th scope="col">Round</th>
+              <th scope="col">{t.table.round}</th>
               {SEATS.map((seat) => (
-                <th
-                  key={seat}
-                  scope="col"
-                  title={nameAt(view, seat)}
-                  class={seat === view.viewer ? "me" : ""}
-                >
-                  {nameAt(view, seat)}
+                <th key={seat} scope="col" class={seat === view.viewer ? "me" : ""}>
+                  <span>{nameAt(view, seat)}</span>
                 </th>
               ))}
             </tr>
           </thead>
-          <tbody>
-            {Array.from({ length: game * 5 }, (_, index) => (
-              <tr key={index} class={index + 1 === view.round && !view.result ? "running" : ""}>
-                <th scope="row">{contractName((index % 5) + 1)}</th>
-                {SEATS.map((seat, column) => (
-                  <td key={seat}>{cell(rounds[index]?.[column])}</td>
-                ))}
+          {Array.from({ length: game }, (_, before) => (
+            <tbody key={before}>
+              <tr>
+                <th scope="rowgroup" colSpan={5}>
+                  {t.table.gameOf(before + 1, last)}
+                </th>
               </tr>
-            ))}
-          </tbody>
+              {roundNames.map((name, index) => row(name, before * roundNames.length + index))}
+            </tbody>
+          ))}
           <tfoot>
             <tr>
-              <th scope="row">Total</th>
+              <th scope="row">{t.table.total}</th>
               {SEATS.map((seat, column) => (
                 <td key={seat}>{points(total(column))}</td>
               ))}

@@ -1,12 +1,19 @@
 import type { JSX } from "preact";
 import { type View, formatCard } from "stich-client/web";
 import { Face } from "../cards/face.js";
-import { PaceChoice } from "../controls.js";
-import { briefing, nameAt, points } from "../words.js";
-import { Share } from "./lobby.js";
+import { PaceChoice } from "../fields.js";
+import { linkToReplay } from "../state/links.js";
+import type { Live } from "../state/use-match.js";
+import { nameAt, t } from "../words/index.js";
+import { textOf } from "./news.js";
+import { askBefore, offerOf } from "./offers.js";
 import type { Props } from "./player.js";
 import { Proof } from "./proof.js";
+import { OtherDevice, Share } from "./share.js";
 import { ScoreSheet } from "./sheet.js";
+
+/** The replay has the rest. */
+const EVENTS_IN_HISTORY = 150;
 
 export function Sidebar({ live, player }: Props): JSX.Element {
   const { view } = live.frame;
@@ -14,74 +21,84 @@ export function Sidebar({ live, player }: Props): JSX.Element {
     <div class="sidebar">
       <ScoreSheet live={live} />
       <LastTrick view={view} />
-      {!view.result && (
-        <section class="panel">
-          <h2>How to play</h2>
-          <ul class="how">
-            {briefing(view).how.map((line) => (
-              <li key={line}>{line}</li>
-            ))}
-          </ul>
-        </section>
-      )}
-      <Proof live={live} />
+      <History live={live} />
       {!view.result && <Options live={live} player={player} />}
+      <Proof live={live} />
     </div>
+  );
+}
+
+function History({ live: { told, frame } }: { live: Live }): JSX.Element {
+  const { sequence } = frame.view;
+  const shown = told.slice(Math.max(sequence - EVENTS_IN_HISTORY, 0), sequence);
+  return (
+    <section class="panel history">
+      <h2 id="history">{t.table.history}</h2>
+      <div tabIndex={0} role="log" aria-labelledby="history">
+        <div>
+          {shown.map((sentences) => (
+            <p
+              key={sentences[0]?.sequence}
+              class={sentences.some((it) => it.notable) ? "notable" : ""}
+            >
+              {textOf(sentences)}
+            </p>
+          ))}
+        </div>
+      </div>
+    </section>
   );
 }
 
 function LastTrick({ view }: { view: View }): JSX.Element | null {
   const trick = view.lastTrick;
   if (!trick || view.result) return null;
-  const isCompleted = trick.plays.at(-1)?.seat === trick.seat;
-  const verb = view.table.case === "hardenberg" ? "Won" : isCompleted ? "Completed" : "Taken";
   return (
     <section class="panel last-trick">
-      <h2>Last trick</h2>
+      <h2>{t.table.lastTrick}</h2>
       <ol>
         {trick.plays.map(
           ({ seat, card }) =>
             card && (
-              <li key={formatCard(card)}>
+              <li key={formatCard(card)} class={seat === trick.seat ? "top" : ""}>
                 <Face card={card} isSmall />
                 <small>{nameAt(view, seat)}</small>
               </li>
             ),
         )}
       </ol>
-      <p>
-        {verb} by {nameAt(view, trick.seat)}
-        {trick.points ? `: ${points(trick.points)}` : "."}
-      </p>
     </section>
   );
 }
 
 function Options({ live, player }: Props): JSX.Element {
-  const { matchId, sideActions } = live.latest;
-  const requestEnd = sideActions.find((it) => it.kind.case === "requestEnd");
-  const askForEnd = () =>
-    player.ask({
-      title: "Ask for the end?",
-      text: "This game is played out, and at most one more.",
-      yes: "Ask for the end",
-      onYes: () => requestEnd && player.sideAction(requestEnd),
-    });
+  const { matchId, round } = live.latest;
+  const requestEnd = offerOf(live, "request-end");
   const leave = () =>
     player.ask({
-      title: "Leave for good?",
-      text: "A bot plays on in your seat, and you cannot come back to it. If you only close the page, the seat stays yours.",
-      yes: "Leave",
+      title: t.table.leaveTitle,
+      text: t.table.leaveText,
+      yes: t.table.leave,
       onYes: player.leave,
+      isOpen: ({ latest }) => Boolean(latest.viewer),
     });
   return (
     <section class="panel">
-      <h2>This table</h2>
-      <Share label="Link to watch" link={{ matchId }} />
+      <h2>{t.table.thisTable}</h2>
+      <Share label={t.lobby.watchLink} link={{ matchId }} />
+      {round > 1 && (
+        // In a tab of its own, so that the table is not left while a clock runs.
+        <a class="button" href={linkToReplay(matchId)} target="_blank">
+          {t.table.replayRounds}
+        </a>
+      )}
+      {player.isSeated && <OtherDevice matchId={matchId} />}
+      {requestEnd && (
+        <button onClick={() => askBefore(player, requestEnd)}>{requestEnd.label}…</button>
+      )}
       <div class="inline">
         <PaceChoice />
-        {requestEnd && <button onClick={askForEnd}>Ask for the end…</button>}
-        {player.isSeated && <button onClick={leave}>Leave…</button>}
+        {player.isSeated && <button onClick={leave}>{t.table.leave}…</button>}
       </div>
     </section>
   );

@@ -1,62 +1,82 @@
 /** The felt: the round's aim, the four seats, what lies in the middle, and the player's hand. */
 
 import type { JSX } from "preact";
-import { Contract, SEATS, Seat, type View } from "stich-client/web";
-import { briefing } from "../words.js";
+import { Contract, type RoundEnded, SEATS, Seat } from "stich-client/web";
+import { Rows, Trick, placeOf } from "../cards/middle.js";
+import type { Frame } from "../state/frames.js";
+import type { Live } from "../state/use-match.js";
+import { nameAt, points, t } from "../words/index.js";
 import { Hand } from "./hand.js";
-import { OpenTrick, Rows } from "./middle.js";
-import { Result, RoundResult } from "./result.js";
+import { News, caughtIn } from "./news.js";
 import type { Props } from "./player.js";
 import { Opponent } from "./seat.js";
 
-const PLACES = ["near", "left", "far", "right"] as const;
-export type Place = (typeof PLACES)[number];
-
 export function Table({ live, player }: Props): JSX.Element {
-  const { frame } = live;
-  const { view, roundEnded } = frame;
+  const { view, roundEnded } = live.frame;
   const near = view.viewer || (live.session?.seat ?? Seat.SOUTH);
-  const placeOf = (seat: Seat) => PLACES[(seat - near + 4) % 4] ?? "near";
-  const table = view.table.case === "hardenberg" ? view.table.value : undefined;
   const others = [...SEATS.slice(near), ...SEATS.slice(0, near - 1)];
   return (
-    <section class="table felt" aria-label="Table">
-      {!view.result && <Aim view={view} />}
-      {view.round > 0 &&
-        others.map((seat) => (
-          <Opponent key={seat} seat={seat} place={placeOf(seat)} live={live} player={player} />
-        ))}
+    <section class="table felt" aria-label={t.table.table}>
+      <div class="aim" aria-live="polite" aria-atomic="true">
+        <h2>{view.guide?.title}</h2>
+        <p>{view.guide?.aim}</p>
+      </div>
+      {others.map((seat) => (
+        <Opponent key={seat} seat={seat} place={placeOf(seat, near)} live={live} player={player} />
+      ))}
       <div class="middle">
-        {view.result ? (
-          <Result live={live} player={player} />
-        ) : table?.contract === Contract.SOLITAIRE ? (
-          <Rows rows={table.rows} frame={frame} />
-        ) : (
-          <OpenTrick frame={frame} placeOf={placeOf} />
-        )}
+        <Middle frame={live.frame} near={near} />
         {roundEnded && roundEnded.scores.length > 0 && (
           <RoundResult round={roundEnded} live={live} />
         )}
       </div>
-      {view.round > 0 && <Hand seat={near} live={live} player={player} />}
+      <News live={live} player={player} />
+      <Hand seat={near} live={live} player={player} />
     </section>
   );
 }
 
-function Aim({ view }: { view: View }): JSX.Element {
-  const { name, aim } = briefing(view);
-  const table = view.table.case === "hardenberg" ? view.table.value : undefined;
-  const game =
-    table && (table.game > 1 || table.lastGame > 0)
-      ? `Game ${table.game}${table.lastGame ? ` of ${table.lastGame}` : ""} · `
-      : "";
+function Middle({ frame, near }: { frame: Frame; near: Seat }): JSX.Element {
+  const { view, event, finished, holdMs } = frame;
+  const { table } = view;
+  if (table.case === "hardenberg" && table.value.contract === Contract.SOLITAIRE) {
+    const kind = event?.cause.case === "acted" ? event.cause.value.action?.kind : undefined;
+    return (
+      <Rows rows={table.value.rows} laid={kind?.case === "playCard" ? kind.value : undefined} />
+    );
+  }
+  const plays = table.value?.trick ?? [];
+  const won = plays.find((it) => it.seat === finished?.trick.seat);
+  const to =
+    finished && (finished.how === "trickCleared" ? "away" : placeOf(finished.trick.seat, near));
   return (
-    <div class="aim" aria-live="polite" aria-atomic="true">
-      <h2>
-        {table && <small>{`${game}Round ${table.contract} of 5`} </small>}
-        {name}
-      </h2>
-      <p>{aim}</p>
-    </div>
+    <Trick
+      plays={plays}
+      near={near}
+      top={(table.case === "bauernheinrich" ? plays.at(-1) : won)?.card}
+      leaves={to && { to, afterMs: holdMs }}
+    />
+  );
+}
+
+function RoundResult({ round, live }: { round: RoundEnded; live: Live }): JSX.Element {
+  const { view } = live.frame;
+  const caught = caughtIn(live.events[view.sequence - 1]);
+  const marked = caught.length > 0 ? caught : [view.viewer];
+  return (
+    <section class="paper result interlude">
+      <h2>{caught.length > 0 ? t.table.caught : t.table.roundOver}</h2>
+      <ol>
+        {round.scores.map((score) => (
+          <li
+            key={score.seat}
+            class={marked.includes(score.seat) ? (caught[0] ? "caught" : "me") : ""}
+          >
+            <b>{nameAt(view, score.seat)}</b>
+            <span>{points(score.points)}</span>
+          </li>
+        ))}
+      </ol>
+    </section>
   );
 }

@@ -13,7 +13,6 @@ import {
   Contract,
   type Seat,
   type Trick,
-  type Update,
   type View,
   ViewSchema,
   formatCard,
@@ -34,7 +33,7 @@ const MOVE_MS = 450;
 const TRICK_MS = 1700;
 const ROUND_MS = 3500;
 
-export function framesOf(before: View | undefined, { view, events }: Update): Frame[] {
+export function framesOf(before: View | undefined, view: View, events: MatchEvent[]): Frame[] {
   if (!before) return [{ view, holdMs: 0 }];
   if (before.round === 0) return [{ view, event: events.at(-1), holdMs: 0 }];
   const frames: Frame[] = [];
@@ -56,7 +55,8 @@ export function framesOf(before: View | undefined, { view, events }: Update): Fr
 function stepsOf(before: View, event: MatchEvent): Frame[] {
   const view = clone(ViewSchema, before);
   Object.assign(view, { sequence: event.sequence, turn: event.turn, turnDeadline: undefined });
-  Object.assign(view, { legalMoves: [] });
+  view.legalMoves = [];
+  if (view.guide) Object.assign(view.guide, { prompt: "", falsePassWarning: "" });
   const acted = event.cause.case === "acted" ? event.cause.value : undefined;
   if (acted?.action?.kind.case === "playCard") lay(view, acted.seat, acted.action.kind.value);
 
@@ -77,11 +77,13 @@ function stepsOf(before: View, event: MatchEvent): Frame[] {
   return steps;
 }
 
-function lay({ hands, table }: View, seat: Seat, card: Card): void {
+function lay({ hands, table, guide }: View, seat: Seat, card: Card): void {
+  const without = (cards: Card[]) => cards.filter((it) => formatCard(it) !== formatCard(card));
   for (const hand of hands.filter((it) => it.seat === seat)) {
-    hand.cards = hand.cards.filter((it) => formatCard(it) !== formatCard(card));
+    hand.cards = without(hand.cards);
     hand.cardCount -= 1;
   }
+  if (guide) guide.hand = without(guide.hand);
   if (table.case !== "hardenberg" || table.value.contract !== Contract.SOLITAIRE) {
     table.value?.trick.push(create(PlaySchema, { seat, card }));
     return;
@@ -98,7 +100,9 @@ function swept(before: View, trick: Trick, isTaken: boolean): View {
   if (view.table.value) view.table.value.trick = [];
   const hand = view.hands.find((it) => it.seat === trick.seat);
   if (hand && isTaken) {
-    if (hand.cards.length > 0) hand.cards.push(...trick.plays.flatMap((it) => it.card ?? []));
+    const cards = trick.plays.flatMap((it) => it.card ?? []);
+    if (hand.cards.length > 0) hand.cards.push(...cards);
+    if (trick.seat === view.viewer) view.guide?.hand.push(...cards);
     hand.cardCount += trick.plays.length;
   }
   const scores = view.table.case === "hardenberg" ? view.table.value.roundScores : [];

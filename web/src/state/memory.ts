@@ -1,6 +1,14 @@
-/** What the page keeps in `localStorage`. The number in each key is the format's version. */
+/** What the browser remembers of its player, and of the matches on one server. */
 
-import { Honorific, type Seat, type SeatStore, browserStore } from "stich-client/web";
+import {
+  Honorific,
+  type Seat,
+  type SeatStore,
+  browserStore,
+  newSigningKey,
+} from "stich-client/web";
+import { hex, keyIn } from "../bytes.js";
+import { PREFIX, keys, read, write } from "./storage.js";
 
 /** Each is a factor on every pause and on the bots' delay. */
 export const PACES = { calm: 1, brisk: 0.5, instant: 0 };
@@ -11,65 +19,81 @@ export interface Preferences {
   pace: keyof typeof PACES;
 }
 
+export interface Invitation {
+  seat?: Seat;
+  token: string;
+}
+
 /** A match that was created or joined here. */
 export interface Visit {
   matchId: string;
-  game: string;
   timeMs: number;
   hostToken?: string;
+  /** To pass on. */
   invitations?: { seat: Seat; token: string }[];
+  /** This player's own, which is good again after standing up. */
+  invitation?: Invitation;
+  isOver?: boolean;
 }
 
-const PREFIX = "stich-table/1/";
-
 export class Memory {
-  readonly #prefix: string;
-
-  constructor(server: string) {
-    this.#prefix = `${PREFIX}${server}/`;
-  }
+  constructor(private readonly server: string) {}
 
   get preferences(): Preferences {
-    const kept = read(`${PREFIX}preferences`) as Partial<Preferences> | undefined;
+    const kept = read("preferences") as Partial<Preferences> | undefined;
     const pace = kept?.pace && kept.pace in PACES ? kept.pace : "calm";
     return { name: "", honorific: Honorific.UNSPECIFIED, ...kept, pace };
   }
 
   prefer(change: Partial<Preferences>): void {
-    write(`${PREFIX}preferences`, { ...this.preferences, ...change });
+    write("preferences", { ...this.preferences, ...change });
+  }
+
+  /** The player's own, for all matches. */
+  get signingKey(): Uint8Array {
+    const key = keyIn(String(read("key"))) ?? newSigningKey();
+    write("key", hex(key));
+    return key;
   }
 
   seat(matchId: string): SeatStore {
-    return browserStore(`${this.#prefix}seat/${matchId}`);
+    return browserStore(PREFIX + this.#key("seat", matchId));
   }
 
   visit(matchId: string): Visit | undefined {
-    return read(`${this.#prefix}match/${matchId}`) as Visit | undefined;
+    return read(this.#key("match", matchId)) as Visit | undefined;
   }
 
   remember(visit: Omit<Visit, "timeMs">): void {
     const merged = { timeMs: Date.now(), ...this.visit(visit.matchId), ...visit };
-    write(`${this.#prefix}match/${visit.matchId}`, merged);
+    write(this.#key("match", visit.matchId), merged);
   }
 
-  /** The latest first. */
+  forget(matchId: string): void {
+    write(this.#key("match", matchId), null);
+  }
+
+  /** The latest first. A seat is kept before its join is sent, so none is missing. */
   get visits(): Visit[] {
-    return Object.keys(localStorage)
-      .filter((key) => key.startsWith(`${this.#prefix}match/`))
-      .flatMap((key) => (read(key) as Visit | undefined) ?? [])
-      .sort((a, b) => b.timeMs - a.timeMs);
+    const idsOf = (kind: string) => {
+      const start = withoutPort(`${this.server}/${kind}/`);
+      const found = keys()
+        .map(withoutPort)
+        .filter((it) => it.startsWith(start));
+      return found.map((it) => it.slice(start.length));
+    };
+    for (const matchId of idsOf("seat")) if (!this.visit(matchId)) this.remember({ matchId });
+    const visits = [...new Set(idsOf("match"))].flatMap((it) => this.visit(it) ?? []);
+    return visits.sort((a, b) => b.timeMs - a.timeMs);
+  }
+
+  /** A server's port is another under `scripts/table` than under `stich table`. */
+  #key(kind: string, matchId: string): string {
+    const key = `${this.server}/${kind}/${matchId}`;
+    return keys().find((it) => withoutPort(it) === withoutPort(key)) ?? key;
   }
 }
 
-function read(key: string): unknown {
-  const text = localStorage.getItem(key);
-  try {
-    return text === null ? undefined : (JSON.parse(text) ?? undefined);
-  } catch {
-    return undefined;
-  }
-}
-
-function write(key: string, value: object): void {
-  localStorage.setItem(key, JSON.stringify(value));
+function withoutPort(key: string): string {
+  return key.replace(/:\d+\//, "/");
 }

@@ -4,18 +4,19 @@ import { timestampMs } from "@bufbuild/protobuf/wkt";
 import { useEffect, useState } from "preact/hooks";
 import {
   type MatchEvent,
+  type Sentence,
   type Session,
   StichError,
   type Update,
   type Verified,
   type View,
-  connect,
 } from "stich-client/web";
-import { narrate } from "../narration.js";
 import { type Frame, framesOf } from "./frames.js";
 import { PACES } from "./memory.js";
 import { Pacer } from "./pacer.js";
-import { type Site, useSite } from "./site.js";
+import { claimStream, inTurns } from "./sharing.js";
+import { type Site, seatIn, useSite } from "./site.js";
+import { useAsync } from "./use-async.js";
 
 /** A match on the screen. */
 export interface Live {
@@ -23,84 +24,85 @@ export interface Live {
   frame: Frame;
   latest: View;
   events: MatchEvent[];
+  /** Each event in the server's words. */
+  told: Sentence[][];
   verified: Verified;
   session: Session | undefined;
-  /** The last few things that happened, in words. */
-  story: { key: number; text: string }[];
+  wasRemoved: boolean;
   /** The server's clock minus this computer's. */
   skewMs: number;
 }
 
-interface State {
-  live?: Live;
-  isOffline?: boolean;
-  failure?: unknown;
-}
-
 /** `restart` looks for a seat again, after one was taken or left. */
-export function useMatch(matchId: string): State & { restart: () => void } {
+export function useMatch(matchId: string): { live?: Live; failure: unknown; restart: () => void } {
   const site = useSite();
-  const [state, setState] = useState<State>({});
   const [attempt, setAttempt] = useState(0);
   useEffect(() => {
     const stop = new AbortController();
-    const publish = (change: State) => {
-      if (!stop.signal.aborted) setState((old) => ({ ...old, ...change }));
-    };
-    follow(site, matchId, stop.signal, publish).catch((failure: unknown) => publish({ failure }));
+    for (const use of ["focus", "pointerdown", "keydown"])
+      addEventListener(use, claimStream, { signal: stop.signal });
+    claimStream();
     return () => stop.abort();
-  }, [site, matchId, attempt]);
-  return { ...state, restart: () => setAttempt((it) => it + 1) };
+  }, []);
+  const { value, error } = useAsync<Live>(
+    (signal, show) => follow(site, matchId, signal, show),
+    [site, matchId, attempt],
+  );
+  return { live: value, failure: error, restart: () => setAttempt((it) => it + 1) };
 }
 
+/** Runs until it is cancelled, since the pacer may show frames after the match's end. */
 async function follow(
-  { server, memory }: Site,
+  site: Site,
   matchId: string,
   signal: AbortSignal,
-  publish: (change: State) => void,
-): Promise<void> {
-  const client = connect(server, {
-    patienceMs: Infinity,
-    onRetry: () => publish({ isOffline: true }),
-  });
-  const { time } = await client.getServerInfo({ signal });
+  show: (live: Live) => void,
+): Promise<undefined> {
+  const { patient, memory } = site;
+  const { time } = await patient.getServerInfo({ signal });
   const skewMs = time ? timestampMs(time) - Date.now() : 0;
-  const session = await client
-    .resume(matchId, memory.seat(matchId), { signal })
-    .catch((error: unknown) => {
-      // A join that a reload cut short has been refused since. There is no seat, but a match to watch.
-      if (error instanceof StichError) return undefined;
-      throw error;
-    });
+  let session = await seatIn(site, matchId, signal);
+  let wasRemoved = false;
 
   const events: MatchEvent[] = [];
-  let story: Live["story"] = [];
+  const told: Sentence[][] = [];
   let update: Update | undefined;
   let frame: Frame | undefined;
-  const draw = () => {
+  const draw = (next = frame) => {
+    frame = next;
     if (!update || !frame) return;
     const { view: latest, verified } = update;
-    publish({ live: { frame, latest, events, verified, session, story, skewMs } });
+    show({ frame, latest, events, told, verified, session, wasRemoved, skewMs });
   };
-  const show = (next: Frame) => {
-    frame = next;
-    if (next.event) {
-      const line = { key: next.event.sequence, text: narrate(next.event, next.view) };
-      story = [...story.slice(-7), line];
-    }
-    draw();
-  };
-  const pacer = new Pacer(show, () => PACES[memory.preferences.pace]);
+  const pacer = new Pacer(draw, () => PACES[memory.preferences.pace]);
   signal.addEventListener("abort", () => pacer.stop());
 
-  for await (const next of session?.updates({ signal }) ?? client.watch(matchId, { signal })) {
-    const frames = framesOf(update?.view, next);
+  const take = (next: Update) => {
+    // Each stream starts with the first event.
+    const known = events.length;
+    const fresh = next.events.filter((it) => it.sequence > known);
+    for (const event of fresh) events.push(event);
+    for (const it of next.sentences)
+      if (it.sequence > known) (told[it.sequence - 1] ??= []).push(it);
+    const frames = framesOf(update?.view, next.view, fresh);
     update = next;
-    for (const event of next.events) events.push(event);
     const { legalMoves, turnDeadline } = next.view;
     const deadlineMs = legalMoves.length > 0 && turnDeadline ? timestampMs(turnDeadline) : Infinity;
     pacer.add(frames, document.hidden ? 0 : (deadlineMs - Date.now() - skewMs) / 3);
-    publish({ isOffline: false });
     draw();
-  }
+  };
+  const watch = () =>
+    inTurns(signal, async (signal, onUpdate) => {
+      for await (const next of session?.updates({ signal }) ?? patient.watch(matchId, { signal })) {
+        take(next);
+        onUpdate();
+      }
+    });
+  await watch().catch((error: unknown) => {
+    if (!session || !(error instanceof StichError) || error.reason !== "NOT_ALLOWED") throw error;
+    [session, wasRemoved] = [undefined, true];
+    memory.remember({ matchId, invitation: undefined });
+    return watch();
+  });
+  return new Promise((resolve) => signal.addEventListener("abort", () => resolve(undefined)));
 }

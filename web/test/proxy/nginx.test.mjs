@@ -9,7 +9,7 @@ import { dirname, join } from "node:path";
 import { after, test } from "node:test";
 import { promisify } from "node:util";
 import { ROOT, Server, run, scratch, stop } from "../../../client/typescript/test/support.mjs";
-import { DESKTOP, button, launch, playToTheEnd, see, visit } from "../support.mjs";
+import { DESKTOP, button, find, launch, playToTheEnd, tapAnyCard, visit } from "../support.mjs";
 
 const exec = promisify(execFile);
 const browser = await launch();
@@ -45,7 +45,6 @@ async function proxy(t, flags = [], changes = {}) {
     "443 ssl http2": `${address} ssl http2`,
     "/etc/stich/cert.pem": cert,
     "/etc/stich/key.pem": key,
-    "/var/www/stich": join(ROOT, "web/dist"),
     ...changes,
   })) {
     assert.ok(site.includes(shipped), shipped);
@@ -80,8 +79,8 @@ for (const [name, changes] of [
     await page.getByRole("radio", { name: /^Bauernheinrich/ }).check();
     await page.getByLabel("Your name").fill("Anna");
     await button(page, "Play against bots").click();
-    await playToTheEnd(page);
-    await see(page, "shuffled again here");
+    await playToTheEnd(page, tapAnyCard);
+    await find(page, "shuffled again here");
   });
 }
 

@@ -1,0 +1,42 @@
+/** A verdict in plain words. */
+
+import type { ComponentChildren, JSX } from "preact";
+import type { AuditMatchResponse } from "stich-client/web";
+import { hex } from "../bytes.js";
+import { t } from "../words/index.js";
+
+const TONES = ["", "valid", "invalid"];
+
+export function VerdictChip({ audit }: { audit: AuditMatchResponse }): JSX.Element {
+  return (
+    <span class={`verdict ${audit.unreadable ? "" : (TONES[audit.verdict] ?? "")}`}>
+      {audit.unreadable ? t.audit.unreadable : t.audit.verdicts[audit.verdict]}
+    </span>
+  );
+}
+
+interface Props {
+  audit: AuditMatchResponse;
+  /** Whose word it is. */
+  word: string;
+  /** The findings. */
+  children: ComponentChildren;
+}
+
+export function Verdict({ audit, word, children }: Props): JSX.Element {
+  return (
+    <>
+      <p>
+        <VerdictChip audit={audit} /> {audit.conclusion}
+      </p>
+      {children}
+      <p class="quiet">{word}</p>
+      {audit.serverKey.length > 0 && (
+        <p class="quiet">
+          {audit.trusted ? t.audit.confirmed : t.audit.unconfirmed}{" "}
+          <code>{hex(audit.serverKey)}</code>
+        </p>
+      )}
+    </>
+  );
+}
