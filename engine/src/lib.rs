@@ -39,7 +39,7 @@ mod table;
 mod trick;
 
 pub use action::{Action, Move, Moves};
-pub use bot::{Appraisal, Bot, Cost, appraise, appraise_among};
+pub use bot::{Appraisal, Bot, Cost, appraise, appraise_among, possible_deal};
 pub use card::{Card, Rank, Suit};
 pub use card_set::CardSet;
 pub use deal::{Deal, DealError, Hands};

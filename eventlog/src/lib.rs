@@ -41,7 +41,7 @@ pub use secrets::{RevealedSecrets, Secret, SecretChain, Secrets};
 pub use settings::Settings;
 pub use state::{
     Attendance, Call, Ground, MatchState, Phase, Reader, TurnLimit, seat_states, table_view,
-    viewer_view,
+    unlogged_view, viewer_view,
 };
 pub use stub::{BadStub, Stub};
 pub use time::Time;

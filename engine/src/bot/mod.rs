@@ -7,6 +7,7 @@ mod search;
 
 pub use appraisal::{Appraisal, Cost};
 use fastrand::Rng;
+pub use possible_deals::possible_deal;
 pub use search::{appraise, appraise_among};
 
 use crate::{Action, Move, Seat, Sight};

@@ -1,7 +1,7 @@
 //! Nothing that a seat or a spectator is given depends on cards that it cannot see.
 
 use fastrand::Rng;
-use stich_engine::{Action, Bot, Deal, Game, Move, Outcome, Seat, appraise};
+use stich_engine::{Action, Bot, Deal, Game, Move, Outcome, Seat, appraise, possible_deal};
 
 use crate::walk::{Played, Step, attempts, matches};
 
@@ -100,4 +100,23 @@ fn without_the_hands_a_card_is_refused_only_if_it_would_be_with_them() {
         }
     }
     assert!(refused > 0);
+}
+
+#[test]
+fn the_same_actions_lead_from_a_possible_deal_to_the_same_sight() {
+    let (mut rng, mut rounds, mut others) = (Rng::with_seed(1), 0, 0);
+    for round in matches(100).flatten() {
+        let (now, reader) = (rng.usize(..round.steps.len()), Seat::ALL[rng.usize(..4)]);
+        let actions: Vec<_> = round.steps[..now].iter().map(|it| (it.seat, it.action)).collect();
+        let real = round.steps[now].before;
+        let deal = possible_deal(&real.sight(reader).unwrap(), &actions, &mut rng).unwrap();
+
+        let mut twin = round.undealt;
+        twin.deal(deal, &mut ());
+        actions.iter().for_each(|&(seat, action)| twin.apply(seat, action, &mut ()).unwrap());
+        assert_eq!(twin.sight(reader), real.sight(reader));
+        rounds += 1;
+        others += u32::from(twin.hands() != real.hands());
+    }
+    assert!(others > rounds / 2, "only {others} of {rounds} deals differ from the real one");
 }

@@ -16,7 +16,7 @@ use stich_proto::{
 
 pub use self::{
     clock::{Attendance, Call, Ground, TurnLimit},
-    view::{Reader, seat_states, table_view, viewer_view},
+    view::{Reader, seat_states, table_view, unlogged_view, viewer_view},
 };
 use crate::{
     Acted, Cause, Created, Event, Fault, FaultReason, MatchId, Occupant, Previous, Roster,

@@ -1,14 +1,14 @@
 //! What a reader is shown. Hidden cards leave a server through `MatchState::view_over` and nowhere else.
 
 use stich_engine::{
-    Action, CardSet, Layout, Moves, PerSeat, Seat, Suit, Table,
+    Action, CardSet, Game, Layout, Moves, PerSeat, Seat, Suit, Table,
     bauernheinrich::Bauernheinrich,
     hardenberg::{self, Contract, Solitaire},
 };
 use stich_proto::v1;
 
 use super::{Attendance, MatchState};
-use crate::{Roster, SeatAction, Time, TitleHolder, convert};
+use crate::{Roster, RulesVersion, SeatAction, Settings, Time, TitleHolder, convert};
 
 /// Who looks at a match, and when.
 #[derive(Debug, Clone, Copy, Default)]
@@ -88,6 +88,21 @@ impl MatchState {
     pub fn status(&self) -> v1::MatchStatus {
         status_of(self.game.table())
     }
+}
+
+/// What a seat is shown of a game that is played without a log: no id, hash, name or clock.
+pub fn unlogged_view(game: &Game, viewer: Seat) -> v1::View {
+    let (table, roster) = (game.table(), Roster::default());
+    let player = |seat| v1::Player { seat: convert::seat_number(seat), ..Default::default() };
+    let common = v1::View {
+        settings: Some(Settings::new(table.rules).to_proto()),
+        players: Seat::ALL.map(player).into(),
+        seats: seat_states(&roster, &PerSeat::default()),
+        rules_version: RulesVersion::V1.number(),
+        ..table_view(table, &roster)
+    };
+    let shown = |seat| game.hand(seat).filter(|_| seat == viewer || table.turn().is_none());
+    viewer_view(common, table, Some((viewer, game.legal_moves(viewer))), shown)
 }
 
 /// The fields of a view that say who sits at a table, and what lies on it.

@@ -5,7 +5,21 @@ mod tests;
 
 use fastrand::Rng;
 
-use crate::{CardSet, Hands, Seat, SeatSet, Sight};
+use crate::{Action, CardSet, Deal, Hands, Move, PerSeat, Seat, SeatSet, Sight};
+
+/// A deal from which `actions`, all of the round's so far, lead to this sight. It is drawn as the
+/// search bot's are. `None` if no deal fits, which no real match leads to.
+pub fn possible_deal(sight: &Sight, actions: &[(Seat, Action)], rng: &mut Rng) -> Option<Deal> {
+    let mut hands = PossibleDeals::new(sight)?.sample(rng);
+    // A card may have been taken up since, but it was dealt to the first seat that played it.
+    for &(seat, action) in actions.iter().rev() {
+        if let Action::Move(Move::Play(card)) = action {
+            hands = PerSeat(hands.0.map(|hand| hand.without(card)));
+            hands[seat] = hands[seat].with(card);
+        }
+    }
+    Deal::new(sight.table.rules, hands).ok()
+}
 
 /// Draws evenly from the deals that fit all that one seat has seen.
 ///
