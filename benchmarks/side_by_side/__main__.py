@@ -21,6 +21,7 @@ PARTS: dict[str, Callable[[Lab], list[Row]]] = {
     "moves": moves.many_tables,
     "one-table": moves.one_table,
     "playouts": offline.playouts,
+    "python": offline.python,
     "audit": offline.audit,
     "memory": scale.open_matches,
     "store": scale.large_store,
@@ -106,7 +107,7 @@ def main() -> int:
     for name, part in parts.items():
         note(f"Measuring {name}")
         with tempfile.TemporaryDirectory(prefix="run-", dir=arguments.scratch) as scratch:
-            lab = Lab(programs, Path(scratch), sizes)
+            lab = Lab(programs, Path(scratch), sizes, arguments.debug)
             try:
                 rows += part(lab)
             except BenchmarkError as error:

@@ -43,6 +43,7 @@ class Lab:
     programs: Path
     scratch: Path
     sizes: Sizes
+    is_debug: bool
     # Every round of every measurement, by name.
     figures: dict[str, list[Figures]] = field(default_factory=dict)
 

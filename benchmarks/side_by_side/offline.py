@@ -1,11 +1,11 @@
-"""What needs no server: random playouts, and the audit."""
+"""What needs no server: random playouts, the engine in Python, and the audit."""
 
 import json
 import time
 
 from .lab import Lab
-from .programs import Argument, BenchmarkError, open_spiel, run, run_json
-from .table import Figures, Row, at_least, at_most
+from .programs import Argument, BenchmarkError, open_spiel, python_engine, run, run_json
+from .table import LIMIT, Figures, Row, at_least, at_most
 
 RATE = "card_plays_per_cpu_s"
 ROUNDS = {
@@ -31,6 +31,25 @@ def playouts(lab: Lab) -> list[Row]:
         Row(f"Random playouts, {title}", "M cards/s", ours[name], *against, at_least(25))
         for name, title in ROUNDS.items()
     ]
+
+
+def python(lab: Lab) -> list[Row]:
+    command, seconds = python_engine(lab.is_debug), lab.sizes.seconds / 6
+    (rates,) = lab.in_turns({"Python": lambda: run_json(*command, "--seconds", seconds)})
+    rows = [
+        Row(
+            f"From Python, {game.title()}{remark}",
+            "M moves/s",
+            rates[game + loop] / 1e6,
+            "OpenSpiel's Hearts",
+            rates["hearts" + loop] / 1e6,
+            at_least(2),
+        )
+        for loop, remark in (("", ""), ("_observed", ", with observations"))
+        for game in ("hardenberg", "bauernheinrich")
+    ]
+    games = 60 * rates["arena_games"]
+    return [*rows, Row("The arena, Hardenberg", "games/min", games, LIMIT, 30_000, at_least(1))]
 
 
 def audit(lab: Lab) -> list[Row]:

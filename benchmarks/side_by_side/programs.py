@@ -78,16 +78,35 @@ def node_peer(name: str) -> list[Argument]:
     return ["node", folder / "bench.js"]
 
 
-def open_spiel() -> list[Argument]:
-    """Installs OpenSpiel in a virtual environment, and returns its benchmark's command."""
-    note("Installing OpenSpiel")
+def pip_install(*what: Argument, **variables: str) -> Path:
+    """Installs in OpenSpiel's virtual environment, and returns its Python."""
     folder = INSTALLED / "open_spiel"
     python = folder / "bin" / "python"
     if not python.exists():
         run(sys.executable, "-m", "venv", folder)
     quietly = ["--quiet", "--disable-pip-version-check"]
-    run(python, "-m", "pip", "install", *quietly, "-r", PEERS / "requirements.txt")
-    return [python, PEERS / "open_spiel_playouts.py"]
+    run(python, "-m", "pip", "install", *quietly, *what, cwd=ROOT, **variables)
+    return python
+
+
+def open_spiel() -> list[Argument]:
+    """Installs OpenSpiel, and returns its benchmark's command."""
+    note("Installing OpenSpiel")
+    return [pip_install("-r", PEERS / "requirements.txt"), PEERS / "open_spiel_playouts.py"]
+
+
+def python_engine(is_debug: bool) -> list[Argument]:
+    """Builds stich-engine, installs it beside OpenSpiel, and returns their benchmark's command."""
+    note("Building the engine for Python")
+    packages: list[Argument] = [
+        "-r",
+        PEERS / "requirements.txt",
+        ROOT / "client/python",
+        ROOT / "bindings/python",
+    ]
+    profile = f"--profile {'dev' if is_debug else 'release'}"
+    python = pip_install(*packages, MATURIN_PEP517_ARGS=profile, CARGO_TARGET_DIR=str(TARGET))
+    return [python, PEERS / "python_loops.py"]
 
 
 @dataclass(frozen=True)

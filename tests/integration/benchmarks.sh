@@ -8,7 +8,7 @@ command -v npm >/dev/null || need_packages nodejs npm
 "$venv/bin/ruff" check --no-cache benchmarks
 "$venv/bin/ruff" format --no-cache --check benchmarks
 "$venv/bin/mypy" --strict --cache-dir "$TOOLS/benchmarks-mypy" \
-  benchmarks/side_by_side benchmarks/peers/open_spiel_playouts.py
+  benchmarks/side_by_side benchmarks/peers/*.py
 node --check benchmarks/peers/boardgame_io/bench.js
 node --check benchmarks/peers/colyseus/bench.js
 
@@ -24,7 +24,7 @@ from side_by_side.table import LIMIT, Row, at_least, at_most, markdown
 
 with open(sys.argv[1]) as file:
     rows = json.load(file)["rows"]
-assert len(rows) == 20, [row["what"] for row in rows]
+assert len(rows) == 25, [row["what"] for row in rows]
 assert [row["unit"] for row in rows if row["against"] == "Colyseus"] == ["µs", "/s", "ms"], rows
 assert rows[0]["target"] == {"bound": 1 / 3, "is_minimum": False}, rows[0]
 assert rows[0]["verdict"] in ("met", "missed"), rows[0]
