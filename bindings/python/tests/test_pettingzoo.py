@@ -1,5 +1,4 @@
 import copy
-import warnings
 from collections import Counter
 
 import numpy as np
@@ -22,13 +21,14 @@ def play(environment):
     return rewards
 
 
+# Any other warning fails. Before 1.28, PettingZoo gives these for each observation with a mask.
+@pytest.mark.filterwarnings("ignore:Observation space for each agent probably should be")
+@pytest.mark.filterwarnings("ignore:Observation is not a NumPy array")
 @pytest.mark.parametrize("name", GAMES)
-def test_pettingzoos_own_tests_pass_without_a_warning(name):
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        api_test(env(name), num_cycles=1000)
-        seed_test(lambda: env(name))
-        render_test(lambda render_mode: env(name, render_mode=render_mode))
+def test_pettingzoos_own_tests_pass(name):
+    api_test(env(name), num_cycles=1000)
+    seed_test(lambda: env(name))
+    render_test(lambda render_mode: env(name, render_mode=render_mode))
 
 
 @pytest.mark.parametrize("name", GAMES)
