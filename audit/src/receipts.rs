@@ -17,6 +17,8 @@ pub enum ReceiptError {
     Record(#[from] record::RecordError),
     #[error("the record has none")]
     NoneInRecord,
+    #[error("it is a seat's file that holds none yet")]
+    NoneYet,
     #[error("it is larger than {} MiB", JSON_LIMIT >> 20)]
     TooLarge,
     #[error("no JSON: {0}")]
@@ -41,6 +43,9 @@ pub fn read(file: Vec<u8>) -> Result<v1::Receipt, ReceiptError> {
     } else {
         let json: Value =
             serde_json::from_str(&transcript::decode(&file)).map_err(ReceiptError::NoJson)?;
+        if json["receipt"].as_object().is_some_and(|it| it.is_empty()) {
+            return Err(ReceiptError::NoneYet);
+        }
         stich_proto::from_json(&json.get("receipt").unwrap_or(&json).to_string())?
     };
     place_of(&receipt).map(|_| receipt)

@@ -15,6 +15,8 @@ pub struct Likeness {
     as_written: String,
     /// Apart, since `I` passes for `l`, but `i` does not.
     in_lower_case: String,
+    /// Here `0` passes for `o`.
+    in_upper_case: String,
 }
 
 impl Likeness {
@@ -26,7 +28,8 @@ impl Likeness {
         };
         let seen: String = name.nfkd().filter(|it| !is_unseen(it)).collect();
         let in_lower_case = skeleton(&seen.to_lowercase()).collect();
-        Self { as_written: skeleton(&seen).collect(), in_lower_case }
+        let in_upper_case = skeleton(&seen.to_uppercase()).collect();
+        Self { as_written: skeleton(&seen).collect(), in_lower_case, in_upper_case }
     }
 
     pub fn is_blank(&self) -> bool {
@@ -35,7 +38,9 @@ impl Likeness {
 
     pub fn passes_for(&self, name: &str) -> bool {
         let other = Self::of(name);
-        self.as_written == other.as_written || self.in_lower_case == other.in_lower_case
+        self.as_written == other.as_written
+            || self.in_lower_case == other.in_lower_case
+            || self.in_upper_case == other.in_upper_case
     }
 }
 
@@ -56,6 +61,8 @@ mod tests {
             ("Anna", "Ａｎｎａ"),
             ("Björn", "Bjo\u{308}rn"),
             ("Ilse", "llse"),
+            ("Bob", "B0B"),
+            ("otto", "0tto"),
             ("Bot W", "B\u{3bf}t\u{a0}W"),
         ] {
             assert!(Likeness::of(name).passes_for(other), "{other:?}");

@@ -142,6 +142,8 @@ impl Bearer {
     fn verify_mac(&self, expected: Option<[u8; 32]>) -> Result<Role, Rejection> {
         if expected.is_some_and(|mac| mac[..MAC_BYTES].ct_eq(&self.mac).into()) {
             Ok(self.claim)
+        } else if matches!(self.claim, Role::Invited(_)) {
+            Err(invalid("the invitation is not valid on this server, or a removal has replaced it"))
         } else {
             Err(invalid("the token is not valid on this server"))
         }

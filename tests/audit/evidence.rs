@@ -139,6 +139,10 @@ fn a_receipt_is_read_however_it_was_saved() {
         desk.put("bad.json", file);
         desk.run("audit match.stich --receipt bad.json").says(2, &["bad.json: not a receipt"]);
     }
+    desk.put("seats/joined.json", r#"{"receipt": {}}"#);
+    desk.put("seats/played.json", receipt);
+    desk.run("audit match.stich --receipt seats/joined.json").says(2, &["holds none yet"]);
+    desk.run("audit match.stich --receipt seats").says(0, &["joined.json: passed over"]);
 }
 
 #[test]

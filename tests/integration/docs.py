@@ -109,6 +109,7 @@ def test_the_league_plays_its_season(tmp_path):
         r"title goes to (?P<who>\['.+?)\nThe rematch starts with the title at (?P=who)\n",
         r"restarted\.\nBooked: \{'Anna'",
         r"title confirmed",
+        r"4 matches: 4 valid",
         r"3 matches: 3 valid",
         r"name is in \['backup/\w+\.stich', 'books\.json', 'data/",
         r"name is in \[\]",
@@ -118,7 +119,7 @@ def test_the_league_plays_its_season(tmp_path):
     kept = b"".join(it.read_bytes() for it in office.rglob("*") if it.is_file())
     assert b"Quirin" not in kept and b"Anna" in (office / "data/sled/db").read_bytes()
     suffixes = sorted(it.suffix for it in (office / "backup").glob("*.st*"))
-    assert suffixes == [".stich", ".stich", ".stub"]
+    assert suffixes == [".stich", ".stich", ".stich", ".stub"]
 
 
 def test_the_readmes_examples_play_their_matches(tmp_path):

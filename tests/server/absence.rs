@@ -36,6 +36,7 @@ async fn another_person_calls_the_clock_and_the_call_stands_until_that_seat_move
     let (event, view) = (called.event.unwrap(), called.view.unwrap());
     assert_eq!(time_after(&event, &view), Some(Duration::from_secs(60)));
     assert_eq!(north.act(before.sequence, "call-clock E").await.unwrap().event.unwrap(), event);
+    assert_eq!(reason(south.act(before.sequence, "call-clock E").await), Reason::Stale);
     assert_eq!(reason(south.act_now("call-clock E").await), Reason::ActionNotAvailable);
     let asked = east.act_now("request-end").await.unwrap().view.unwrap();
     assert_eq!(asked.turn_deadline, view.turn_deadline, "a side action ends no call");

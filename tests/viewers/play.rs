@@ -132,3 +132,15 @@ fn a_host_waits_in_sight_of_the_invitation_and_sits_out_a_lost_server() {
     guest.press("\r");
     host.until(|it| it.contains("Your turn.") && !it.contains("does not answer"));
 }
+
+#[test]
+fn a_lobby_takes_what_is_typed() {
+    let (server, home) = (TestServer::start(), tempfile::tempdir().unwrap());
+    for (word, is_kept) in [("quit", true), ("leave", false)] {
+        let mut host = play(home.path(), &["hardenberg", "--bots", "2", "--server", &server.url()]);
+        host.sees("`leave` frees your seat");
+        host.press(&format!("{word}\r"));
+        let (status, left) = host.ends();
+        assert!(status.success() && left.contains("without your cut") == is_kept, "{left}");
+    }
+}

@@ -181,11 +181,14 @@ test("a false pass is warned of, and a catch says who challenged and what fitted
   await onSmallScreens(page, "caught", async (inWords) => {
     await see(
       page,
-      inWords("You challenge Christian. Caught in a false pass: Christian.", /erwischt: Christian/),
+      inWords(
+        "You challenge Christian. Caught in a false pass: Christian.",
+        "Christian wird beim falschen Passen erwischt.",
+      ),
     );
     await see(
       page,
-      inWords("Christian could have laid 9 of spades.", "Christian hätte Pik-9 anlegen können."),
+      inWords("Christian could have laid ♠9.", "Christian hätte Pik-9 anlegen können."),
     );
   });
   assert.equal(await page.locator(".sheet tbody tr:last-child td").nth(1).textContent(), "−200");
@@ -226,6 +229,7 @@ test("a request for the end, a catch and a leaving stay in view until they are s
   await button(page, "Challenge").click();
   await see(page, page.locator(".interlude .caught").filter({ hasText: "Ben" }));
   assert.equal(await page.locator(".interlude :is(.caught, .me)").count(), 1);
+  await see(page, page.locator(".notices").getByText("You challenge Ben."));
   await picture(page, "phone-interlude");
   await see(page, "Game 2 of 2, round 6");
 

@@ -3,7 +3,7 @@
 use std::{fs, path::PathBuf};
 
 use futures_util::FutureExt;
-use stich_client::{Contradiction, Error};
+use stich_client::{Contradiction, Error, v1};
 use stich_proto::Hash;
 
 use super::setup::Seated;
@@ -34,6 +34,9 @@ pub(super) async fn seat_or_record(
     }
     if player.view().result.is_none() && !player.has_left() {
         let _ = say!("\nYour seat is kept. To carry on:\n  {}", bold(resume));
+        if player.view().status() == v1::MatchStatus::Waiting {
+            let _ = say!("Be back when the table is full: without your cut, the match is aborted.");
+        }
         if rematch.is_some() {
             let _ = say!("On another device, add --seat-file with a copy of {}", quote(seat_file));
         }

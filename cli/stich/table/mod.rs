@@ -2,6 +2,7 @@
 //! else is not.
 
 mod keys;
+mod lobby;
 mod screen;
 mod state;
 #[cfg(test)]
@@ -14,16 +15,15 @@ use std::{
 
 use futures_util::{FutureExt, future::Fuse};
 use stich_audit::{Content, Match, Playback};
-use stich_client::{Error, Player, Printable, Update, v1};
+use stich_client::{Error, Player, Printable, v1};
 use stich_replay::{
     screen::{Input, KeyCode, Terminal},
     step::Stepper,
 };
-use stich_story::{Eyes, Narrator};
+use stich_story::Eyes;
 use tokio::time::MissedTickBehavior;
 
-use self::{keys::Command, state::PlayState};
-use crate::live::LiveMatch;
+use self::keys::Command;
 
 /// How often the keyboard is looked at.
 const TICK: Duration = Duration::from_millis(20);
@@ -41,7 +41,7 @@ pub(crate) fn is_available() -> bool {
 
 /// Plays until the user quits or leaves. The player's first update must still be to come.
 pub(crate) async fn run(player: &mut Player) -> anyhow::Result<Next> {
-    let Some(mut state) = wait_for_the_deal(player).await? else { return Ok(Next::Stop) };
+    let Some(mut state) = lobby::wait_for_the_deal(player).await? else { return Ok(Next::Stop) };
     let mut terminal = Terminal::open()?;
     // Keys from the wait were not meant for this table, unless they say to quit.
     while let Some(input) = terminal.input(Duration::ZERO)? {
@@ -88,24 +88,6 @@ pub(crate) async fn run(player: &mut Player) -> anyhow::Result<Next> {
             drawn = screen;
         }
     }
-}
-
-/// The full screen would hide the invitations, which are needed until the table is full.
-async fn wait_for_the_deal(player: &mut Player) -> anyhow::Result<Option<PlayState>> {
-    let mut live = LiveMatch::default();
-    while let Some(Update { view, .. }) = player.next().await? {
-        if view.status() != v1::MatchStatus::Waiting {
-            return Ok(Some(PlayState::new(player.encoded_events(), view, SystemTime::now())?));
-        }
-        let scenes = live.catch_up(player.encoded_events())?;
-        scenes.iter().flat_map(|it| live.lines(it)).try_for_each(|line| say!("{line}"))?;
-        let picture = live.picture(&view)?;
-        if let Some(awaited) = picture.awaits().filter(|_| !scenes.is_empty()) {
-            let awaited = Narrator::for_terminal(&picture.names).prompt(&awaited);
-            say!("You are {}. {awaited}", player.seat())?;
-        }
-    }
-    Ok(None)
 }
 
 /// What to tell the user of an action's fate. An error ends the play.

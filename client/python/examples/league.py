@@ -33,11 +33,13 @@ class League:
         settings = v1.Settings(
             hardenberg={"max_games": 1},
             reservations=reservations,
+            # Or a stranger could take a seat that a member has left, in the rematch.
+            invite_only=True,
             call_limit={"seconds": call_seconds},
         )
         match = self.client.create(settings, bots=4 - len(names), token=self.token)
         return match.match_id, {
-            name: it.token for name, it in zip(names, match.invitations, strict=True)
+            name: it.token for name, it in zip(names, match.invitations, strict=False)
         }
 
     def open_rematch(self, match_id: str) -> v1.View:
@@ -45,14 +47,21 @@ class League:
         return self.client.open_rematch(match_id, token=self.token).view
 
     def follow(self) -> Generator[v1.WatchResultsResponse, None, None]:
-        """Books each result, for ever. By match id, so that a repeat does no harm."""
+        """Books each result, by match id, so that a repeat does no harm.
+
+        It raises `Unreachable` once an outage outlasts the client's `patience`. Then call it again.
+        """
         for result in self.client.results(self.cursor, token=self.token):
             match = result.match
             if result.deleted:
                 self.points.pop(match.match_id, None)
             elif match.result.standings:
-                pairs = zip(match.players, match.result.standings, strict=True)
-                self.points[match.match_id] = {who.name: it.points for who, it in pairs}
+                # Nobody gets what a bot has won for them, or what someone else has in their name.
+                self.points[match.match_id] = {
+                    it.name: match.result.standings[it.seat - 1].points
+                    for it in match.settings.reservations
+                    if not match.seats[it.seat - 1].left and not match.players[it.seat - 1].bot
+                }
             # The cursor and the results are saved in one step, so neither gets ahead of the other.
             self.cursor, draft = result.cursor, self.books.with_suffix(".draft")
             draft.write_text(json.dumps([self.cursor, self.points]))
@@ -60,12 +69,15 @@ class League:
             yield result
 
     def audit(self) -> None:
-        """Fails where a match is invalid, or a member's seat has not signed with their key."""
+        """Fails where a match is invalid, or a booked seat has not signed with its member's key."""
         self.back_up()
         players = self.folder / "players.txt"
         players.write_text("".join(f"{name} {key.hex()}\n" for name, key in self.members.items()))
-        flags = ["--players", str(players), "--trust", self.client.server_info().server_key.hex()]
-        self.run("stich-replay", "audit", self.folder / "backup", *flags)
+        backup, key = self.folder / "backup", self.client.server_info().server_key.hex()
+        self.run("stich-replay", "audit", backup, "--trust", key)
+        # In a match that was called off before its deal, nobody need have signed anything.
+        if booked := [backup / f"{match_id}.stich" for match_id in self.points]:
+            self.run("stich-replay", "audit", *booked, "--players", players)
 
     def delete(self, match_id: str) -> None:
         """`follow` then takes it off the books, and `stich-server erase` out of the data folder."""

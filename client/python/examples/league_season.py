@@ -9,8 +9,10 @@ from league_stand_ins import Member, Server
 import stich
 from stich import v1
 
-if len(sys.argv) != 2 or (folder := Path(sys.argv[1])).exists():
+if len(sys.argv) != 2:
     sys.exit(__doc__)
+if (folder := Path(sys.argv[1])).exists():
+    sys.exit(f"{folder} exists already. Name a new folder.")
 (office := folder / "league").mkdir(parents=True)
 NAMES, GUEST = ["Anna", "Bert", "Cleo", "Dirk"], "Quirin Gast"
 
@@ -21,7 +23,7 @@ def say(*words: object) -> None:
 
 def book() -> v1.MatchSummary:
     match = next(feed).match
-    say("Booked:", league.points.get(match.match_id, "a deletion"))
+    say("Booked:", league.points.get(match.match_id, "nothing"))
     return match
 
 
@@ -55,12 +57,18 @@ with Server(office) as server, stich.Client(server.url) as client:
     rematch = league.open_rematch(first)
     say("The rematch starts with the title at", [it.name for it in rematch.title_holders])
     for member in members.values():
-        member.player = member.player.rematch()
+        member.follow_into(rematch.match_id)
     server.stop()
     server.start()
     say("The server has restarted.")
     for game in [it.play() for it in members.values()]:
         game.result()
+    book()
+
+    # Bert does not come, so the match is called off.
+    missed, invitations = league.open_table(["Anna", "Bert"])
+    anna.join(missed, invitations["Anna"])
+    client.abort(missed, token=league.token)
     book()
 
     # A guest plays once, and later asks to be forgotten.

@@ -57,6 +57,9 @@ class Member:
             match_id, token=invitation, signing_key=self._key, seat_file=path
         )
 
+    def follow_into(self, rematch_id: str) -> None:
+        self.player = self.player.rematch(seat_file=self._folder / f"{rematch_id}.json")
+
     def play(self) -> Future[v1.MatchResult]:
         """Plays on in the background."""
         return ThreadPoolExecutor(1).submit(self.player.play, lambda view: view.legal_moves[0])

@@ -21,7 +21,7 @@ pub struct Attendance {
     /// The clock's moves for a person since then.
     misses: u32,
     /// It stands until the player moves or leaves.
-    call: Option<Call>,
+    pub(super) call: Option<Call>,
 }
 
 /// A call of the clock.

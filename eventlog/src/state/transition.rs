@@ -136,6 +136,11 @@ impl MatchState {
         if after < self.marks.any_move && needs_same_turn {
             return stale("another move has been made".into());
         }
+        if let SeatAction::CallClock(on) = action
+            && self.attendance[on].call.is_some_and(|call| call.at > after)
+        {
+            return stale("someone else has called the clock".into());
+        }
         match (acted.actor, action) {
             (Actor::Clock, SeatAction::Game(action)) => self.admit_clock_move(seat, action, time),
             (Actor::Bot, SeatAction::Game(action)) => self.admit_bot_action(seat, action),

@@ -8,11 +8,11 @@ use std::{
 use anyhow::{Context, ensure};
 use stich_audit::{
     Report,
-    receipts::{self, Scope},
+    receipts::{self, ReceiptError, Scope},
 };
 use stich_proto::v1;
 
-use crate::source;
+use crate::{output, source};
 
 pub(super) struct Kept<'a> {
     /// The file, or the folder that has it.
@@ -21,12 +21,16 @@ pub(super) struct Kept<'a> {
     pub receipt: v1::Receipt,
 }
 
-/// Of a folder, every `*.json` must be a receipt.
+/// Of a folder, every `*.json` must be a receipt, or a seat that has none yet.
 pub(super) fn in_all(paths: &[PathBuf]) -> anyhow::Result<Vec<Kept<'_>>> {
     let mut all = Vec::new();
     for named in paths {
         for path in files_of(named).with_context(|| named.display().to_string())? {
             let receipt = receipts::read(source::read_bytes(&path)?);
+            if matches!(receipt, Err(ReceiptError::NoneYet)) && path != *named {
+                output::complain(format_args!("{}: passed over: no receipt yet", path.display()));
+                continue;
+            }
             let receipt = receipt.with_context(|| format!("{}: not a receipt", path.display()))?;
             all.push(Kept { named, path, receipt });
         }

@@ -7,7 +7,7 @@ import { Problem } from "../controls.js";
 import { useSite } from "../state/site.js";
 import { useAsync } from "../state/use-async.js";
 import type { Live } from "../state/use-match.js";
-import { cardName, list, nameAt, t } from "../words/index.js";
+import { cardInText, list, nameAt, t } from "../words/index.js";
 import { offerOf } from "./offers.js";
 import type { Props } from "./player.js";
 
@@ -89,7 +89,7 @@ function Fitted({ live: { latest }, sequence }: { live: Live; sequence: number }
   );
   const passes = value?.score?.entries.flatMap((it) => it.falsePasses.slice(-1)) ?? [];
   const lines = passes.map(({ seat, fitted }) =>
-    t.table.couldHaveLaid(nameAt(latest, seat), list(fitted.map(cardName), "disjunction")),
+    t.table.couldHaveLaid(nameAt(latest, seat), list(fitted.map(cardInText), "disjunction")),
   );
   return <b>{lines.join(" ")}</b>;
 }

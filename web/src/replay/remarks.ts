@@ -7,7 +7,7 @@ import {
   type SeatAction,
   formatCard,
 } from "stich-client/web";
-import { cardName, language, t } from "../words/index.js";
+import { cardInText, language, t } from "../words/index.js";
 import { type Eyes, type Playback, indexOf, nameIn } from "./playback.js";
 
 export interface Remark {
@@ -89,6 +89,6 @@ function ofDecision(playback: Playback, decision: Decision, unit: ResultUnit | u
 }
 
 function moveName(action: SeatAction | undefined): string {
-  if (action?.kind.case === "playCard") return cardName(action.kind.value);
+  if (action?.kind.case === "playCard") return cardInText(action.kind.value);
   return action?.kind.case === "takeTrick" ? t.replay.take : t.replay.pass;
 }

@@ -8,6 +8,7 @@ import {
   StichError,
   Unreachable,
   type View,
+  formatCard,
 } from "stich-client/web";
 import { read, write } from "../state/storage.js";
 import { de } from "./de.js";
@@ -34,6 +35,11 @@ export function seatName(seat: Seat): string {
 
 export function cardName({ rank, suit }: Pick<Card, "rank" | "suit">): string {
   return t.card(suit, rank);
+}
+
+/** As the server's sentences have it. */
+export function cardInText(card: Card): string {
+  return language === "en" ? formatCard(card, { symbols: true }) : cardName(card);
 }
 
 export function gameName(settings: Settings | undefined): string {

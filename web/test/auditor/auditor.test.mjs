@@ -1,5 +1,6 @@
 // The offline auditor that scripts/auditor has built into STICH_AUDITOR, and the served page's screen.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -19,7 +20,7 @@ import {
 } from "../support.mjs";
 
 const FILE = join(process.env.STICH_AUDITOR, "stich-auditor.html");
-const { StichError, Verdict, parseReceipt, replay } = await import(
+const { StichError, Verdict, replay } = await import(
   join(process.env.STICH_AUDITOR, "stich-audit.mjs")
 );
 const table = await new Table().start();
@@ -187,9 +188,11 @@ test("files that are no match are refused by name or cause, and the page goes on
 });
 
 test("the module does in Node what the manual says", async () => {
-  const rewritten = replay(readFileSync(example("rewritten.stich")));
-  const receipts = [parseReceipt(readFileSync(example("anna.json"), "utf8"))];
-  assert.equal((await rewritten.audit({ receipts })).findings[0].reason, "RECEIPT_CONTRADICTED");
+  const manual = readFileSync(join(ROOT, "docs/auditor.md"), "utf8");
+  const [, code, output] = /```js\n(.*?)```\s+```text\n(.*?)```/s.exec(manual);
+  const program = join(process.env.STICH_AUDITOR, "check.mjs");
+  writeFileSync(program, code);
+  assert.equal(execFileSync("node", [program], { cwd: example("."), encoding: "utf8" }), output);
   assert.ok(
     (await replay(readFileSync(example("friday.stich"))).suggest({ sequence: 8 })).moves.length > 0,
   );

@@ -141,6 +141,11 @@ from stich.v1.explanation_pb2 import (
     ScoreTrace as ScoreTrace,
     ScoreEntry as ScoreEntry,
 )
+from stich.v1.frame_pb2 import (
+    Frame as Frame,
+    FrameSeat as FrameSeat,
+    Mark as Mark,
+)
 from stich.v1.reason_pb2 import (
     Reason as Reason,
     REASON_UNSPECIFIED as REASON_UNSPECIFIED,
@@ -186,7 +191,6 @@ from stich.v1.replay_pb2 import (
     ListStepsRequest as ListStepsRequest,
     ListStepsResponse as ListStepsResponse,
     Step as Step,
-    Mark as Mark,
     ExplainStepRequest as ExplainStepRequest,
     ExplainStepResponse as ExplainStepResponse,
     ReviewMovesRequest as ReviewMovesRequest,

@@ -3,6 +3,7 @@ from stich.v1 import action_pb2 as _action_pb2
 from stich.v1 import audit_pb2 as _audit_pb2
 from stich.v1 import cards_pb2 as _cards_pb2
 from stich.v1 import explanation_pb2 as _explanation_pb2
+from stich.v1 import frame_pb2 as _frame_pb2
 from stich.v1 import match_pb2 as _match_pb2
 from stich.v1 import record_pb2 as _record_pb2
 from stich.v1 import view_pb2 as _view_pb2
@@ -55,7 +56,7 @@ class KnownPlayer(_message.Message):
     def __init__(self, name: _Optional[str] = ..., public_key: _Optional[bytes] = ...) -> None: ...
 
 class AuditMatchResponse(_message.Message):
-    __slots__ = ("verdict", "findings", "notes", "standings", "match_id", "server_key", "trusted", "game", "seats", "false_passes", "previous_match_id", "match_count")
+    __slots__ = ("verdict", "findings", "notes", "standings", "match_id", "server_key", "trusted", "game", "seats", "false_passes", "previous_match_id", "match_count", "conclusion", "unreadable")
     VERDICT_FIELD_NUMBER: _ClassVar[int]
     FINDINGS_FIELD_NUMBER: _ClassVar[int]
     NOTES_FIELD_NUMBER: _ClassVar[int]
@@ -68,6 +69,8 @@ class AuditMatchResponse(_message.Message):
     FALSE_PASSES_FIELD_NUMBER: _ClassVar[int]
     PREVIOUS_MATCH_ID_FIELD_NUMBER: _ClassVar[int]
     MATCH_COUNT_FIELD_NUMBER: _ClassVar[int]
+    CONCLUSION_FIELD_NUMBER: _ClassVar[int]
+    UNREADABLE_FIELD_NUMBER: _ClassVar[int]
     verdict: _audit_pb2.Verdict
     findings: _containers.RepeatedCompositeFieldContainer[_audit_pb2.Finding]
     notes: _containers.RepeatedCompositeFieldContainer[_audit_pb2.Note]
@@ -80,19 +83,23 @@ class AuditMatchResponse(_message.Message):
     false_passes: _containers.RepeatedCompositeFieldContainer[_audit_pb2.FalsePass]
     previous_match_id: str
     match_count: int
-    def __init__(self, verdict: _Optional[_Union[_audit_pb2.Verdict, str]] = ..., findings: _Optional[_Iterable[_Union[_audit_pb2.Finding, _Mapping]]] = ..., notes: _Optional[_Iterable[_Union[_audit_pb2.Note, _Mapping]]] = ..., standings: _Optional[_Iterable[_Union[_match_pb2.Standing, _Mapping]]] = ..., match_id: _Optional[str] = ..., server_key: _Optional[bytes] = ..., trusted: bool = ..., game: _Optional[str] = ..., seats: _Optional[_Iterable[_Union[_audit_pb2.AuditedSeat, _Mapping]]] = ..., false_passes: _Optional[_Iterable[_Union[_audit_pb2.FalsePass, _Mapping]]] = ..., previous_match_id: _Optional[str] = ..., match_count: _Optional[int] = ...) -> None: ...
+    conclusion: str
+    unreadable: bool
+    def __init__(self, verdict: _Optional[_Union[_audit_pb2.Verdict, str]] = ..., findings: _Optional[_Iterable[_Union[_audit_pb2.Finding, _Mapping]]] = ..., notes: _Optional[_Iterable[_Union[_audit_pb2.Note, _Mapping]]] = ..., standings: _Optional[_Iterable[_Union[_match_pb2.Standing, _Mapping]]] = ..., match_id: _Optional[str] = ..., server_key: _Optional[bytes] = ..., trusted: bool = ..., game: _Optional[str] = ..., seats: _Optional[_Iterable[_Union[_audit_pb2.AuditedSeat, _Mapping]]] = ..., false_passes: _Optional[_Iterable[_Union[_audit_pb2.FalsePass, _Mapping]]] = ..., previous_match_id: _Optional[str] = ..., match_count: _Optional[int] = ..., conclusion: _Optional[str] = ..., unreadable: bool = ...) -> None: ...
 
 class ListStepsRequest(_message.Message):
-    __slots__ = ("source", "viewer", "page_size", "page_token")
+    __slots__ = ("source", "viewer", "page_size", "page_token", "frames")
     SOURCE_FIELD_NUMBER: _ClassVar[int]
     VIEWER_FIELD_NUMBER: _ClassVar[int]
     PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
     PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    FRAMES_FIELD_NUMBER: _ClassVar[int]
     source: Source
     viewer: _cards_pb2.Seat
     page_size: int
     page_token: str
-    def __init__(self, source: _Optional[_Union[Source, _Mapping]] = ..., viewer: _Optional[_Union[_cards_pb2.Seat, str]] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+    frames: bool
+    def __init__(self, source: _Optional[_Union[Source, _Mapping]] = ..., viewer: _Optional[_Union[_cards_pb2.Seat, str]] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ..., frames: bool = ...) -> None: ...
 
 class ListStepsResponse(_message.Message):
     __slots__ = ("steps", "next_page_token", "step_count", "verdict")
@@ -107,7 +114,7 @@ class ListStepsResponse(_message.Message):
     def __init__(self, steps: _Optional[_Iterable[_Union[Step, _Mapping]]] = ..., next_page_token: _Optional[str] = ..., step_count: _Optional[int] = ..., verdict: _Optional[_Union[_audit_pb2.Verdict, str]] = ...) -> None: ...
 
 class Step(_message.Message):
-    __slots__ = ("sequence", "line", "view", "round_end", "sentences", "marks", "seat", "action")
+    __slots__ = ("sequence", "line", "view", "round_end", "sentences", "marks", "seat", "action", "frames")
     SEQUENCE_FIELD_NUMBER: _ClassVar[int]
     LINE_FIELD_NUMBER: _ClassVar[int]
     VIEW_FIELD_NUMBER: _ClassVar[int]
@@ -116,31 +123,17 @@ class Step(_message.Message):
     MARKS_FIELD_NUMBER: _ClassVar[int]
     SEAT_FIELD_NUMBER: _ClassVar[int]
     ACTION_FIELD_NUMBER: _ClassVar[int]
+    FRAMES_FIELD_NUMBER: _ClassVar[int]
     sequence: int
     line: int
     view: _view_pb2.View
     round_end: _view_pb2.View
     sentences: _containers.RepeatedCompositeFieldContainer[_words_pb2.Sentence]
-    marks: _containers.RepeatedCompositeFieldContainer[Mark]
+    marks: _containers.RepeatedCompositeFieldContainer[_frame_pb2.Mark]
     seat: _cards_pb2.Seat
     action: _action_pb2.SeatAction
-    def __init__(self, sequence: _Optional[int] = ..., line: _Optional[int] = ..., view: _Optional[_Union[_view_pb2.View, _Mapping]] = ..., round_end: _Optional[_Union[_view_pb2.View, _Mapping]] = ..., sentences: _Optional[_Iterable[_Union[_words_pb2.Sentence, _Mapping]]] = ..., marks: _Optional[_Iterable[_Union[Mark, _Mapping]]] = ..., seat: _Optional[_Union[_cards_pb2.Seat, str]] = ..., action: _Optional[_Union[_action_pb2.SeatAction, _Mapping]] = ...) -> None: ...
-
-class Mark(_message.Message):
-    __slots__ = ("kind", "text")
-    class Kind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
-        __slots__ = ()
-        KIND_UNSPECIFIED: _ClassVar[Mark.Kind]
-        KIND_FINDING: _ClassVar[Mark.Kind]
-        KIND_NOTE: _ClassVar[Mark.Kind]
-    KIND_UNSPECIFIED: Mark.Kind
-    KIND_FINDING: Mark.Kind
-    KIND_NOTE: Mark.Kind
-    KIND_FIELD_NUMBER: _ClassVar[int]
-    TEXT_FIELD_NUMBER: _ClassVar[int]
-    kind: Mark.Kind
-    text: str
-    def __init__(self, kind: _Optional[_Union[Mark.Kind, str]] = ..., text: _Optional[str] = ...) -> None: ...
+    frames: _containers.RepeatedCompositeFieldContainer[_frame_pb2.Frame]
+    def __init__(self, sequence: _Optional[int] = ..., line: _Optional[int] = ..., view: _Optional[_Union[_view_pb2.View, _Mapping]] = ..., round_end: _Optional[_Union[_view_pb2.View, _Mapping]] = ..., sentences: _Optional[_Iterable[_Union[_words_pb2.Sentence, _Mapping]]] = ..., marks: _Optional[_Iterable[_Union[_frame_pb2.Mark, _Mapping]]] = ..., seat: _Optional[_Union[_cards_pb2.Seat, str]] = ..., action: _Optional[_Union[_action_pb2.SeatAction, _Mapping]] = ..., frames: _Optional[_Iterable[_Union[_frame_pb2.Frame, _Mapping]]] = ...) -> None: ...
 
 class ExplainStepRequest(_message.Message):
     __slots__ = ("source", "sequence", "viewer", "action", "seat")

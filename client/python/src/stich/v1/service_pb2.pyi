@@ -330,11 +330,13 @@ class GetServerInfoRequest(_message.Message):
     def __init__(self) -> None: ...
 
 class GetServerInfoResponse(_message.Message):
-    __slots__ = ("version", "server_key", "time")
+    __slots__ = ("version", "server_key", "time", "operator_only")
     VERSION_FIELD_NUMBER: _ClassVar[int]
     SERVER_KEY_FIELD_NUMBER: _ClassVar[int]
     TIME_FIELD_NUMBER: _ClassVar[int]
+    OPERATOR_ONLY_FIELD_NUMBER: _ClassVar[int]
     version: str
     server_key: bytes
     time: _timestamp_pb2.Timestamp
-    def __init__(self, version: _Optional[str] = ..., server_key: _Optional[bytes] = ..., time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+    operator_only: bool
+    def __init__(self, version: _Optional[str] = ..., server_key: _Optional[bytes] = ..., time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., operator_only: bool = ...) -> None: ...

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from stich.v1 import cards_pb2 as stich_dot_v1_dot_cards__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14stich/v1/words.proto\x12\x08stich.v1\x1a\x14stich/v1/cards.proto\"\xcc\x01\n\x05Guide\x12\r\n\x05title\x18\x01 \x01(\t\x12\x0b\n\x03\x61im\x18\x02 \x01(\t\x12\x0e\n\x06prompt\x18\x03 \x01(\t\x12\x13\n\x0bmove_labels\x18\x04 \x03(\t\x12\x1a\n\x12side_action_labels\x18\x05 \x03(\t\x12\x1c\n\x04hand\x18\x06 \x03(\x0b\x32\x0e.stich.v1.Card\x12\x1e\n\x06trumps\x18\x07 \x03(\x0b\x32\x0e.stich.v1.Card\x12\x13\n\x0bhand_labels\x18\x08 \x03(\t\x12\x13\n\x0btable_lines\x18\t \x03(\t\";\n\x08Sentence\x12\x10\n\x08sequence\x18\x01 \x01(\r\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x0f\n\x07notable\x18\x03 \x01(\x08\x42 B\nWordsProtoP\x01Z\x10stich/v1;stichv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14stich/v1/words.proto\x12\x08stich.v1\x1a\x14stich/v1/cards.proto\"\xa7\x02\n\x05Guide\x12\r\n\x05title\x18\x01 \x01(\t\x12\x0b\n\x03\x61im\x18\x02 \x01(\t\x12\x0e\n\x06prompt\x18\x03 \x01(\t\x12\x13\n\x0bmove_labels\x18\x04 \x03(\t\x12\x1a\n\x12side_action_labels\x18\x05 \x03(\t\x12\x1c\n\x04hand\x18\x06 \x03(\x0b\x32\x0e.stich.v1.Card\x12\x1e\n\x06trumps\x18\x07 \x03(\x0b\x32\x0e.stich.v1.Card\x12\x13\n\x0bhand_labels\x18\x08 \x03(\t\x12\x13\n\x0btable_lines\x18\t \x03(\t\x12\r\n\x05rules\x18\n \x03(\t\x12\x19\n\x11side_action_rules\x18\x0b \x03(\t\x12\x1a\n\x12\x66\x61lse_pass_warning\x18\x0c \x01(\t\x12\x13\n\x0bround_names\x18\r \x03(\t\";\n\x08Sentence\x12\x10\n\x08sequence\x18\x01 \x01(\r\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x0f\n\x07notable\x18\x03 \x01(\x08\x42 B\nWordsProtoP\x01Z\x10stich/v1;stichv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,7 +34,7 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'B\nWordsProtoP\001Z\020stich/v1;stichv1'
   _globals['_GUIDE']._serialized_start=57
-  _globals['_GUIDE']._serialized_end=261
-  _globals['_SENTENCE']._serialized_start=263
-  _globals['_SENTENCE']._serialized_end=322
+  _globals['_GUIDE']._serialized_end=352
+  _globals['_SENTENCE']._serialized_start=354
+  _globals['_SENTENCE']._serialized_end=413
 # @@protoc_insertion_point(module_scope)
