@@ -44,11 +44,21 @@ pub(crate) fn play_deal(
         let match_id = format!("arena-{}", 4 * index + own as u64 + 1);
         let mut game = Game(start.clone());
         while let Some(turn) = game.0.table().turn() {
-            let (seat, action) = match challenge(&game, turn, &players) {
-                Some(challenge) => challenge,
-                None => (turn, players[turn].choose(py, &game, turn, &match_id)?),
+            let chosen = match challenge(&game, turn, &players) {
+                Some(challenge) => Ok(challenge),
+                None => players[turn].choose(py, &game, turn, &match_id).map(|it| (turn, it)),
             };
-            game.0.apply(seat, action).map_err(|why| illegal(py, why))?;
+            let made = chosen
+                .and_then(|(seat, it)| game.0.apply(seat, it).map_err(|why| illegal(py, why)));
+            if let Err(error) = made {
+                return Err(located(
+                    py,
+                    error,
+                    game,
+                    turn,
+                    if turn == own { "bot" } else { "against" },
+                ));
+            }
         }
         for (round, table) in game.0.tables().enumerate() {
             if round == means.len() {
@@ -92,6 +102,19 @@ impl<'a, 'py> Player<'a, 'py> {
         };
         moves::action(&chosen)
     }
+}
+
+/// Says whose move it was, since the traceback of a wrong one has no frame of the bot.
+fn located(py: Python<'_>, error: PyErr, game: Game, seat: Seat, who: &str) -> PyErr {
+    let (round, step) = (game.0.table().round, game.0.view(seat).sequence);
+    let note = format!(
+        "This was the move of `{who}`, as {seat}, in round {round} after step {step}. \
+         The error's `game` is that position."
+    );
+    // The error matters more than its note, and Python 3.10 has no notes.
+    error.value(py).call_method1("add_note", (note,)).ok();
+    error.value(py).setattr("game", game).ok();
+    error
 }
 
 /// As on a server, the built-in bots challenge before anyone moves.

@@ -1,4 +1,5 @@
 import statistics
+import sys
 from collections import defaultdict
 
 import pytest
@@ -154,3 +155,14 @@ def test_the_bar_is_shown_on_request_and_not_in_a_log(capsys):
     assert capsys.readouterr().err == ""
     arena(first, "random", deals=7, progress=True)
     assert "0/7" in capsys.readouterr().err
+
+
+def test_a_wrong_move_says_whose_it_was_and_where():
+    def slip(view):
+        return None if view.round == 3 else view.legal_moves[0]
+
+    with pytest.raises(TypeError) as caught:
+        arena("heuristic", slip, deals=2)
+    assert caught.value.game.round == 3
+    if sys.version_info >= (3, 11):
+        assert "`against`" in caught.value.__notes__[0]

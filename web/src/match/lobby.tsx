@@ -12,7 +12,7 @@ import { useSite } from "../state/site.js";
 import { list, nameAt, plain, seatName, t } from "../words/index.js";
 import { Clock } from "./clock.js";
 import { Joining } from "./joining.js";
-import { textOf } from "./news.js";
+import { textOf } from "./notices.js";
 import type { Props } from "./player.js";
 import { Seats, freeSeats, hostTokenOf } from "./seats.js";
 import { OnlyHere, OtherDevice, Share } from "./share.js";

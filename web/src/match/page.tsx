@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { Actor, Contradiction, StichError, type View, formatAction } from "stich-client/web";
+import { Contradiction, StichError, type View, formatAction } from "stich-client/web";
 import { Dialog, download } from "../controls.js";
 import { Bar, Message, useTitle } from "../shell.js";
 import { takeOver } from "../state/handover.js";
@@ -11,6 +11,7 @@ import { type Live, useMatch } from "../state/use-match.js";
 import { useTask } from "../state/use-task.js";
 import { gameName, messageOf, t } from "../words/index.js";
 import { Lobby } from "./lobby.js";
+import { useNotices } from "./notices.js";
 import { type Player, type Question, hasLeft } from "./player.js";
 import { Result } from "./result.js";
 import { Sidebar } from "./sidebar.js";
@@ -88,21 +89,20 @@ function Match({ live, link, restart }: MatchProps): JSX.Element {
   const task = useTask();
   const [question, ask] = useState<Question>();
   const [movedAt, setMovedAt] = useState(0);
-  const [seenUpTo, setSeenUpTo] = useState(() => lastAttended(live));
+  const notices = useNotices(live);
   const { session, frame } = live;
   const { view } = frame;
   const player: Player = {
     task,
     ask,
-    seenUpTo,
-    markSeen: () => setSeenUpTo(view.sequence),
+    notices,
     isSeated: session !== undefined && !hasLeft(live),
     // The reply to a move can come before the stream shows it.
     moves: task.isBusy("move") || view.sequence < movedAt ? [] : view.legalMoves,
     move: (action) =>
       task.run("move", async () => {
         setMovedAt((await session?.act(view, action))?.event.sequence ?? 0);
-        player.markSeen();
+        notices.markSeen();
         await sleep(DOUBLE_TAP_MS);
       }),
     sideAction: (action) =>
@@ -139,17 +139,6 @@ function Match({ live, link, restart }: MatchProps): JSX.Element {
       )}
     </>
   );
-}
-
-/** A player who comes back is told what has happened since their last own action. */
-function lastAttended({ events, latest }: Live): number {
-  const own = events.findLast(
-    ({ cause }) =>
-      cause.case === "acted" &&
-      cause.value.seat === latest.viewer &&
-      cause.value.actor === Actor.PLAYER,
-  );
-  return own?.sequence ?? latest.sequence - (latest.result ? 1 : 0);
 }
 
 function Failure({ error, matchId }: { error: unknown; matchId: string }): JSX.Element {

@@ -1,6 +1,7 @@
 import type { SeatAction } from "stich-client/web";
 import type { Live } from "../state/use-match.js";
 import type { Task } from "../state/use-task.js";
+import type { Notices } from "./notices.js";
 
 /** Asked before something that cannot be taken back. */
 export interface Question {
@@ -21,9 +22,7 @@ export interface Player {
   sideAction: (action: SeatAction) => void;
   leave: () => void;
   ask: (question: Question) => void;
-  /** The last event of which they need no notice. */
-  seenUpTo: number;
-  markSeen: () => void;
+  notices: Notices;
   task: Task;
 }
 

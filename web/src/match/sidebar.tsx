@@ -5,7 +5,7 @@ import { PaceChoice } from "../fields.js";
 import { linkToReplay } from "../state/links.js";
 import type { Live } from "../state/use-match.js";
 import { nameAt, t } from "../words/index.js";
-import { textOf } from "./news.js";
+import { textOf } from "./notices.js";
 import { askBefore, offerOf } from "./offers.js";
 import type { Props } from "./player.js";
 import { Proof } from "./proof.js";

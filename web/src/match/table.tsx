@@ -7,7 +7,8 @@ import type { Frame } from "../state/frames.js";
 import type { Live } from "../state/use-match.js";
 import { nameAt, points, t } from "../words/index.js";
 import { Hand } from "./hand.js";
-import { News, caughtIn } from "./news.js";
+import { News } from "./news.js";
+import { caughtIn } from "./notices.js";
 import type { Props } from "./player.js";
 import { Opponent } from "./seat.js";
 
