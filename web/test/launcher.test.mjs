@@ -88,6 +88,14 @@ test("a seat that was taken under scripts/table is found under stich table", asy
   await sitDown(page, "Anna");
   await nextTurn(page);
   const cards = await hand(page);
+  await page.goto(`${table.url}config.json`);
+  await page.evaluate(() => {
+    // As if its server had had the usual port.
+    for (const [key, text] of Object.entries(localStorage)) {
+      localStorage.removeItem(key);
+      localStorage[key.replace(/:\d+\//, ":50051/")] = text;
+    }
+  });
   await table.stop();
   await table.start();
   await page.goto(table.url);

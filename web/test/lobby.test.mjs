@@ -152,8 +152,11 @@ test("the first page lists every open match with its players and turn, and cuts 
 test("a public table with someone at it comes first, and a wrong link is explained", async (t) => {
   const create = () => table.client.createMatch({ ...BAUERNHEINRICH, listed: true });
   const { matchId, hostToken: token } = await create();
-  await table.client.join(matchId, { name: "Waiting Walter" });
-  for (let count = 0; count < 10; count++) await create();
+  const walter = await visit(t, browser, `${table.url}#${matchId}`);
+  await sitDown(walter, "Waiting Walter");
+  await button(walter, "Stand up").waitFor();
+  for (let count = 0; count < 10; count++)
+    await table.client.join((await create()).matchId, { name: "Gone" });
   const page = await visit(t, browser, `${table.url}#match=${"a".repeat(26)}`);
   await see(page, "There is no such match");
   await page.getByRole("link", { name: "All tables" }).click();
@@ -184,14 +187,23 @@ test("a hanging server is said to be so, until it is back", async (t) => {
   await see(page, "Waiting for 4 more players");
   await page.getByText("No connection").waitFor({ state: "hidden" });
 
+  await page.getByRole("link", { name: "Stich" }).click();
+  await page.getByLabel("Your name").fill("Anna");
   await table.stop();
-  await sitDown(page, "Anna");
+  await button(page, "Play against bots").click();
   await see(page, "The server does not answer.");
   await table.start();
-  await page
-    .getByText(/does not answer|No connection/)
-    .first()
-    .waitFor({ state: "hidden" });
+  for (const text of ["does not answer", "No connection"])
+    await page.getByText(text).waitFor({ state: "hidden" });
+});
+
+test("a join whose answer is lost in an outage is taken up when the server is back", async (t) => {
+  const page = await visit(t, browser, table.url);
+  await page.route("**/JoinMatch", (route) => route.fetch().then(() => route.abort()));
+  await sitDown(page, "Anna");
+  await page.waitForURL(/#match=/);
+  await page.unrouteAll({ behavior: "wait" });
+  assert.equal(await nextTurn(page), true);
 });
 
 test("eight tabs each follow their match", async (t) => {

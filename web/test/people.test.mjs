@@ -2,6 +2,7 @@
 import jsQR from "jsqr";
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import { deflateSync } from "node:zlib";
 import { BAUERNHEINRICH } from "../../client/typescript/test/support.mjs";
 import {
   GERMAN,
@@ -180,7 +181,11 @@ test("a seat outlasts reloads and a restart, and moves to another device by its 
   assert.equal(handover, await linkIn(ben, "Link to your seat"));
   await button(ben, "Close").click();
   await late.goto(handover.slice(0, -20));
-  await see(late, "This link to a seat is not complete.");
+  await see(late, "This link to a seat is not complete");
+  const hollow = deflateSync(JSON.stringify({ request: { matchId: matchIdOf(ben) } }));
+  await late.goto(`${link}&handover=${hollow.toString("base64url")}`);
+  await late.reload();
+  await see(late, "This link to a seat is not complete");
   await anna.goto(handover);
   await see(anna, "This browser has another seat in that match.");
   await anna.goto(link);

@@ -113,6 +113,7 @@ test("a link opens its step and no more hands than it names, and the address fol
     ["S%29", 13],
     ["Süd", 13],
     ["x", 0],
+    ["spectator", 0],
     ["", 0],
     ["all", 52],
   ]) {

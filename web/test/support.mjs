@@ -187,7 +187,8 @@ async function clickFirst(page) {
 export async function tapAnyCard(page) {
   const cards = await page.locator(".hand .playable").all();
   const chosen = cards[Math.floor(Math.random() * cards.length)] ?? page.locator(".playable");
-  await chosen.click({ position: { x: 8, y: 12 } });
+  const hasTouch = await page.evaluate(() => navigator.maxTouchPoints > 0);
+  await chosen[hasTouch ? "tap" : "click"]({ position: { x: 8, y: 12 } });
 }
 
 export async function playToTheEnd(page, press) {

@@ -30,6 +30,7 @@ import {
   picture,
   see,
   sitDown,
+  tapAnyCard,
   visit,
   visitWithSeat,
 } from "./support.mjs";
@@ -134,7 +135,7 @@ test("a Hardenberg tournament is clicked through, replayed, audited, and played 
 
   const titles = await page.locator(".result .title").count();
   await page.getByRole("link", { name: "Replay", exact: true }).click();
-  await see(page, "Valid");
+  await see(page, page.locator(".bar .valid"));
   await see(page, "This verdict is the word of this server's operator.");
   await see(page, "The signer is confirmed");
   await page.goBack();
@@ -274,14 +275,16 @@ test("with 22 cards, the hand, the prompt, Take and the rules are on every small
 });
 
 test("a double tap plays one card, the arrows work after a move, and Leave is not dropped", async (t) => {
-  const page = await visit(t, browser, table.url, { ...DESKTOP, ...GERMAN });
+  const page = await visit(t, browser, table.url, { ...DESKTOP, ...GERMAN, hasTouch: true });
   await page.getByRole("radio", { name: /^Hardenberg/ }).check();
   await sitDown(page, "Anna");
   await nextTurn(page);
   await page.clock.install();
   await page.clock.pauseAt(Date.now() + 600_000);
-  await move(page, () => page.keyboard.press("Enter"));
+  await move(page, tapAnyCard);
   await page.clock.runFor(200);
+  for (const card of await page.locator(".hand button").all())
+    await card.tap({ force: true, position: { x: 8, y: 12 } });
   await page.keyboard.press("Enter");
   await page.keyboard.press("End");
   assert.equal(
@@ -320,4 +323,18 @@ test("a finished trick stays on the table until its time is up", async (t) => {
   assert.match(await page.locator(".ticker").textContent(), /wins? the trick: -10/);
   await page.clock.resume();
   await page.locator(".last-trick .card").nth(3).waitFor();
+});
+
+test("a server that has no words can still be played on", async (t) => {
+  const page = await visit(t, browser, table.url);
+  await page.route("**/stich.v1.*/*", (route) => {
+    const headers = route.request().headers();
+    delete headers["stich-language"];
+    return route.continue({ headers });
+  });
+  await sitDown(page, "Anna");
+  await nextTurn(page);
+  await see(page, "Your turn");
+  assert.equal(await page.locator(".aim").textContent(), "");
+  assert.ok((await hand(page)).length >= 8);
 });

@@ -82,6 +82,7 @@ impl MatchState {
             open_deal_count: self.settings().open_deal_count(),
             rules_version: self.version().number(),
             seats: seat_states(&self.roster, &self.attendance),
+            connected_seats: 0,
         }
     }
 

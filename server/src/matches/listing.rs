@@ -40,8 +40,15 @@ impl Matches {
         let next_page_token = page.last().filter(|_| has_more).map(|it| token_after(it, status));
         Ok(v1::ListMatchesResponse {
             next_page_token: next_page_token.unwrap_or_default(),
-            matches: page.into_iter().map(|listing| listing.0).collect(),
+            matches: page.into_iter().map(|it| self.with_connections(it)).collect(),
         })
+    }
+
+    fn with_connections(&self, Listing(summary): Listing) -> v1::MatchSummary {
+        let id = summary.match_id.parse::<MatchId>().ok();
+        let live = id.and_then(|id| self.live.lock().get(&id).cloned());
+        let connected = live.map(|it| it.seat_streams.seats_where(|it| it.in_use() > 0).len());
+        v1::MatchSummary { connected_seats: connected.unwrap_or(0).into(), ..summary }
     }
 }
 

@@ -1,8 +1,16 @@
 /** Drop files or type a transcript, and get the verdict: from a server, or from the offline module. */
 
+import { equals } from "@bufbuild/protobuf";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { AuditMatchResponse, Client, Finding, Note } from "stich-client/web";
+import {
+  type AuditMatchResponse,
+  type Client,
+  type Finding,
+  type Note,
+  type Receipt,
+  ReceiptSchema,
+} from "stich-client/web";
 import { keyIn } from "../bytes.js";
 import { Choice, Problem } from "../controls.js";
 import { type Source, sourceOf } from "../replay/source.js";
@@ -37,11 +45,12 @@ export function AuditPage({ client, isFile }: { client: Client; isFile?: boolean
     async (signal) => {
       if (!match) return undefined;
       const replay = client.replay(match.bytes, { matchIndex });
-      const audit = await replay.audit({
-        receipts: receipts.map((it) => it.receipt),
-        trustedKeys: key && [key],
-        signal,
-      });
+      const judge = (receipts: Receipt[]) =>
+        replay.audit({ receipts, trustedKeys: key && [key], signal });
+      // A receipt that is left over from another match must not turn this one red.
+      const alone = await judge([]);
+      const own = receipts.map((it) => it.receipt).filter((it) => it.matchId === alone.matchId);
+      const audit = own.length > 0 ? await judge(own) : alone;
       return { audit, source: sourceOf(replay, () => Promise.resolve(audit)) };
     },
     [client, match, receipts, key, matchIndex],
@@ -50,8 +59,12 @@ export function AuditPage({ client, isFile }: { client: Client; isFile?: boolean
   const add = (more: Exhibits) => {
     if (more.match) setMatchIndex(0);
     setExhibits((old) => {
-      const kept = old.receipts.filter(({ name }) => !more.receipts.some((it) => it.name === name));
-      return { match: more.match ?? old.match, receipts: [...kept, ...more.receipts] };
+      const isNew = ({ receipt }: Exhibits["receipts"][number]) =>
+        !old.receipts.some((it) => equals(ReceiptSchema, it.receipt, receipt));
+      return {
+        match: more.match ?? old.match,
+        receipts: [...old.receipts, ...more.receipts.filter(isNew)],
+      };
     });
   };
   const addFiles = (files: FileList | null | undefined) => {
@@ -80,6 +93,8 @@ export function AuditPage({ client, isFile }: { client: Client; isFile?: boolean
       receipts: [],
     });
   };
+  const roleOf = ({ matchId, sequence }: Receipt) =>
+    judged && judged.audit.matchId !== matchId ? t.audit.otherMatch : t.audit.receipt(sequence);
   const takeAway = (exhibit: object) =>
     setExhibits({
       match: match === exhibit ? undefined : match,
@@ -108,8 +123,7 @@ export function AuditPage({ client, isFile }: { client: Client; isFile?: boolean
             {[...(match ? [match] : []), ...receipts].map((it, index) => (
               <li key={index}>
                 <span>
-                  <b>{it.name}</b>{" "}
-                  {"receipt" in it && <small>{t.audit.receipt(it.receipt.sequence)}</small>}
+                  <b>{it.name}</b> {"receipt" in it && <small>{roleOf(it.receipt)}</small>}
                 </span>
                 <button
                   class="slim"

@@ -1,6 +1,5 @@
 /** The public tables, those that someone attends first. */
 
-import { timestampMs } from "@bufbuild/protobuf/wkt";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { type Client, MatchStatus, type MatchSummary } from "stich-client/web";
@@ -12,8 +11,6 @@ import { TableRow } from "./row.js";
 /** Of those that wait, and of those that are being played. */
 const SHOWN = 4;
 const FETCHED = 200;
-/** Whoever has waited this long for a full table has most likely gone. */
-const STALE_MS = 30 * 60_000;
 
 export function Listed(): JSX.Element {
   const { client } = useSite();
@@ -55,13 +52,5 @@ async function ranked(
   for await (const match of client.listMatches({ status, pageSize: FETCHED, signal })) {
     if (found.push(match) === FETCHED) break;
   }
-  return found.sort((a, b) => peopleAt(b) - peopleAt(a));
-}
-
-/** As far as a listing tells. */
-function peopleAt({ players, seats, status, createTime }: MatchSummary): number {
-  const ageMs = createTime ? Date.now() - timestampMs(createTime) : 0;
-  if (status === MatchStatus.WAITING && ageMs > STALE_MS) return 0;
-  const present = seats.filter((it) => !it.left && !it.away).map((it) => it.seat);
-  return players.filter((it) => !it.bot && present.includes(it.seat)).length;
+  return found.sort((a, b) => b.connectedSeats - a.connectedSeats);
 }

@@ -18,7 +18,7 @@ export function TableRow({ matchId, match, state, isUrgent, timeMs }: TableRowPr
   const time = timeMs && new Date(timeMs).toLocaleString(document.documentElement.lang, format);
   const names = list(match?.players.map((it) => plain(it.name)) ?? []);
   return (
-    <li>
+    <li class={match ? "" : "gone"}>
       <a href={linkTo({ matchId })}>
         <b>{gameName(match?.settings) || "…"}</b>
         <span class={isUrgent ? "chip clock" : ""}>{state}</span>

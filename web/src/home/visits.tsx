@@ -40,6 +40,9 @@ function VisitRow({ visit: { matchId, timeMs } }: { visit: Visit }): JSX.Element
     (signal, show) => attend(site, matchId, signal, show),
     [site],
   );
+  // A match that is not found may be back, once the server has its right folder again.
+  if (error instanceof StichError && error.reason === "MATCH_DELETED")
+    site.memory.remember({ matchId, isOver: true });
   const isOnTurn = Boolean(view?.legalMoves.length);
   const state =
     error instanceof StichError ? t.home.gone : isOnTurn ? t.table.yourTurn : stateOf(view);
@@ -62,16 +65,10 @@ async function attend(
 ): Promise<View> {
   const session = await seatIn(site, matchId, signal);
   const isDue = (view: View) => session !== undefined && view.cutsDue.includes(view.viewer);
-  const markOver = () => site.memory.remember({ matchId, isOver: true });
   for (;;) {
-    const view = await site.patient
-      .getView(matchId, { token: session?.token, signal })
-      .catch((error: unknown) => {
-        if (error instanceof StichError) markOver();
-        throw error;
-      });
+    const view = await site.patient.getView(matchId, { token: session?.token, signal });
     if (view.result) {
-      markOver();
+      site.memory.remember({ matchId, isOver: true });
       return view;
     }
     show(view);

@@ -21,7 +21,8 @@ export function Hand({ seat, live, player }: Props & { seat: Seat }): JSX.Elemen
   const { view } = live.frame;
   const area = useRef<HTMLDivElement>(null);
   const hand = view.hands.find((it) => it.seat === seat);
-  const cards = (view.viewer ? view.guide?.hand : hand?.cards) ?? [];
+  // A server of the first release has no words, but can still be played on.
+  const cards = (view.viewer ? view.guide?.hand : undefined) ?? hand?.cards ?? [];
   const trumps = view.guide?.trumps.map((it) => formatCard(it)) ?? [];
   const moves = player.moves.map(formatAction);
   const isOnTurn = moves.length > 0;
@@ -97,7 +98,7 @@ function prompt({ live, player }: Props): string {
   const { guide, table, turn, viewer } = live.frame.view;
   const text = guide?.prompt ?? "";
   if (player.moves.length === 0) return turn === viewer ? "" : text;
-  if (text.length <= LONGEST_PROMPT) return text;
+  if (text && text.length <= LONGEST_PROMPT) return text;
   return table.case === "hardenberg" && table.value.bonusTurn
     ? t.table.bonusTurn
     : t.table.pickRaised;
@@ -110,7 +111,7 @@ function OtherMoves({ live, player }: Props): JSX.Element | null {
   if (other) {
     return (
       <button class="playable primary" onClick={() => player.move(other)}>
-        {moveLabels[index]}
+        {moveLabels[index] ?? formatAction(other)}
       </button>
     );
   }

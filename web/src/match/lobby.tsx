@@ -45,7 +45,11 @@ export function Lobby({ live, link, player, onSeated }: LobbyProps): JSX.Element
   return (
     <main class="lobby felt">
       <section class="paper">
-        <h2>{free.length > 0 ? view.guide?.prompt : t.lobby.cutting}</h2>
+        <h2>
+          {free.length > 0
+            ? (view.guide?.prompt ?? t.home.seatsFree(free.length))
+            : t.lobby.cutting}
+        </h2>
         {view.cutsDue.length > 0 && (
           <p class="warning">
             <b>{t.lobby.cutsDue(list(view.cutsDue.map((seat) => nameAt(view, seat))))}</b>{" "}

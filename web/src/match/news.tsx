@@ -31,7 +31,9 @@ export function News({ live, player }: Props): JSX.Element {
             {notice && (
               <p key={notice.event.sequence}>
                 {notice.text}{" "}
-                {caughtIn(notice.event).length > 0 && <Fitted live={live} sequence={notice.event.sequence} />}
+                {caughtIn(notice.event).length > 0 && (
+                  <Fitted live={live} sequence={notice.event.sequence} />
+                )}
               </p>
             )}
             {!notice && isNewSpectator && <p>{`${t.lobby.full} ${t.lobby.ifYours}`}</p>}

@@ -27,13 +27,20 @@ export function textOf(sentences: Sentence[] | undefined): string {
 }
 
 export function caughtIn(event: MatchEvent | undefined): Seat[] {
-  return event?.outcomes.flatMap(({ kind }) => (kind.case === "falsePassCaught" ? kind.value.seats : [])) ?? [];
+  return (
+    event?.outcomes.flatMap(({ kind }) =>
+      kind.case === "falsePassCaught" ? kind.value.seats : [],
+    ) ?? []
+  );
 }
 
 /** A player who comes back is told what has happened since their last own action. */
 function lastAttended({ events, latest }: Live): number {
   const own = events.findLast(
-    ({ cause }) => cause.case === "acted" && cause.value.seat === latest.viewer && cause.value.actor === Actor.PLAYER,
+    ({ cause }) =>
+      cause.case === "acted" &&
+      cause.value.seat === latest.viewer &&
+      cause.value.actor === Actor.PLAYER,
   );
   return Math.min(own?.sequence ?? Infinity, latest.sequence - (latest.result ? 1 : 0));
 }
@@ -44,10 +51,13 @@ function noticesOf({ events, told, frame }: Live, since: number): Notice[] {
   const notices = new Map<string, Notice>();
   for (const event of events.slice(since, sequence).reverse()) {
     // The result's heading says how the match ended.
-    const all = told[event.sequence - 1]?.filter((it) => !result || !guide?.prompt.includes(it.text));
+    const all = told[event.sequence - 1]?.filter(
+      (it) => !result || !guide?.prompt.includes(it.text),
+    );
     const notable = all?.filter((it) => it.notable) ?? [];
     const isByClock = event.cause.case === "acted" && event.cause.value.actor === Actor.CLOCK;
-    const isScores = notable.length === 1 && event.outcomes.some((it) => it.kind.case === "roundEnded");
+    const isScores =
+      notable.length === 1 && event.outcomes.some((it) => it.kind.case === "roundEnded");
     const key = isScores ? "scores" : textOf(notable);
     // The sentence after the clock's says what it has played.
     const text = textOf(all?.filter((it, index) => it.notable || (isByClock && index === 1)));

@@ -14,7 +14,7 @@ export interface Offer {
 export function offerOf({ latest }: Live, text: string): Offer | undefined {
   const index = latest.sideActions.findIndex((it) => formatAction(it).startsWith(text));
   const [action, guide] = [latest.sideActions[index], latest.guide];
-  const [label = "", rule = ""] = [guide?.sideActionLabels[index], guide?.sideActionRules[index]];
+  const [label = text, rule = ""] = [guide?.sideActionLabels[index], guide?.sideActionRules[index]];
   return action && { action, label, rule };
 }
 

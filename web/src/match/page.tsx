@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { Contradiction, StichError, type View, formatAction } from "stich-client/web";
 import { Dialog, download } from "../controls.js";
 import { Bar, Message, useTitle } from "../shell.js";
@@ -90,6 +90,9 @@ function Match({ live, link, restart }: MatchProps): JSX.Element {
   const [question, ask] = useState<Question>();
   const [movedAt, setMovedAt] = useState(0);
   const notices = useNotices(live);
+  // A question may stay open while the match goes on.
+  const latest = useRef(live.latest);
+  latest.current = live.latest;
   const { session, frame } = live;
   const { view } = frame;
   const player: Player = {
@@ -106,7 +109,7 @@ function Match({ live, link, restart }: MatchProps): JSX.Element {
         await sleep(DOUBLE_TAP_MS);
       }),
     sideAction: (action) =>
-      task.run(formatAction(action), async () => session?.act(live.latest, action)),
+      task.run(formatAction(action), async () => session?.act(latest.current, action)),
     leave: () => task.run("leave", async () => session?.leave().then(restart)),
   };
   useEffect(task.dismiss, [view.turn, view.round]);

@@ -32,7 +32,7 @@ export function Result({ live, player }: Props): JSX.Element {
     <div class="table over felt">
       <section class="paper result" aria-label={t.table.result}>
         <h2 tabIndex={-1} ref={heading}>
-          {view.guide?.prompt}
+          {view.guide?.prompt ?? t.table.result}
         </h2>
         <ol>
           {standings.map((it) => (

@@ -4,13 +4,17 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { AuditPage } from "../audit/page.js";
 import { mount } from "../shell.js";
-import { language } from "../words/index.js";
+import { language, t } from "../words/index.js";
 import { offlineClient } from "./client.js";
 import type { Reply } from "./module.js";
 
 const worker = new Worker(
   URL.createObjectURL(new Blob([WORKER_CODE], { type: "text/javascript" })),
 );
+
+const failed = new Promise<never>((_, reject) => {
+  worker.onerror = () => reject(new Error(t.audit.noWorker));
+});
 
 function answer(call: Uint8Array): Promise<Reply> {
   return new Promise((resolve, reject) => {
@@ -20,6 +24,7 @@ function answer(call: Uint8Array): Promise<Reply> {
       if (typeof data === "string") reject(new Error(data));
       else resolve(data);
     };
+    failed.catch(reject);
     worker.postMessage(call, [port2, call.buffer]);
   });
 }

@@ -8,7 +8,7 @@ import {
   ReviewMovesResponseSchema,
 } from "stich-client/web";
 import { unpack } from "../bytes.js";
-import { mount } from "../shell.js";
+import { Message, mount } from "../shell.js";
 import { useAsync } from "../state/use-async.js";
 import { type Language, language, t } from "../words/index.js";
 import type { Source } from "./source.js";
@@ -18,6 +18,7 @@ import { Viewer } from "./viewer.js";
 interface Data extends Record<Language, { audit: string; steps: string[] }> {
   at: number | null;
   as: string | null;
+  players: string[];
   review: string | null;
 }
 
@@ -44,7 +45,7 @@ function App(): JSX.Element {
   return source ? (
     <Viewer source={source} word={t.audit.pagesWord} url={url} start={start} isFile />
   ) : (
-    <></>
+    <Message>{data.players.join(", ")}</Message>
   );
 }
 

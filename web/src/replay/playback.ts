@@ -1,6 +1,7 @@
 /** A match as a row of frames, and the links that name one of them. */
 
-import { type AuditMatchResponse, type Frame, SEATS, type Seat } from "stich-client/web";
+import { type AuditMatchResponse, type Frame, Seat } from "stich-client/web";
+import { fieldsIn } from "../state/links.js";
 import { seatName } from "../words/index.js";
 import type { Source } from "./source.js";
 
@@ -52,16 +53,23 @@ export function indexOf({ sequences }: Playback, id: string): number | undefined
   return !second && sequences[last - 1] === Number(number) ? last - 1 : last;
 }
 
-/** By its first letter, in English or German. What is not understood opens no hand. */
+const EYES: [Eyes, string[]][] = [
+  ["all", ["a", "all", "alle"]],
+  [Seat.NORTH, ["n", "north", "nord"]],
+  [Seat.EAST, ["e", "east", "o", "ost"]],
+  [Seat.SOUTH, ["s", "south", "süd", "sued"]],
+  [Seat.WEST, ["w", "west"]],
+];
+
+/** By its first word. What is not understood opens no hand. */
 export function eyesNamed(text: string): Eyes {
-  const letter = text.trim().charAt(0).toUpperCase().replace("O", "E");
-  if (/^\s*a(lle?)?\b/i.test(text)) return "all";
-  return /^\s*(none|$)/i.test(text) ? "none" : (SEATS["NESW".indexOf(letter)] ?? "none");
+  const word = /\p{L}+/u.exec(text.toLowerCase())?.[0] ?? "";
+  return EYES.find(([, words]) => words.includes(word))?.[0] ?? "none";
 }
 
 /** The address that the page has, at that frame and with those eyes. */
 export function linkTo(playback: Playback, index: number, eyes: Eyes): string {
-  const fields = new URLSearchParams(location.hash.slice(1));
+  const fields = fieldsIn(location.hash);
   fields.set("at", idOf(playback, index));
   if (eyes === "all") fields.delete("as");
   else fields.set("as", eyes === "none" ? eyes : "NESW".charAt(eyes - 1));

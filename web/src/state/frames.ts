@@ -42,7 +42,7 @@ export function framesOf(before: View | undefined, view: View, events: MatchEven
     const steps = stepsOf(shown, event);
     frames.push(...steps);
     // The next round's hand is in no event.
-    if (steps.some((step) => step.roundEnded) || !steps[0]) break;
+    if (steps.some((step) => step.roundEnded)) break;
     shown = steps.at(-1)?.view ?? shown;
   }
   const last = frames.at(-1);

@@ -37,7 +37,8 @@ export interface Visit {
 }
 
 export class Memory {
-  constructor(private readonly server: string) {}
+  /** The server's address, then those under which it may have been known before. */
+  constructor(private readonly servers: [string, ...string[]]) {}
 
   get preferences(): Preferences {
     const kept = read("preferences") as Partial<Preferences> | undefined;
@@ -75,25 +76,18 @@ export class Memory {
 
   /** The latest first. A seat is kept before its join is sent, so none is missing. */
   get visits(): Visit[] {
-    const idsOf = (kind: string) => {
-      const start = withoutPort(`${this.server}/${kind}/`);
-      const found = keys()
-        .map(withoutPort)
-        .filter((it) => it.startsWith(start));
-      return found.map((it) => it.slice(start.length));
-    };
+    const idsOf = (kind: string) =>
+      this.servers.flatMap((server) => {
+        const start = `${server}/${kind}/`;
+        return keys().flatMap((it) => (it.startsWith(start) ? it.slice(start.length) : []));
+      });
     for (const matchId of idsOf("seat")) if (!this.visit(matchId)) this.remember({ matchId });
     const visits = [...new Set(idsOf("match"))].flatMap((it) => this.visit(it) ?? []);
     return visits.sort((a, b) => b.timeMs - a.timeMs);
   }
 
-  /** A server's port is another under `scripts/table` than under `stich table`. */
   #key(kind: string, matchId: string): string {
-    const key = `${this.server}/${kind}/${matchId}`;
-    return keys().find((it) => withoutPort(it) === withoutPort(key)) ?? key;
+    const under = (server: string) => `${server}/${kind}/${matchId}`;
+    return under(this.servers.find((it) => read(under(it)) !== undefined) ?? this.servers[0]);
   }
-}
-
-function withoutPort(key: string): string {
-  return key.replace(/:\d+\//, "/");
 }

@@ -12,7 +12,10 @@ import { linkTo } from "./links.js";
 import type { Invitation } from "./memory.js";
 import type { Site } from "./site.js";
 
-/** Joins under the name and the title in that form. */
+/**
+ * Joins under the name and the title in that form. Without an answer the seat may have been taken,
+ * so that is no failure: the match's page sends the same join again.
+ */
 export async function sitDown(
   { client, memory }: Site,
   matchId: string,
@@ -21,13 +24,10 @@ export async function sitDown(
 ): Promise<void> {
   const name = (form.get("name") as string).trim();
   const honorific = Number(form.get("honorific") ?? memory.preferences.honorific);
-  await client.join(matchId, {
-    name,
-    honorific,
-    seat: invitation?.seat,
-    token: invitation?.token ?? memory.visit(matchId)?.hostToken,
-    signingKey: memory.signingKey,
-    store: memory.seat(matchId),
+  const [seat, token] = [invitation?.seat, invitation?.token ?? memory.visit(matchId)?.hostToken];
+  const own = { signingKey: memory.signingKey, store: memory.seat(matchId) };
+  await client.join(matchId, { name, honorific, seat, token, ...own }).catch((error: unknown) => {
+    if (!(error instanceof Unreachable)) throw error;
   });
   memory.prefer({ name, honorific });
   memory.remember({ matchId, invitation });
@@ -45,10 +45,9 @@ export async function openTable(
   try {
     await sitDown(site, matchId, form);
   } catch (error) {
-    // Only a join tells whether the name will do. Without an answer, the seat may have been taken.
-    if (error instanceof Unreachable) throw error;
+    // Only a join tells whether the name will do.
     memory.forget(matchId);
-    await client.abortMatch(matchId, { token: hostToken });
+    await client.abortMatch(matchId, { token: hostToken }).catch(() => undefined);
     throw error;
   }
   location.hash = linkTo({ matchId });

@@ -16,15 +16,20 @@ const ownId = Math.random();
 const later = new Set<number>();
 const changes = new EventTarget();
 
-channel.onmessage = ({ data }: MessageEvent<number>) => {
-  later.add(data);
+channel.onmessage = ({ data: [id, isClaim] }: MessageEvent<[number, boolean]>) => {
+  later[isClaim ? "add" : "delete"](id);
   changes.dispatchEvent(new Event("change"));
 };
+addEventListener("pagehide", releaseStream);
+
+export function releaseStream(): void {
+  channel.postMessage([ownId, false]);
+}
 
 /** This tab is the one that was used last. */
 export function claimStream(): void {
   later.clear();
-  channel.postMessage(ownId);
+  channel.postMessage([ownId, true]);
 }
 
 /** Runs `follow` to its end, and starts it anew whenever this tab has had to make room. */

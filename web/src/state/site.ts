@@ -40,13 +40,16 @@ export function siteOf(config: Config, language: Language): Site {
     ? `http://${location.hostname}:${config.serverPort}`
     : new URL(".", location.href).href.slice(0, -1);
   const server = config.server ?? here;
+  // One data folder is served on the page's port by `stich table`, and on 50051 by `scripts/table`.
+  const twins = [location.origin, `http://${location.hostname}:50051`];
+  const aliases = !config.server && twins.includes(server) ? twins : [];
   const origin = (isLoopback(location.href) && config.inviteOrigin) || location.origin;
   const transport = createGrpcWebTransport({ baseUrl: server, fetch: watchedFetch });
   return {
     inviteUrl: origin + location.pathname,
     client: new Client(transport, { language, patienceMs: 10_000 }),
     patient: new Client(transport, { language, patienceMs: Infinity }),
-    memory: new Memory(server),
+    memory: new Memory([server, ...aliases]),
   };
 }
 

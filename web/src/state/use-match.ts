@@ -14,7 +14,7 @@ import {
 import { type Frame, framesOf } from "./frames.js";
 import { PACES } from "./memory.js";
 import { Pacer } from "./pacer.js";
-import { claimStream, inTurns } from "./sharing.js";
+import { claimStream, inTurns, releaseStream } from "./sharing.js";
 import { type Site, seatIn, useSite } from "./site.js";
 import { useAsync } from "./use-async.js";
 
@@ -42,6 +42,7 @@ export function useMatch(matchId: string): { live?: Live; failure: unknown; rest
     for (const use of ["focus", "pointerdown", "keydown"])
       addEventListener(use, claimStream, { signal: stop.signal });
     claimStream();
+    stop.signal.addEventListener("abort", releaseStream);
     return () => stop.abort();
   }, []);
   const { value, error } = useAsync<Live>(

@@ -169,7 +169,7 @@ export const de: typeof en = {
     seatWarning:
       "Dieser Link ist dein Platz und enthält deinen Schlüssel. Wer ihn hat, sieht deine Karten und spielt als du. Gib ihn niemandem.",
     brokenSeatLink:
-      "Dieser Link zu einem Platz ist unvollständig. Kopiere ihn neu oder scanne den Code.",
+      "Dieser Link zu einem Platz ist unvollständig oder nicht für diesen Server. Kopiere ihn neu oder scanne den Code.",
     otherSeatHere:
       "Dieser Browser hat in der Partie schon einen anderen Platz. Nimm ein privates Fenster.",
     result: "Ergebnis",
@@ -179,7 +179,7 @@ export const de: typeof en = {
     replay: "Nachspielen",
     rematch: "Revanche",
     joinRematch: "Zur Revanche",
-    rematchOpen: "Die Revanche ist eröffnet, dein Platz ist reserviert.",
+    rematchOpen: "Die Revanche ist eröffnet.",
     rematchByOperator: "Auf diesem Server eröffnet der Betreiber die Revanche.",
     noMatch: "Diese Partie gibt es nicht",
     checkLink: "Prüfe, ob der Link vollständig ist.",
@@ -281,12 +281,15 @@ export const de: typeof en = {
     auditTyped: "Text prüfen",
     typedName: "Die getippte Mitschrift",
     receipt: (sequence) => `Quittung für Ereignis ${sequence}`,
+    otherMatch: "nicht benutzt: gehört zu einer anderen Partie",
     takeAway: (name) => `${name} wegnehmen`,
     trustedKey: "Der Schlüssel des Servers, falls bekannt",
     badKey: "Ein Schlüssel hat 64 Hex-Ziffern.",
     oneMatch: "Gib eine Partie auf einmal, mit beliebig vielen Quittungen.",
     tooLarge: (name) => `${name} ist größer als 32 MiB. So groß ist kein Protokoll.`,
     noReceipt: (name) => `${name} ist JSON, enthält aber keine Quittung.`,
+    noWorker:
+      "Dieser Browser oder diese Vorschau lässt die Prüfung nicht zu. Speichere die Datei und öffne sie.",
     needsMatch: "Jetzt fehlt noch das Protokoll zu diesen Quittungen.",
     working: "Wird geprüft …",
     which: "Welche Partie",
@@ -307,7 +310,8 @@ export const de: typeof en = {
     pagesWord:
       "Eine Seite kann jeder ändern. Sicher ist nur die Prüfung des Protokolls, aus dem sie entstand.",
     reasons: {
-      RECEIPT_CONTRADICTED: "Der Verlauf wurde umgeschrieben.",
+      RECEIPT_CONTRADICTED:
+        "Der Server hat einen Verlauf signiert, den dieses Protokoll nicht enthält.",
       RECEIPT_INVALID: "Eine Quittung passt nicht.",
       CHAIN_BROKEN: "Die Kette der Ereignisse ist gebrochen.",
       KEY_UNTRUSTED: "Ein anderer Schlüssel hat signiert.",
@@ -317,6 +321,14 @@ export const de: typeof en = {
       MUST_FOLLOW_SUIT: "Es wurde nicht bedient.",
       CARD_DOES_NOT_FIT: "Eine Karte passt nicht.",
       CARD_DOES_NOT_BEAT: "Eine Karte sticht nicht.",
+      MUST_PLAY: "Es wurde falsch gepasst.",
+      ACTION_NOT_AVAILABLE: "Eine Aktion stand diesem Platz nicht offen.",
+      STALE: "Eine Aktion kam, als das Spiel schon weiter war.",
+      SIGNATURE_INVALID: "Diese Aktion hat der Spieler nicht signiert.",
+      SECRET_INVALID: "Die Karten sind nicht die, auf die sich der Server festgelegt hatte.",
+      OUTCOME_WRONG: "Ein Ergebnis folgt nicht aus den Regeln.",
+      CLOCK_MOVE_WRONG: "Die Uhr hat zu früh gezogen oder nicht nach dem Los.",
+      MATCH_DELETED: "Die Partie zu deiner Quittung wurde gelöscht.",
       MALFORMED: "Hier ergibt etwas keinen Sinn.",
     },
   },

@@ -1,10 +1,12 @@
 // The offline auditor that scripts/auditor has built into STICH_AUDITOR, and the served page's screen.
+import { fromBinary } from "@bufbuild/protobuf";
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { MatchRecordSchema, formatReceipt } from "stich-client/node";
 import { ROOT, run, scratch } from "../../../client/typescript/test/support.mjs";
 import {
   DESKTOP,
@@ -82,12 +84,15 @@ for (const [name, open, word] of [
     await find(page, "The signer is not confirmed");
     await drop(page, example("anna.json"));
     await see(page, "Invalid");
-    await see(page, "The history was rewritten.");
+    await see(page, "a history that this record does not have");
     await see(page, page.locator(".report").getByText(word));
     await inspect(page, `auditor-${name}`);
 
     await page.getByRole("link", { name: /^Replay/ }).click();
-    await see(page, page.locator(".now").getByText("The history was rewritten.").first());
+    await see(
+      page,
+      page.locator(".now").getByText("a history that this record does not have").first(),
+    );
     await page.goBack();
     await choose(page, example("friday.stich"));
     await see(page, page.locator(".report").getByText("Valid", { exact: true }));
@@ -173,9 +178,17 @@ test("files that are no match are refused by name or cause, and the page goes on
   }
   const utf16 = Buffer.from(`\ufeff${readFileSync(example("anna.json"), "utf8")}`, "utf16le");
   await choose(page, example("rewritten.stich"), file("anna.txt", utf16));
-  await see(page, "The history was rewritten.");
+  await see(page, "a history that this record does not have");
 
-  await page.getByRole("button", { name: "Take away anna.txt" }).click();
+  // Every player's download has the same name.
+  const { receipt } = fromBinary(MatchRecordSchema, readFileSync(example("rewritten.stich")));
+  await choose(page, file("anna.txt", formatReceipt(receipt)));
+  await find(page, "receipt for event 151");
+  await see(page, "a history that this record does not have");
+  await choose(page, example("season/week-1.stich"));
+  await see(page, page.locator(".report .valid"));
+  await find(page, "it is for another match");
+
   const evening = ["bauernheinrich.txt", "hardenberg-jack-must-be-followed.txt"].map((it) =>
     readFileSync(join(ROOT, "tests/cases", it)),
   );

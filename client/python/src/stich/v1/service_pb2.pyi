@@ -244,7 +244,7 @@ class ListMatchesResponse(_message.Message):
     def __init__(self, matches: _Optional[_Iterable[_Union[MatchSummary, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
 class MatchSummary(_message.Message):
-    __slots__ = ("match_id", "create_time", "status", "settings", "players", "result", "end_time", "open_deal_count", "rules_version", "seats")
+    __slots__ = ("match_id", "create_time", "status", "settings", "players", "result", "end_time", "open_deal_count", "rules_version", "seats", "connected_seats")
     MATCH_ID_FIELD_NUMBER: _ClassVar[int]
     CREATE_TIME_FIELD_NUMBER: _ClassVar[int]
     STATUS_FIELD_NUMBER: _ClassVar[int]
@@ -255,6 +255,7 @@ class MatchSummary(_message.Message):
     OPEN_DEAL_COUNT_FIELD_NUMBER: _ClassVar[int]
     RULES_VERSION_FIELD_NUMBER: _ClassVar[int]
     SEATS_FIELD_NUMBER: _ClassVar[int]
+    CONNECTED_SEATS_FIELD_NUMBER: _ClassVar[int]
     match_id: str
     create_time: _timestamp_pb2.Timestamp
     status: _match_pb2.MatchStatus
@@ -265,7 +266,8 @@ class MatchSummary(_message.Message):
     open_deal_count: int
     rules_version: int
     seats: _containers.RepeatedCompositeFieldContainer[_match_pb2.SeatState]
-    def __init__(self, match_id: _Optional[str] = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., status: _Optional[_Union[_match_pb2.MatchStatus, str]] = ..., settings: _Optional[_Union[_match_pb2.Settings, _Mapping]] = ..., players: _Optional[_Iterable[_Union[_match_pb2.Player, _Mapping]]] = ..., result: _Optional[_Union[_match_pb2.MatchResult, _Mapping]] = ..., end_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., open_deal_count: _Optional[int] = ..., rules_version: _Optional[int] = ..., seats: _Optional[_Iterable[_Union[_match_pb2.SeatState, _Mapping]]] = ...) -> None: ...
+    connected_seats: int
+    def __init__(self, match_id: _Optional[str] = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., status: _Optional[_Union[_match_pb2.MatchStatus, str]] = ..., settings: _Optional[_Union[_match_pb2.Settings, _Mapping]] = ..., players: _Optional[_Iterable[_Union[_match_pb2.Player, _Mapping]]] = ..., result: _Optional[_Union[_match_pb2.MatchResult, _Mapping]] = ..., end_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., open_deal_count: _Optional[int] = ..., rules_version: _Optional[int] = ..., seats: _Optional[_Iterable[_Union[_match_pb2.SeatState, _Mapping]]] = ..., connected_seats: _Optional[int] = ...) -> None: ...
 
 class ExportRecordRequest(_message.Message):
     __slots__ = ("match_id",)
