@@ -21,6 +21,7 @@ pub enum Rule {
     Ranks,
     OwnTrump,
     CompleteTrick,
+    ChallengeStakes,
 }
 
 impl Rule {
@@ -31,7 +32,7 @@ impl Rule {
             Layout::Solitaire(round) if round.refuses_false_pass() => {
                 &[Rows, BonusTurn, FalsePassRefused]
             }
-            Layout::Solitaire(_) => &[Rows, BonusTurn, FalsePassCosts, Challenge],
+            Layout::Solitaire(_) => &[Rows, BonusTurn, FalsePassCosts, ChallengeStakes],
             Layout::Bauernheinrich(_) => &[BeatOrTake, OwnTrump, Ranks, CompleteTrick],
         }
     }
@@ -39,7 +40,7 @@ impl Rule {
     /// What a player should know before a side action.
     pub(crate) fn behind(action: Action) -> &'static [Self] {
         match action {
-            Action::Challenge(_) => &[Self::FalsePassCosts, Self::Challenge],
+            Action::Challenge(_) => &[Self::FalsePassCosts, Self::ChallengeStakes],
             Action::RequestEnd => &[Self::RequestEnd],
             Action::Move(_) => &[],
         }

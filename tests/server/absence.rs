@@ -26,7 +26,7 @@ async fn another_person_calls_the_clock_and_the_call_stands_until_that_seat_move
     );
     assert_eq!(side_actions(&east.view().await), ["request-end"]);
     let labels = north.api.speaking("de").view(&north.id).await.guide.unwrap().side_action_labels;
-    assert_eq!(labels[1], "Uhr für Ben stellen");
+    assert_eq!(labels[1], "Zeitlimit für Ben setzen");
     for (sitter, action) in [(east, "call-clock E"), (north, "call-clock S"), (north, "come-back")]
     {
         assert_eq!(reason(sitter.act_now(action).await), Reason::ActionNotAvailable);

@@ -67,7 +67,7 @@ export function Bar({ isFile, children }: BarProps): JSX.Element {
         <span aria-hidden="true">
           <SuitSign suit={Suit.CLUBS} />
         </span>
-        Stich
+        <span class="word">Stich</span>
       </a>
       {children}
       <LanguageSwitch />

@@ -66,6 +66,7 @@ test("an invitation outlasts standing up, says when it is used, and is replaced 
   for (const seat of ["East", "West"]) await button(host, `Add a bot as ${seat}`).click();
   await see(host, host.getByRole("timer").filter({ hasText: /Time left: [12]:\d\d/ }));
   await host.locator(".hand .card").first().waitFor();
+  assert.equal(await host.locator(".notices").count(), 0, "the lobby's removal is no news");
   await inspect(host, "bauernheinrich");
 });
 

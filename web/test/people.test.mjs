@@ -70,14 +70,13 @@ test("four phones play while one is absent, come to the rematch, and step throug
 
   // The three take every trick that they can, so that the match lasts until Deniz is back.
   let isBack = false;
+  let hold;
   const stall = async (page) => {
+    await hold;
     const take = page.locator(".moves .playable");
     await (!isBack && (await take.count()) ? take.click() : tapAnyCard(page));
   };
-  const absence = async () => {
-    await see(bjoern, button(bjoern, "Uhr stellen"));
-    await button(anna, "Call the clock").click();
-    await see(carla, carla.getByRole("group", { name: "West" }).getByText("Away"));
+  const comeBack = async () => {
     await find(bjoern, /Deniz ist abwesend/);
     await deniz.goto(link);
     await see(deniz, "You count as away");
@@ -93,6 +92,13 @@ test("four phones play while one is absent, come to the rematch, and step throug
         .catch(() => undefined);
       await deniz.waitForTimeout(100);
     }
+  };
+  const absence = async () => {
+    await see(bjoern, button(bjoern, "Zeitlimit setzen"));
+    await button(anna, "Call the clock").click();
+    await see(carla, carla.getByRole("group", { name: "West" }).getByText("Away"));
+    hold = comeBack();
+    await hold;
     isBack = true;
     await find(anna, "Deniz is back.");
     // The clock may still take a turn from under a tap.
@@ -105,7 +111,7 @@ test("four phones play while one is absent, come to the rematch, and step throug
   };
   await Promise.all([absence(), ...[anna, bjoern, carla].map((page) => playToTheEnd(page, stall))]);
   await see(anna, /\d+ moves by the clock/);
-  await see(bjoern, /\d+ Züge von der Uhr/);
+  await see(bjoern, /\d+ Züge ausgelost/);
   await inspect(anna, "phone-result");
 
   await button(anna, "Rematch").click();
@@ -115,6 +121,8 @@ test("four phones play while one is absent, come to the rematch, and step throug
   await see(bjoern, "Die Revanche ist eröffnet");
   await see(carla, "The rematch is open");
   await picture(carla, "sideways-result");
+  await deniz.goto(table.url);
+  await deniz.getByRole("link", { name: /The rematch is open/ }).click();
   await button(bjoern, "Zur Revanche").click();
   for (const page of [carla, deniz]) await button(page, "Join the rematch").click();
   for (const page of pages) await page.locator(".hand .card").nth(7).waitFor();

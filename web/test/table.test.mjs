@@ -101,6 +101,7 @@ test("a Hardenberg tournament is clicked through, replayed, audited, and played 
   for (let turn = 0; await nextTurn(page); turn++) {
     aims.add(await page.locator(".aim p").textContent());
     if (turn === 15) await inspect(page, "hardenberg");
+    assert.equal(await page.getByText("Ask for the end").count(), 0, "it would change nothing");
     if (turn === 56) await inspect(page, "solitaire");
     if (turn === 16) {
       const opened = page.context().waitForEvent("page");
@@ -272,6 +273,10 @@ test("with 22 cards, the hand, the prompt, Take and the rules are on every small
     await page.keyboard.press("Escape");
   });
   await inspect(page, "phone-hoard");
+  await button(page, "More").click();
+  await see(page, "So far");
+  await page.getByRole("button", { name: "Your turn" }).click();
+  await see(page, button(page, "Take the trick"));
 });
 
 test("a double tap plays one card, the arrows work after a move, and Leave is not dropped", async (t) => {
@@ -298,8 +303,8 @@ test("a double tap plays one card, the arrows work after a move, and Leave is no
   const { promise: released, resolve: release } = deferred();
   await page.route("**/Act", (route) => released.then(() => route.continue()), { times: 1 });
   await page.locator(".playable").first().press("Enter");
-  await button(page, "Gehen…").click();
-  await button(page, "Gehen").click();
+  await button(page, "Tisch verlassen…").click();
+  await button(page, "Tisch verlassen").click();
   await find(page, "gegangen; ein Bot spielte weiter");
   release();
 });

@@ -73,6 +73,10 @@ pub(super) fn rule(rule: Rule) -> String {
             "A suit ranks ace, king, queen, 10 and down. \
              The jacks rank clubs, spades, hearts, diamonds."
         }
+        Rule::ChallengeStakes => {
+            "Each seat has one challenge. If it catches a false pass, the round ends. \
+             If not, it costs nothing."
+        }
         Rule::OwnTrump => "Each seat has a trump suit of its own, for the cards that it lays.",
         Rule::CompleteTrick => {
             "With a card from every seat the trick leaves the game, and whoever completed it leads."

@@ -58,7 +58,7 @@ impl Catalogue for German {
             SeatAction::Cut(_) => "Abheben".into(),
             SeatAction::Leave => "Tisch verlassen".into(),
             SeatAction::CallClock(on) => {
-                format!("Uhr für {} stellen", called(cast.who(on), "dich"))
+                format!("Zeitlimit für {} setzen", called(cast.who(on), "dich"))
             }
             SeatAction::ComeBack => "Ich bin wieder da".into(),
         }

@@ -43,7 +43,7 @@ pub(super) fn sentence(news: &News, cast: &Cast<'_>) -> String {
         }
         News::Removed { ref name, by_operator } => {
             format!(
-                "Der {} nimmt {name} vom Tisch.",
+                "Der {} entfernt {name} vom Tisch.",
                 if by_operator { "Betreiber" } else { "Gastgeber" }
             )
         }
@@ -53,7 +53,7 @@ pub(super) fn sentence(news: &News, cast: &Cast<'_>) -> String {
         }
         News::CalledClock { seat, on, limit } => {
             let (on, limit) = (called(cast.who(on), "dich"), seconds(limit).replace('.', ","));
-            format!("{} die Uhr für {on}: {limit} für den Zug.", acts(seat, "stellst", "stellt"))
+            format!("{} ein Zeitlimit für {on}: {limit} für den Zug.", acts(seat, "setzt", "setzt"))
         }
         News::Away(seat) => {
             format!("{} abwesend, also wartet der Tisch nur kurz.", acts(seat, "bist", "ist"))
@@ -160,7 +160,7 @@ fn aborted(it: &Aborted) -> String {
 fn ended(ending: Ending) -> &'static str {
     match ending {
         Ending::PlayedOut => "Die Partie ist aus.",
-        Ending::Requested => "Die Partie ist aus, wie angesagt.",
+        Ending::Requested => "Die Partie endet wie angesagt.",
         Ending::Threshold => "Die Partie ist aus: Jemand hat die Punktgrenze überschritten.",
         Ending::Stalemate => "Die Partie endet im Patt.",
         Ending::Aborted => "Die Partie endet ohne Wertung.",

@@ -79,6 +79,10 @@ pub(super) fn rule(rule: Rule) -> String {
             "In einer Farbe gilt Ass, König, Dame, 10 und abwärts. \
              Bei den Buben gilt Kreuz, Pik, Herz, Karo."
         }
+        Rule::ChallengeStakes => {
+            "Jeder darf einmal anzweifeln. War falsch gepasst, endet die Runde. \
+             Sonst kostet es nichts."
+        }
         Rule::OwnTrump => {
             "Jeder hat seine eigene Trumpffarbe. Sie zählt nur, wenn er sie selbst legt."
         }

@@ -2,7 +2,7 @@
 
 import { equals } from "@bufbuild/protobuf";
 import type { JSX } from "preact";
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import {
   type AuditMatchResponse,
   type Client,
@@ -117,7 +117,7 @@ export function AuditPage({ client, isFile }: { client: Client; isFile?: boolean
                 input.value = "";
               }}
             />
-            <small class="quiet">{isFile ? t.audit.ownWord : t.audit.sentToServer}</small>
+            <small class="quiet">{isFile ? t.audit.staysHere : t.audit.sentToServer}</small>
           </label>
           <ul class="exhibits">
             {[...(match ? [match] : []), ...receipts].map((it, index) => (
@@ -190,7 +190,7 @@ function Heading({ isFile }: { isFile?: boolean }): JSX.Element {
 
 /** Anywhere on the page: a file that missed its mark would replace the page. */
 function useDrops(onFiles: (files: FileList) => void): void {
-  useEffect(() => {
+  useLayoutEffect(() => {
     const stop = new AbortController();
     const take = (event: DragEvent) => {
       if (!event.dataTransfer?.types.includes("Files")) return;
@@ -239,8 +239,11 @@ function Report({ audit, word, matchIndex, onChoose }: ReportProps): JSX.Element
           onChange={(it) => onChoose(Number(it))}
         />
       )}
-      <Verdict audit={audit} word={word}>
-        <ul class="remarks finding">{findings.map(item)}</ul>
+      <Verdict
+        audit={audit}
+        word={word}
+        findings={<ul class="remarks finding">{findings.map(item)}</ul>}
+      >
         {game && (
           <a class="button primary" href="#audit=replay">
             {t.audit.openReplay}

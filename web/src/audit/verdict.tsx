@@ -19,16 +19,18 @@ interface Props {
   audit: AuditMatchResponse;
   /** Whose word it is. */
   word: string;
-  /** The findings. */
-  children: ComponentChildren;
+  findings: JSX.Element;
+  children?: ComponentChildren;
 }
 
-export function Verdict({ audit, word, children }: Props): JSX.Element {
+export function Verdict({ audit, word, findings, children }: Props): JSX.Element {
   return (
     <>
       <p>
-        <VerdictChip audit={audit} /> {audit.conclusion}
+        <VerdictChip audit={audit} /> {audit.findings.length === 0 && audit.conclusion}
       </p>
+      {findings}
+      {audit.findings.length > 0 && <p>{audit.conclusion}</p>}
       {children}
       <p class="quiet">{word}</p>
       {audit.serverKey.length > 0 && (

@@ -43,11 +43,17 @@ function VisitRow({ visit: { matchId, timeMs } }: { visit: Visit }): JSX.Element
   // A match that is not found may be back, once the server has its right folder again.
   if (error instanceof StichError && error.reason === "MATCH_DELETED")
     site.memory.remember({ matchId, isOver: true });
-  const isOnTurn = Boolean(view?.legalMoves.length);
-  const state =
-    error instanceof StichError ? t.home.gone : isOnTurn ? t.table.yourTurn : stateOf(view);
+  const isAwaited = Boolean(view?.rematchId) && !site.memory.visit(view?.rematchId ?? "");
+  const call = view?.legalMoves.length ? t.table.yourTurn : isAwaited && t.table.rematchOpen;
+  const state = error instanceof StichError ? t.home.gone : call || stateOf(view);
   return (
-    <TableRow matchId={matchId} match={view} state={state} isUrgent={isOnTurn} timeMs={timeMs} />
+    <TableRow
+      matchId={matchId}
+      match={view}
+      state={state}
+      isUrgent={Boolean(call)}
+      timeMs={timeMs}
+    />
   );
 }
 

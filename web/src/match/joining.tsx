@@ -26,7 +26,12 @@ export function Joining({ live, link, player, onSeated }: JoiningProps): JSX.Ele
 
   const given = link.invitation ? { seat: link.seat, token: link.invitation } : visit?.invitation;
   const usedSeat = given?.seat && !free.includes(given.seat) ? given.seat : undefined;
-  const invitation = usedSeat ? undefined : given;
+  const isBotThere = view.players.some((it) => it.seat === usedSeat && it.bot);
+  // A rematch gives each player the invitations for its free seats.
+  const spare = visit?.hostToken
+    ? undefined
+    : visit?.invitations?.find((it) => free.includes(it.seat));
+  const invitation = usedSeat ? spare : given;
   const reservation = reservationAt(invitation?.seat);
   const reservedKey = reservation?.publicKey.length ? hex(reservation.publicKey) : undefined;
   const isForAnother =
@@ -36,10 +41,10 @@ export function Joining({ live, link, player, onSeated }: JoiningProps): JSX.Ele
 
   const remarks = [
     live.wasRemoved && t.lobby.removed,
-    usedSeat && t.lobby.invitationUsed(nameAt(view, usedSeat)),
+    usedSeat && (isBotThere ? t.lobby.botThere : t.lobby.invitationUsed(nameAt(view, usedSeat))),
     isForAnother && t.lobby.otherKey,
     !mayJoin && !isForAnother && (free.length > 0 ? t.lobby.byInvitation : t.lobby.full),
-    (usedSeat ?? free.length === 0) && !live.wasRemoved && t.lobby.ifYours,
+    (usedSeat ?? free.length === 0) && !live.wasRemoved && !isBotThere && t.lobby.ifYours,
   ].filter(Boolean);
   const join = (event: SubmitEvent) => {
     event.preventDefault();

@@ -49,7 +49,13 @@ function lastAttended({ events, latest }: Live): number {
 function noticesOf({ events, told, frame }: Live, since: number): Notice[] {
   const { sequence, result, guide } = frame.view;
   const notices = new Map<string, Notice>();
-  for (const event of events.slice(since, sequence).reverse()) {
+  // Who came and went in the lobby is no news at the table.
+  const dealt = events.findIndex((it) =>
+    it.outcomes.some(({ kind }) => kind.case === "roundStarted"),
+  );
+  for (const event of events
+    .slice(Math.max(since, dealt < 0 ? sequence - 1 : dealt), sequence)
+    .reverse()) {
     // The result's heading says how the match ended.
     const all = told[event.sequence - 1]?.filter(
       (it) => !result || !guide?.prompt.includes(it.text),

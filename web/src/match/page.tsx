@@ -68,6 +68,12 @@ function Rules({ view: { guide } }: { view: View }): JSX.Element {
       <button class="slim" onClick={() => setOpen(true)}>
         {t.table.rules}
       </button>
+      <button
+        class="slim to-sidebar"
+        onClick={() => document.querySelector(".sidebar")?.scrollIntoView()}
+      >
+        {t.table.more}
+      </button>
       {isOpen && guide && (
         <Dialog title={guide.title} onClose={() => setOpen(false)}>
           {[guide.aim, ...guide.rules].map((rule) => (

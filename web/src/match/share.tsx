@@ -53,8 +53,8 @@ function SeatLink({ matchId }: { matchId: string }): JSX.Element {
   return (
     <>
       <p class="warning">{t.table.seatWarning}</p>
-      {url && <QrCode text={url} />}
       {url && <CopyField label={t.table.seatLink} value={url} />}
+      {url && <QrCode text={url} />}
       <OnlyHere />
       <Problem text={error ? messageOf(error) : ""} />
     </>

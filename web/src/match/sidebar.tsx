@@ -1,10 +1,12 @@
 import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
 import { type View, formatCard } from "stich-client/web";
 import { Face } from "../cards/face.js";
 import { PaceChoice } from "../fields.js";
 import { linkToReplay } from "../state/links.js";
 import type { Live } from "../state/use-match.js";
 import { nameAt, t } from "../words/index.js";
+import { Clock } from "./clock.js";
 import { textOf } from "./notices.js";
 import { askBefore, offerOf } from "./offers.js";
 import type { Props } from "./player.js";
@@ -19,12 +21,32 @@ export function Sidebar({ live, player }: Props): JSX.Element {
   const { view } = live.frame;
   return (
     <div class="sidebar">
+      {player.moves.length > 0 && <BackToTheTable live={live} />}
       <ScoreSheet live={live} />
       <LastTrick view={view} />
       <History live={live} />
       {!view.result && <Options live={live} player={player} />}
       <Proof live={live} />
     </div>
+  );
+}
+
+/** On a phone the table may have been scrolled out of sight. */
+function BackToTheTable({ live }: { live: Live }): JSX.Element | null {
+  const [isHidden, setHidden] = useState(false);
+  useEffect(() => {
+    const look = () => setHidden(scrollY > innerHeight / 3);
+    addEventListener("scroll", look);
+    look();
+    return () => removeEventListener("scroll", look);
+  }, []);
+  if (!isHidden) return null;
+  return (
+    <button class="primary back-to-table" onClick={() => scrollTo(0, 0)}>
+      <span>
+        ↑ {t.table.yourTurn} <Clock view={live.frame.view} skewMs={live.skewMs} />
+      </span>
+    </button>
   );
 }
 
@@ -72,8 +94,10 @@ function LastTrick({ view }: { view: View }): JSX.Element | null {
 }
 
 function Options({ live, player }: Props): JSX.Element {
-  const { matchId, round } = live.latest;
-  const requestEnd = offerOf(live, "request-end");
+  const { matchId, round, table, settings } = live.latest;
+  const lastGame = settings?.game.case === "hardenberg" ? settings.game.value.maxGames : 0;
+  const isEndNear = table.case === "hardenberg" && lastGame > 0 && table.value.game + 1 >= lastGame;
+  const requestEnd = isEndNear ? undefined : offerOf(live, "request-end");
   const leave = () =>
     player.ask({
       title: t.table.leaveTitle,

@@ -30,9 +30,17 @@ export function Attempt({ explain, playback, index, eyes }: Props): JSX.Element 
   const task = useTask();
   const frame = playback.frames[index];
   const viewer = typeof eyes === "number" ? eyes : undefined;
-  const seat = frame?.turn && eyes !== "none" ? (viewer ?? frame.turn) : undefined;
+  const sequence = playback.sequences[index] ?? 0;
+  const chances = [
+    { sequence, seat: playback.actors[index], label: t.replay.insteadOfThis },
+    { sequence: sequence + 1, seat: frame?.turn, label: t.replay.asTheNext },
+  ].flatMap(({ seat, ...it }) =>
+    seat && (eyes === "all" || eyes === seat) ? { ...it, seat, name: nameIn(frame, seat) } : [],
+  );
+  // At a finding, the move in question is the one that was refused.
+  if (frame?.marks.some((it) => it.card)) chances.reverse();
   const place = `${index} ${eyes}`;
-  const [answered, setAnswered] = useState<{ place: string; answer?: Answer }>();
+  const [answered, setAnswered] = useState<{ place: string; name: string; answer?: Answer }>();
   const answer = answered?.place === place ? answered.answer : undefined;
   const shown = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
@@ -45,19 +53,26 @@ export function Attempt({ explain, playback, index, eyes }: Props): JSX.Element 
     const action = Number(move)
       ? formatCard(create(CardSchema, { suit: Number(move), rank }))
       : move;
+    const chance = chances[Number(form.get("chance"))];
+    if (!chance) return;
     task.run("try", async () => {
-      const { attempt } = await explain((playback.sequences[index] ?? 0) + 1, {
-        viewer,
-        seat,
-        action,
-      });
-      setAnswered({ place, answer: attempt });
+      const { attempt } = await explain(chance.sequence, { viewer, seat: chance.seat, action });
+      setAnswered({ place, name: chance.name, answer: attempt });
     });
   };
   return (
     <form class="panel" onSubmit={submit}>
       <h2>{t.replay.tryTitle}</h2>
-      <p class="quiet">{seat ? t.replay.tryFor(nameIn(frame, seat)) : t.replay.tryNobody}</p>
+      {chances.length === 0 ? (
+        <p class="quiet">{t.replay.tryNobody}</p>
+      ) : (
+        <Choice
+          key={place}
+          label={t.replay.when}
+          name="chance"
+          options={chances.map((it, at) => [at, it.label(it.name)])}
+        />
+      )}
       <div class="inline">
         <Choice
           label={t.replay.move}
@@ -73,13 +88,17 @@ export function Attempt({ explain, playback, index, eyes }: Props): JSX.Element 
           name="rank"
           options={RANKS.map((it) => [it, rankLabel(it)])}
         />
-        <button disabled={!seat}>{t.replay.tryIt}</button>
+        <button disabled={chances.length === 0}>{t.replay.tryIt}</button>
       </div>
       <div role="status" ref={shown}>
         {answer && (
           <p>
             <b>{t.replay.legality[answer.legality]}</b>{" "}
-            {[answer.refusal, answer.rule, ...answer.results].join(" ")}
+            {[
+              answer.refusal && t.replay.told(answered?.name ?? "", answer.refusal),
+              answer.rule,
+              ...answer.results,
+            ].join(" ")}
           </p>
         )}
       </div>

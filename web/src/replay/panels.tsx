@@ -30,9 +30,11 @@ export function AuditPanel({ word, ...props }: ListProps & { word: string }): JS
   return (
     <section class="panel" id="audit">
       <h2>{t.replay.audit}</h2>
-      <Verdict audit={props.playback.audit} word={word}>
-        <Remarks {...props} tone="finding" />
-      </Verdict>
+      <Verdict
+        audit={props.playback.audit}
+        word={word}
+        findings={<Remarks {...props} tone="finding" />}
+      />
       {count("note") > 0 && (
         <details>
           <summary>{t.audit.notes(count("note"))}</summary>

@@ -13,6 +13,8 @@ export interface Playback {
   frames: Frame[];
   /** Each frame's step. A step that ends a round and deals the next has two frames. */
   sequences: number[];
+  /** The seat that has acted in each frame, if any. */
+  actors: Seat[];
   /** The frames in which a round is dealt, and those in which a trick is finished. */
   rounds: number[];
   tricks: number[];
@@ -24,13 +26,21 @@ export async function load(
   onProgress: (steps: number) => void,
 ): Promise<Playback> {
   const audit = await source.verdict(signal);
-  const playback: Playback = { audit, frames: [], sequences: [], rounds: [], tricks: [] };
-  for await (const { sequence, frames } of source.steps(signal)) {
+  const playback: Playback = {
+    audit,
+    frames: [],
+    sequences: [],
+    actors: [],
+    rounds: [],
+    tricks: [],
+  };
+  for await (const { sequence, frames, seat } of source.steps(signal)) {
     for (const frame of frames) {
       if (frame.startsRound) playback.rounds.push(playback.frames.length);
       if (frame.endsTrick) playback.tricks.push(playback.frames.length);
       playback.frames.push(frame);
       playback.sequences.push(sequence);
+      playback.actors.push(frame === frames[0] ? seat : Seat.UNSPECIFIED);
     }
     if (sequence % 500 === 0) onProgress(sequence);
   }

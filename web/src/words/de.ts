@@ -66,7 +66,7 @@ export const de: typeof en = {
     clubsPerCard: "Jede Kreuzkarte kostet, nicht jeder Stich mit Kreuz",
     clubJackExempt: "Der Kreuz-Bube kostet nichts",
     refuseFalsePass: "Falsches Passen wird abgelehnt",
-    olderPrograms: "Für ältere Programme: kein Entfernen, kein Stellen der Uhr",
+    olderPrograms: "Für ältere Programme: kein Entfernen, kein nachträgliches Zeitlimit",
     playBots: "Gegen Bots spielen",
     invite: "Freunde einladen",
     join: "Mitspielen oder zuschauen",
@@ -89,7 +89,8 @@ export const de: typeof en = {
   lobby: {
     cutting: "Es wird abgehoben",
     cutsDue: (names) => `Noch nicht abgehoben: ${names}.`,
-    cutHint: "Das geschieht von selbst, sobald dort die Seite offen ist.",
+    cutHint:
+      "Das geschieht von selbst, sobald dort die Seite offen ist. Sonst fällt die Partie aus in",
     free: "Frei",
     keptFor: (name) => `Reserviert für ${name}`,
     you: "du",
@@ -104,10 +105,11 @@ export const de: typeof en = {
     takeSeatOf: (seat) => `Auf ${seat} Platz nehmen`,
     otherKey: "Dieser Platz ist für einen anderen Schlüssel reserviert als den dieses Browsers.",
     invitationUsed: (name) => `Diese Einladung ist schon benutzt: Dort sitzt ${name}.`,
+    botThere: "Auf deinem Platz sitzt jetzt ein Bot.",
     byInvitation: "Die freien Plätze gibt es hier nur mit Einladung. Du kannst zuschauen.",
     full: "Alle Plätze sind besetzt, du schaust zu.",
     ifYours:
-      "Ist einer deiner, wähle dort, wo du Platz genommen hast, „Auf anderem Gerät weiterspielen“.",
+      "Spielst du hier schon mit? Dann wähle auf deinem ersten Gerät „Auf anderem Gerät weiterspielen“.",
     invitationFor: (seat) => `Einladung für ${seat}`,
     invitationLink: "Einladungslink",
     watchLink: "Link zum Zuschauen",
@@ -119,7 +121,7 @@ export const de: typeof en = {
     closeIt: "Schließen",
     openDeals: (amount) =>
       `Der Gastgeber hat die Karten für ${count(amount, "Runde", "Runden")} gewählt`,
-    comesAs: (name, title) => `${name} kommt als ${title}`,
+    comesAs: (name, title) => `${name} trägt den Titel „${title}“`,
   },
 
   table: {
@@ -142,8 +144,9 @@ export const de: typeof en = {
     hasTitle: "Hat den Titel",
     timeLeft: "Restzeit",
     rules: "Regeln",
+    more: "Mehr",
     challenge: "Anzweifeln",
-    callClock: "Uhr stellen",
+    callClock: "Zeitlimit setzen",
     youAreAway: "Du giltst als abwesend, deshalb zieht die Uhr schnell für dich.",
     pass: "Passen …",
     falsePass: "Das wäre falsch gepasst",
@@ -160,7 +163,7 @@ export const de: typeof en = {
     total: "Gesamt",
     thisTable: "Dieser Tisch",
     replayRounds: "Beendete Runden nachspielen",
-    leave: "Gehen",
+    leave: "Tisch verlassen",
     leaveTitle: "Endgültig gehen?",
     leaveText:
       "Ein Bot spielt auf deinem Platz weiter, und du kannst nicht zurück. Wenn du nur die Seite schließt, bleibt der Platz deiner.",
@@ -175,7 +178,7 @@ export const de: typeof en = {
     result: "Ergebnis",
     title: (title) => `Titel: ${title}`,
     botFinished: "gegangen; ein Bot spielte weiter",
-    clockMoves: (amount) => `${count(amount, "Zug", "Züge")} von der Uhr`,
+    clockMoves: (amount) => `${count(amount, "Zug", "Züge")} ausgelost`,
     replay: "Nachspielen",
     rematch: "Revanche",
     joinRematch: "Zur Revanche",
@@ -249,8 +252,11 @@ export const de: typeof en = {
     noneCostly: "Der Bot hat keine gefunden.",
     notReviewed: "Diese Seite wurde ohne Bewertung erstellt.",
     tryTitle: "Wäre das erlaubt gewesen?",
-    tryFor: (name) => `Statt des nächsten Zugs, für ${name}:`,
-    tryNobody: "Gehe zu einem Schritt, in dem jemand dran ist.",
+    when: "Wann",
+    insteadOfThis: (name) => `Statt dieses Zugs von ${name}`,
+    asTheNext: (name) => `Als nächster Zug, von ${name}`,
+    told: (name, refusal) => `${name} bekäme zu hören: „${refusal}“`,
+    tryNobody: "Gehe zu einem Zug von jemandem, dessen Karten du siehst.",
     move: "Zug",
     rank: "Wert",
     tryIt: "Probieren",
@@ -298,15 +304,16 @@ export const de: typeof en = {
     unreadable: "Nicht lesbar",
     event: (sequence) => `Ereignis ${sequence}`,
     line: (line) => `Zeile ${line}`,
-    notes: (amount) => `${count(amount, "Hinweis", "Hinweise")}, keine Fehler`,
+    notes: (amount) => `${count(amount, "Hinweis", "Hinweise")}, kein Fehler`,
     confirmed: "Eine Quittung oder dein Schlüssel bestätigt, wer signiert hat:",
     unconfirmed:
       "Wer signiert hat, ist nicht bestätigt: Einen Schlüssel kann jeder erzeugen. Die Quittung eines Spielers bestätigt ihn.",
     openReplay: "Nachspielen, bewerten, andere Züge probieren",
     serversWord:
-      "Dieses Urteil ist das Wort des Betreibers dieses Servers. Nimm im Streitfall den Offline-Prüfer oder stich-replay.",
+      "Dieses Urteil stammt vom Betreiber dieses Servers. Nimm im Streitfall den Offline-Prüfer oder stich-replay.",
     sentToServer: "Die Dateien gehen an diesen Server.",
-    ownWord: "Dieses Urteil entsteht in diesem Browser. Keine Datei verlässt ihn.",
+    ownWord: "Dieses Urteil entsteht in diesem Browser.",
+    staysHere: "Keine Datei verlässt diesen Browser.",
     pagesWord:
       "Eine Seite kann jeder ändern. Sicher ist nur die Prüfung des Protokolls, aus dem sie entstand.",
     reasons: {

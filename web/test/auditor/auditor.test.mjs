@@ -115,9 +115,10 @@ for (const [name, open, word] of [
     await page.getByRole("link", { name: /^Nachspielen/ }).click();
     await button(page, "Weiter").click();
     await see(page, "spielt Pik-Ass aus");
+    await page.getByLabel("Wann").selectOption("Als nächster Zug, von Carla");
     await page.getByLabel("Wert").selectOption("K");
     await button(page, "Probieren").click();
-    await see(page, "Nicht erlaubt. Du musst Pik bedienen.");
+    await see(page, "Nicht erlaubt. Carla bekäme zu hören: „Du musst Pik bedienen.“");
     await page.getByLabel("Wert").selectOption("D");
     await page.locator("select[name=move]").selectOption("Pik");
     await button(page, "Probieren").click();
