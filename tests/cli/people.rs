@@ -125,7 +125,7 @@ fn the_host_removes_a_stranger_who_is_told_so() {
     let removed = host.ok(&format!("{remove} --seat N"));
     assert_has(&removed, &["Eve is removed", "North's invitation"]);
     seated.hear("has been removed from the table");
-    eve.fails(join, "token");
+    eve.fails(join, "a removal has replaced it");
     assert_has(&host.ok(suggestion(&removed, "stich play")), &["You are North."]);
 }
 

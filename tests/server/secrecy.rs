@@ -37,7 +37,8 @@ impl Scanner {
     }
 
     fn cards_in(&self, value: &Value) -> Cards {
-        let text = value.to_string();
+        // Every guide of Hardenberg names its rounds, and one is called after a card.
+        let text = value.to_string().replace("Kreuz-König und letzter Stich", "");
         let named = self.0.iter().filter(|(_, forms)| forms.iter().any(|it| text.contains(it)));
         named.map(|(card, _)| card.clone()).collect()
     }
