@@ -23,7 +23,13 @@ pub(super) async fn seat_or_record(
     // What has arrived but was not shown belongs in the record, and may be a contradiction.
     let mut outcome = played;
     while outcome.is_ok() {
-        match player.next().now_or_never() {
+        // Once the seat is gone the updates end at once, and a removal ends them with its error.
+        let next = if player.has_left() {
+            Some(player.next().await)
+        } else {
+            player.next().now_or_never()
+        };
+        match next {
             Some(Ok(Some(_))) => {}
             Some(Err(error)) => outcome = Err(error.into()),
             Some(Ok(None)) | None => break,
