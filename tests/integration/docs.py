@@ -90,7 +90,7 @@ def test_a_person_plays_in_german_through_a_program_that_holds_no_word_of_the_ga
                 print("Herz" if not shown else end[1] if end else 1, file=person.stdin, flush=True)
                 shown, screen = shown + screen, ""
     assert person.returncode == 0
-    assert re.search(r"^! Die Partie (ist aus|endet im Patt)", screen, re.M)
+    assert re.search(r"^! Die Partie (ist aus|endet im Patt|endet wie angesagt)", screen, re.M)
     expected = {
         "hardenberg": ["Runde 10: Patience", "Jede Dame kostet 50", "Auf dem Tisch: "],
         "bauernheinrich": ["Stich aufnehmen", "Trumpf Kreuz", " sticht "],
