@@ -24,7 +24,7 @@ import (
 	stich "stich/v1"
 )
 
-// The server sends a sign of life every 25 seconds, so a stream that is silent for longer is dead.
+// The server sends a sign of life within 25 seconds. Pings find a dead connection sooner.
 const silenceLimit = 60 * time.Second
 
 func main() {
@@ -170,7 +170,7 @@ func dial(server string) (*grpc.ClientConn, error) {
 	reconnect.BaseDelay, reconnect.MaxDelay = firstPause, longestPause
 	return grpc.Dial(net.JoinHostPort(address.Hostname(), port), security,
 		grpc.WithConnectParams(grpc.ConnectParams{Backoff: reconnect, MinConnectTimeout: callLimit}),
-		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 30 * time.Second}))
+		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 10 * time.Second, Timeout: 4 * time.Second}))
 }
 
 func getenv(name, fallback string) string {

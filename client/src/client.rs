@@ -16,7 +16,7 @@ use crate::{Error, endpoint, retry::Backoff};
 const DEFAULT_PATIENCE: Duration = Duration::from_secs(120);
 /// After this long without a reply, a request counts as lost.
 pub(crate) const REPLY_LIMIT: Duration = Duration::from_secs(10);
-/// A stream has a sign of life every 25 seconds.
+/// Any server sends a sign of life within 25 seconds. Pings find a dead connection sooner.
 pub(crate) const SILENCE_LIMIT: Duration = Duration::from_secs(40);
 /// The most that a record may hold, which is far above the largest possible match.
 pub(crate) const RECORD_LIMIT_BYTES: usize = 32 << 20;

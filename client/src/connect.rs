@@ -8,8 +8,9 @@ use tonic::transport::{Certificate, ClientTlsConfig, Endpoint, Uri};
 use crate::{Error, error::root_cause};
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(5);
-const PING_INTERVAL: Duration = Duration::from_secs(30);
-const PING_LIMIT: Duration = Duration::from_secs(15);
+/// Together, well within a usual turn. A ping may have to wait behind an upload.
+const PING_INTERVAL: Duration = Duration::from_secs(4);
+const PING_LIMIT: Duration = Duration::from_secs(8);
 
 /// Internal to Stich's own programs: the endpoint that a [`Client`](crate::Client) would use.
 pub fn endpoint(address: &str, ca_pem: Option<&[u8]>) -> Result<Endpoint, Error> {

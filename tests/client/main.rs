@@ -6,6 +6,7 @@
 mod support;
 
 mod commands;
+mod dead_link;
 mod faults;
 mod liar;
 mod lies;

@@ -1,4 +1,4 @@
-# The Rust client's example bot at all levels of the conformance kit, and its one slow test.
+# The Rust client's example bot at all levels of the conformance kit, and its slow tests.
 
 cargo test --workspace --locked --test client --no-run
 cargo test --workspace --locked --test client -- --ignored &

@@ -13,7 +13,9 @@ export * from "./index.js";
 
 /** Connects on first use. An idle connection does not keep the process alive. */
 export function connect(server = "http://127.0.0.1:50051", options: ClientOptions = {}): Client {
-  const transport = createGrpcTransport({ baseUrl: baseUrl(server), pingIntervalMs: 30_000 });
+  // Without pings, a call would be sent again on the connection that has died.
+  const pings = { pingIntervalMs: 4_000, pingTimeoutMs: 8_000 };
+  const transport = createGrpcTransport({ baseUrl: baseUrl(server), ...pings });
   return new Client(transport, options);
 }
 

@@ -34,8 +34,8 @@ export interface CallOptions {
 }
 
 const REPLY_TIMEOUT_MS = 15_000;
-/** A match's stream shows a sign of life every 25 seconds. */
-const SILENCE_LIMIT_MS = 40_000;
+/** A match's stream shows a sign of life every 8 seconds. */
+const SILENCE_LIMIT_MS = 13_000;
 const SILENCE = "the stream fell silent";
 
 /** The generated stubs, and the retries around them. */

@@ -31,9 +31,10 @@ _OPTIONS = [
     # grpcio would wait up to two minutes between attempts to connect.
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 2_000),
-    # Pings find a connection that has died without a word.
-    ("grpc.keepalive_time_ms", 30_000),
-    ("grpc.keepalive_timeout_ms", 15_000),
+    # Pings find a connection that has died without a word, well within a usual turn.
+    ("grpc.keepalive_time_ms", 4_000),
+    ("grpc.keepalive_timeout_ms", 8_000),
+    ("grpc.http2.ping_timeout_ms", 8_000),
     ("grpc.http2.max_pings_without_data", 0),
     # An audit has a note for each of the clock's moves, which may be past grpcio's 4 MiB.
     ("grpc.max_receive_message_length", 32 << 20),
