@@ -7,7 +7,7 @@ use stich_proto::{
     v1::{self, match_event, outcome},
 };
 
-use crate::{EventFault, Fault, FaultReason, Sequence};
+use crate::{EventFault, Fault, FaultReason, Sequence, bulk::Allowance};
 
 /// An event's bytes as stored, with what they decode and hash to. They are never encoded again.
 #[derive(Debug, Clone, PartialEq)]
@@ -30,12 +30,13 @@ impl Event {
         Ok(Self { hash: Hash::of_event(&bytes), bytes, message })
     }
 
-    /// Decodes a whole log, as far as its bytes are events.
+    /// Decodes a whole log, as far as its bytes are events and within the limits on a record.
     pub fn decode_log(log: impl IntoIterator<Item = Bytes>) -> (Vec<Self>, Option<EventFault>) {
         let log = log.into_iter();
         let mut events = Vec::with_capacity(log.size_hint().0.min(1 << 16));
+        let mut allowance = Allowance::for_a_log();
         for bytes in log {
-            match Self::decode(bytes) {
+            match allowance.decode(bytes) {
                 Ok(event) => events.push(event),
                 Err(fault) => {
                     let undecodable = fault.at(Sequence::at_index(events.len()));

@@ -5,6 +5,7 @@
 //!
 //! **Internal.** This crate serves Stich's own programs, and may change in any release.
 
+mod bulk;
 mod cause;
 pub mod convert;
 mod created;

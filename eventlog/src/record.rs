@@ -14,6 +14,9 @@ pub const EVENT_LIMIT: usize = 250_000;
 /// An auditor decodes no larger event. The largest sound one, with 20 open deals, has under 9 KiB.
 pub const EVENT_SIZE_LIMIT: usize = 64 << 10;
 
+/// Nor more outcomes, cards, scores and the like in all. The longest match has under 100,000.
+pub const ITEM_LIMIT: usize = 500_000;
+
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum RecordError {
     #[error("this is not a Stich record")]

@@ -1,20 +1,16 @@
 //! The audit of a record: the chain, the signer, and then every event by `stich_eventlog::replay`.
 
-use bytes::Bytes;
 use stich_engine::{Action, Outcome, PerSeat, Seat};
 use stich_eventlog::{
-    AbortCause, Acted, Cause, Event, EventFault, Fault, FaultReason, Ground, MatchState, Occupant,
+    AbortCause, Acted, Cause, Event, EventFault, FaultReason, Ground, MatchState, Occupant,
     RevealedSecrets, RulesVersion, SeatAction, Sequence, Step, check_chain, check_receipt,
-    record::EVENT_SIZE_LIMIT, replay_while,
+    replay_while,
 };
-use stich_proto::{Printable, Rejection, v1};
+use stich_proto::{Printable, v1};
 use stich_story::{By, Draw, Moment, prose, seat_and_name};
 
 use super::{Audited, Effort, Evidence, Log, signer};
 use crate::{NoteKind, Rematch, Report, Seal, SeatHolder, Unjudged};
-
-/// One more than any sound event has.
-const OUTCOMES_KEPT: usize = 5;
 
 /// The report on a file that starts as a record, but cannot be taken apart.
 pub(super) fn damaged(why: String) -> Audited {
@@ -32,7 +28,7 @@ pub(super) fn judge(
     let mut report = Report::default();
     let mut seal =
         Seal { events: Sequence::at_index(record.events.len()).0 - 1, ..Seal::default() };
-    let (events, undecodable) = decode(&record.events);
+    let (events, undecodable) = Event::decode_log(record.events.iter().cloned());
     // A newer version may mean something else by all the rest.
     let version = events.first().and_then(Event::created).map(|it| it.rules_version);
     if let Some(Err(unknown)) = version.filter(|&it| it > 0).map(RulesVersion::from_number) {
@@ -73,34 +69,6 @@ pub(super) fn judge(
     report.seal = Some(seal);
     let log = state.map(|state| Log { events, receipt: record.receipt, state });
     Ok(Audited { report, refused, log })
-}
-
-/// Decodes a log as far as it can. Two bytes make an empty outcome of over a hundred in memory, so
-/// no more of them are kept than it takes to see that there are too many.
-fn decode(log: &[Bytes]) -> (Vec<Event>, Option<EventFault>) {
-    let mut events = Vec::with_capacity(log.len());
-    for bytes in log {
-        let decoded = match bytes.len() {
-            0..=EVENT_SIZE_LIMIT => Event::decode(bytes.clone()),
-            size => Err(Fault::from(Rejection::malformed(
-                "event",
-                format_args!("has {size} bytes; the most is {EVENT_SIZE_LIMIT}"),
-            ))),
-        };
-        match decoded {
-            Ok(mut event) => {
-                if event.message.outcomes.len() > OUTCOMES_KEPT {
-                    event.message.outcomes = event.message.outcomes[..OUTCOMES_KEPT].to_vec();
-                }
-                events.push(event);
-            }
-            Err(fault) => {
-                let undecodable = fault.at(Sequence::at_index(events.len()));
-                return (events, Some(undecodable));
-            }
-        }
-    }
-    (events, None)
 }
 
 fn action_of(event: &Event) -> Option<(Seat, Action)> {
