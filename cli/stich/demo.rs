@@ -7,6 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use futures_util::future::try_join_all;
 use prost::Message;
 use stich_audit::{Evidence, Verdict, audit_bytes};
@@ -37,7 +38,7 @@ const PLAYERS: [(&str, Honorific); 4] = [
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// Make the new folder for the records in this one [default: the temporary folder]
-    #[arg(long, short, value_name = "DIR")]
+    #[arg(long, short, value_name = "DIR", value_parser = PathBufValueParser::new().try_map(stich_files::as_folder))]
     output: Option<PathBuf>,
 }
 

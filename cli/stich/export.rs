@@ -1,12 +1,13 @@
 //! `stich export`.
 
 use std::{
+    fs,
     io::{self, IsTerminal, Write},
     path::{Path, PathBuf},
     process::ExitCode,
 };
 
-use anyhow::{bail, ensure};
+use anyhow::{Context, bail, ensure};
 
 use crate::{
     files::{self, History},
@@ -42,6 +43,9 @@ pub(crate) async fn run(args: Args) -> anyhow::Result<ExitCode> {
     if is_stdout {
         io::stdout().write_all(&bytes)?;
         io::stdout().flush()?;
+    } else if path.exists() && !path.is_file() {
+        // A pipe or a device.
+        fs::write(&path, &bytes).with_context(|| format!("cannot write {}", path.display()))?;
     } else {
         if !args.force
             && let Some(objection) = objection(&path, id, history.as_ref().ok())?

@@ -1,21 +1,17 @@
 //! Record files: writing one in a single step, and telling whether it may replace another.
 
-use std::{
-    fs::{self, File},
-    io::{self, Read},
-    path::Path,
-};
+use std::{fs, io, path::Path};
 
 use anyhow::{Context, anyhow, ensure};
 use stich_eventlog::{record, signed_events};
 use stich_files::{Access, StagedFile};
 use stich_proto::{Hash, v1};
 
-/// Writes the whole file or nothing, and syncs it. A pipe or a device is simply written to.
+/// Writes the whole file or nothing, and syncs it.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     let replace = || -> io::Result<()> {
         if fs::metadata(path).is_ok_and(|it| !it.is_file()) {
-            return fs::write(path, bytes);
+            return Err(io::Error::other("it is no regular file"));
         }
         let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
         StagedFile::write(path, bytes, Access::Ordinary)?.replace()
@@ -25,12 +21,10 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
 
 /// The start of a regular file, as much as a record can have and a byte more.
 pub(crate) fn read_if_there(path: &Path) -> anyhow::Result<Option<Vec<u8>>> {
-    let read = || -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        File::open(path)?.take(record::SIZE_LIMIT as u64 + 1).read_to_end(&mut bytes)?;
-        Ok(bytes)
+    let bytes = match stich_files::read_regular(path, record::SIZE_LIMIT + 1) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        read => read.map(Some),
     };
-    let bytes = path.is_file().then(read).transpose();
     bytes.with_context(|| format!("cannot read {}", path.display()))
 }
 

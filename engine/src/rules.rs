@@ -39,6 +39,14 @@ impl Rules {
         }
     }
 
+    /// How many games a match has at most.
+    pub const fn most_games(self) -> u32 {
+        match self {
+            Self::Hardenberg(house) => house.most_games(),
+            Self::Bauernheinrich => 1,
+        }
+    }
+
     /// Whether seats score points. If not, their places are the whole result.
     pub const fn has_points(self) -> bool {
         match self {

@@ -1,4 +1,5 @@
-//! Writes a file whole or not at all: write beside it, sync, rename, sync the folder.
+//! Writes a file whole or not at all: write beside it, sync, rename, sync the folder. And reads one
+//! without waiting for ever.
 //!
 //! ```
 //! use stich_files::{Access, StagedFile};
@@ -18,8 +19,8 @@
 
 use std::{
     fs::File,
-    io::{self, Write},
-    path::Path,
+    io::{self, Read, Write},
+    path::{Path, PathBuf},
 };
 
 use tempfile::NamedTempFile;
@@ -79,6 +80,22 @@ impl<'a> StagedFile<'a> {
             _ => sync_folder(folder_of(self.path)),
         }
     }
+}
+
+/// Up to so many bytes of a regular file. Anything else is refused unopened: a pipe may never answer.
+pub fn read_regular(path: &Path, most: usize) -> io::Result<Vec<u8>> {
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::other("it is no regular file"));
+    }
+    let mut bytes = Vec::new();
+    File::open(path)?.take(most as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// For an argument that names a folder to write to. Elsewhere, `-` is standard output.
+pub fn as_folder(path: PathBuf) -> io::Result<PathBuf> {
+    let problem = "a folder cannot go to standard output; for one of that name, write ./-";
+    if path == Path::new("-") { Err(io::Error::other(problem)) } else { Ok(path) }
 }
 
 /// Brings the names in a folder to the device. Only Unix opens a folder as a file.

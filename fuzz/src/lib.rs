@@ -1,15 +1,18 @@
 //! What the fuzz targets check. `tests/audit/corpus.rs` replays the corpus through the same code.
 
+use std::fs;
+
 use ed25519_dalek::SigningKey;
 use prost::Message;
 use stich_audit::{Content, Evidence, Match, Verdict, audit, audit_bytes, transcript::read_deals};
 use stich_engine::Rules;
-use stich_eventlog::record;
+use stich_eventlog::{Stub, record};
 use stich_proto::{
     Hash, RECORD_FORMAT, sign_receipt,
     v1::{self, match_event::Cause},
 };
 use stich_replay::audit::{Text, json};
+use stich_store::{DataFolder, Salvage};
 
 /// Any bytes after those that mark a record.
 pub fn record(input: &[u8]) {
@@ -41,6 +44,52 @@ pub fn events(input: &[u8]) {
 pub fn transcript(input: &[u8]) {
     check(input.to_vec());
     let _ = read_deals(input, Rules::Bauernheinrich);
+}
+
+/// Any request to the JSON layer. No answer can steer a terminal by an escape.
+pub fn connect(input: &[u8]) {
+    thread_local! {
+        static RUNTIME: tokio::runtime::Runtime =
+            tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
+    }
+    let answer = RUNTIME.with(|it| it.block_on(stich_server::echo_connect_call(input)));
+    assert!(answer.is_none_or(|it| !it.starts_with(b"{") || !it.contains(&0x1b)));
+}
+
+/// Any bytes as a data folder's write-ahead log, with the checksums that let them be read.
+pub fn folder(input: &[u8]) {
+    let (mut wal, mut at, mut checksum) = (input.to_vec(), 0, crc32fast::Hasher::new());
+    while let Some(&length) = wal[at..].first_chunk()
+        && let Some(body) = wal.get(at + 8..at + 8 + u32::from_be_bytes(length) as usize)
+    {
+        let next = at + 8 + body.len();
+        checksum.update(body);
+        wal[at + 4..at + 8].copy_from_slice(&checksum.clone().finalize().to_be_bytes());
+        at = next;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(
+        folder.path().join("durable"),
+        format!("stich.v1 durable {:020} {:08x}\n", 0, crc32fast::hash(&[0; 8])),
+    )
+    .unwrap();
+    fs::write(folder.path().join("wal"), wal).unwrap();
+    let salvage = Salvage::scan(folder.path()).expect("any folder can be searched");
+    salvage.match_ids().into_iter().for_each(|id| drop(salvage.record(id)));
+    if let Ok(store) = DataFolder::open(folder.path()) {
+        store.match_ids().iter().for_each(|&id| drop(store.record(id)));
+    }
+}
+
+/// Any bytes as a seat file, a receipt, a stub, a list of players and an action.
+pub fn small(input: &[u8]) {
+    let _ = stich_client::SavedSeat::parse(input);
+    let _ = stich_audit::receipts::read(input.to_vec());
+    let _ = stich_audit::players::read(input);
+    let _ = Stub::read(input.to_vec().into());
+    if let Ok(action) = String::from_utf8_lossy(input).parse::<v1::SeatAction>() {
+        assert_eq!(action.to_string().parse::<v1::SeatAction>().ok(), Some(action));
+    }
 }
 
 fn check(file: Vec<u8>) {

@@ -53,9 +53,9 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let playback = Playback::new(if args.anonymous { loaded.anonymous() } else { loaded });
     let (loaded, Viewpoint { at, seat }) = (playback.loaded(), args.viewpoint);
     at.map(|number| loaded.at(number)).transpose()?;
-    let is_for_a_file = args.destination.output.is_some() || !io::stdout().is_terminal();
+    let is_for_a_file = args.destination.file().is_some() || !io::stdout().is_terminal();
     ensure!(is_for_a_file, "name the page's file with --output FILE");
-    args.destination.ensure_free()?;
+    args.destination.ensure_free(&args.selection)?;
 
     let is_too_long =
         playback.rounds.len() > MOST_ROUNDS_REVIEWED && !args.review && !args.no_review;
@@ -75,7 +75,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     }
     // Without a `<`, no name can end the element.
     let data = data.to_string().replace('<', "\\u003c");
-    args.destination.write(PAGE.replacen("{{match}}", &data, 1))
+    args.destination.write(&args.selection, PAGE.replacen("{{match}}", &data, 1))
 }
 
 fn answers(playback: &Playback, language: Language) -> anyhow::Result<Value> {

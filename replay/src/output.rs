@@ -2,25 +2,39 @@
 
 use std::{
     fmt::{Display, Write as _},
-    io::{self, ErrorKind, Write},
-    path::PathBuf,
+    fs::File,
+    io::{self, BufWriter, ErrorKind, Write},
+    path::{Path, PathBuf},
 };
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use stich_proto::Printable;
+
+use crate::source::Selection;
 
 /// The exit code where a command could not do its work.
 pub(crate) const COULD_NOT_JUDGE: u8 = 2;
 
 /// Writes to standard output. A reader that has gone, as `head` does, is no error.
 pub(crate) fn print(text: impl AsRef<[u8]>) -> anyhow::Result<()> {
-    let mut out = io::stdout().lock();
-    match out.write_all(text.as_ref()).and_then(|()| out.flush()) {
+    print_with(|out| out.write_all(text.as_ref()))
+}
+
+fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
+    match buffered(io::stdout().lock(), write) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(error).context("cannot write to standard output")
         }
         _ => Ok(()),
     }
+}
+
+fn buffered(
+    out: impl Write,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    write(&mut out).and_then(|()| out.flush())
 }
 
 /// Writes one line to standard error, with whatever it quotes made safe to print.
@@ -50,32 +64,49 @@ pub(crate) fn json_line(message: &impl prost::Name) -> anyhow::Result<String> {
 /// The flags of a command that can write a file.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Destination {
-    /// Write this file, in place of standard output
+    /// Write this file, in place of standard output, which is -
     #[arg(long, short, value_name = "FILE")]
-    pub output: Option<PathBuf>,
-    /// Replace the file if it exists
+    output: Option<PathBuf>,
+    /// Replace the file if it exists, unless it is the source
     #[arg(long, requires = "output")]
-    pub force: bool,
+    force: bool,
 }
 
 impl Destination {
-    /// Refuses early, before long work, what `write` would refuse.
-    pub(crate) fn ensure_free(&self) -> anyhow::Result<()> {
-        match &self.output {
-            Some(path) if path.is_file() && !self.force => {
-                bail!("{} exists already; --force replaces it", path.display())
-            }
-            _ => Ok(()),
-        }
+    /// `None` for standard output.
+    pub(crate) fn file(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| *path != Path::new("-"))
     }
 
-    /// A file that exists may be evidence, so only `--force` replaces it.
-    pub(crate) fn write(&self, content: impl AsRef<[u8]>) -> anyhow::Result<()> {
-        let Some(path) = &self.output else { return print(content) };
+    /// Refuses early, before long work, what `write` would. A file that exists may be evidence, so only `--force` replaces it,
+    /// and nothing replaces what is being read.
+    pub(crate) fn ensure_free(&self, source: &Selection) -> anyhow::Result<()> {
+        let Some(path) = self.file().filter(|path| path.is_file()) else { return Ok(()) };
+        let name = path.display();
+        ensure!(!source.includes(path), "{name} is being read: choose another --output");
+        ensure!(self.force, "{name} exists already; --force replaces it");
+        Ok(())
+    }
+
+    pub(crate) fn write(
+        &self,
+        source: &Selection,
+        content: impl AsRef<[u8]>,
+    ) -> anyhow::Result<()> {
+        self.stream(source, |out| out.write_all(content.as_ref()))
+    }
+
+    pub(crate) fn stream(
+        &self,
+        source: &Selection,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> anyhow::Result<()> {
+        self.ensure_free(source)?;
+        let Some(path) = self.file() else { return print_with(write) };
         let is_device = path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir());
-        let mut options = std::fs::File::options();
+        let mut options = File::options();
         options.write(true).create(true).truncate(true).create_new(!self.force && !is_device);
-        match options.open(path).and_then(|mut file| file.write_all(content.as_ref())) {
+        match options.open(path).and_then(|file| buffered(file, write)) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {
                 bail!("{} exists already; --force replaces it", path.display())
             }

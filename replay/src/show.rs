@@ -30,13 +30,20 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let (playback, eyes) = (Playback::new(args.selection.load()?), args.viewpoint.eyes());
-    args.destination.write(match args.viewpoint.at {
-        Some(number) => table(&playback, playback.loaded().at(number)?.number, eyes),
-        None => {
-            Sheet { playback: &playback, eyes, text: String::new(), moves: vec![], marks: vec![] }
-                .write()
-        }
-    })
+    args.destination.write(
+        &args.selection,
+        match args.viewpoint.at {
+            Some(number) => table(&playback, playback.loaded().at(number)?.number, eyes),
+            None => Sheet {
+                playback: &playback,
+                eyes,
+                text: String::new(),
+                moves: vec![],
+                marks: vec![],
+            }
+            .write(),
+        },
+    )
 }
 
 /// The one or two pictures of a moment.

@@ -66,6 +66,17 @@ impl Selection {
         Match::load(&name, content).context(name)
     }
 
+    /// Whether that file is the source, by any name, or holds matches within it.
+    pub(crate) fn includes(&self, file: &Path) -> bool {
+        let is_source = |path: &Path| same_file::is_same_file(path, &self.source).unwrap_or(false);
+        if !self.source.is_dir() {
+            return self.source.is_file() && is_source(file);
+        }
+        let file = file.canonicalize().unwrap_or_default();
+        file.ancestors().any(is_source)
+            && (file.ancestors().any(DataFolder::is_data_folder) || read(&file).is_ok())
+    }
+
     pub(crate) fn read(&self) -> anyhow::Result<Named> {
         let entries = find(std::slice::from_ref(&self.source), self.id.as_deref())?.entries;
         let (source, count) = (self.source.display(), entries.len());

@@ -8,7 +8,10 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use clap::{Parser, Subcommand, ValueEnum};
+use clap::{
+    Parser, Subcommand, ValueEnum,
+    builder::{PathBufValueParser, TypedValueParser},
+};
 use data_encoding::HEXLOWER;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::signal::unix::{SignalKind, signal};
@@ -49,7 +52,10 @@ enum Command {
     /// Adds a key that signs new matches from the next start, and revokes the operator's token
     NewKey,
     /// Copies every match of a store that is not being served into DIR, as records and stubs
-    Export { dir: PathBuf },
+    Export {
+        #[arg(value_parser = PathBufValueParser::new().try_map(stich_files::as_folder))]
+        dir: PathBuf,
+    },
     /// Audits records, and loads them into a store that is not being served
     Import {
         /// Records, stubs, or folders of them
@@ -63,11 +69,13 @@ enum Command {
     Erase,
 }
 
-pub fn main() -> ExitCode {
+/// `give_memory_back` has the allocator return what the calling thread no longer uses.
+pub fn main(give_memory_back: fn()) -> ExitCode {
     let cli = Cli::parse();
     start_logging(cli.log_format, cli.log_level);
     let run = || {
         let runtime = tokio::runtime::Runtime::new()?;
+        runtime.spawn(now_and_then_on_each_thread(give_memory_back));
         let result = runtime.block_on(run(cli));
         // A read of a damaged store may never return.
         runtime.shutdown_timeout(Duration::from_millis(200));
@@ -131,6 +139,15 @@ async fn serve(config: Config) -> Result<()> {
     tracing::info!("shutting down");
     server.stop().await;
     Ok(())
+}
+
+/// tokio cannot address a thread. But tasks that come together are shared out, so each gets its turn.
+async fn now_and_then_on_each_thread(job: fn()) {
+    let threads = tokio::runtime::Handle::current().metrics().num_workers();
+    loop {
+        tokio::time::sleep(Duration::from_secs(3)).await;
+        (0..2 * threads).for_each(|_| drop(tokio::spawn(async move { job() })));
+    }
 }
 
 /// Listens from now on for the signals that stop a server.

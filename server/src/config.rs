@@ -22,6 +22,7 @@ const DEFAULT: Limits = Limits {
     max_calls: 10_000,
     max_replay_calls: 16,
     max_connections: 100_000,
+    min_free_disk: None,
     admission_rate: NonZeroU32::new(200).unwrap(),
     admission_burst: NonZeroU32::new(2_000).unwrap(),
     call_timeout: Duration::from_secs(10),
@@ -126,7 +127,7 @@ impl Storage {
     }
 }
 
-/// Past any of these counts, a call gets `LIMIT_REACHED` at once.
+/// Past any of these counts, whoever holds the most gets `LIMIT_REACHED` at once.
 #[derive(Debug, Clone, Copy, Args)]
 pub struct Limits {
     /// The size of a request
@@ -165,16 +166,21 @@ pub struct Limits {
     #[arg(long, env = "STICH_MAX_REPLAY_CALLS", value_name = "N", default_value_t = DEFAULT.max_replay_calls, value_parser = value_parser!(u32).range(1..))]
     pub max_replay_calls: u32,
 
-    /// Connections, and fewer where the limit on open files is lower. Past it, the oldest that has
-    /// shown no valid token is closed
+    /// Connections, and fewer where the limit on open files is lower. Past it, whoever has the most
+    /// loses one
     #[arg(long, env = "STICH_MAX_CONNECTIONS", value_name = "N", default_value_t = DEFAULT.max_connections, value_parser = value_parser!(u32).range(1..))]
     pub max_connections: u32,
 
-    /// Creates and joins a second, for one address. The operator's are not counted
+    /// Refuse new matches when the data folder's disk has fewer bytes free [default: a twentieth
+    /// of the disk, and at most 512 MiB]
+    #[arg(long, env = "STICH_MIN_FREE_DISK", value_name = "BYTES")]
+    pub min_free_disk: Option<u64>,
+
+    /// Creates, joins and games of bots alone a second, for one address. The operator's are not counted
     #[arg(long, env = "STICH_ADMISSION_RATE", value_name = "N", default_value_t = DEFAULT.admission_rate)]
     pub admission_rate: NonZeroU32,
 
-    /// Creates and joins in a burst, for one address
+    /// The same in a burst
     #[arg(long, env = "STICH_ADMISSION_BURST", value_name = "N", default_value_t = DEFAULT.admission_burst)]
     pub admission_burst: NonZeroU32,
 

@@ -64,6 +64,7 @@ fn derive(mac: &Hmac<Sha256>, label: &str, parts: &[&[u8]]) -> [u8; 32] {
 }
 
 /// The key that signs new matches, and the retired ones under which older matches carry on.
+#[derive(Clone)]
 pub(crate) struct KeyRing {
     pub current: Arc<ServerKey>,
     pub retired: Vec<Arc<ServerKey>>,

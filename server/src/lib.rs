@@ -14,7 +14,10 @@
 //! # Ok(()) }
 //! ```
 
+mod cache;
+mod callers;
 mod cli;
+mod clock;
 mod config;
 mod connections;
 mod key_file;
@@ -28,6 +31,7 @@ mod proxies;
 mod replay;
 mod serve;
 mod service;
+mod shares;
 mod simulated;
 mod storage;
 mod tls;
@@ -38,6 +42,7 @@ pub mod wire;
 
 pub use cli::{main, stop_requested};
 pub use config::{Config, Limits, Storage};
+pub use layers::echo_connect_call;
 pub use serve::Server;
 pub use simulated::SimulatedServer;
 pub use transport::serve_bare;

@@ -52,7 +52,7 @@ fn render(matches: &Matches) -> String {
     for (name, help, value) in [
         ("live_matches", "Matches in memory", matches.live_count() as u64),
         ("open_matches", "Matches that are not over", matches.store.open_matches()),
-        ("streams", "Open streams, and Polls", matches.stream_count().into()),
+        ("streams", "Open streams, and Polls", matches.stream_count()),
         ("store_available", "1 while the store takes writes", matches.is_available().into()),
     ] {
         registry.register(name, help, ConstGauge::new(value.cast_signed()));

@@ -2,17 +2,17 @@
 
 use std::net::{IpAddr, SocketAddr};
 
+use http::HeaderMap;
 use ipnet::IpNet;
-use tonic::Request;
 
 /// The networks of `--trusted-proxy`.
 pub(crate) struct Proxies(pub Vec<IpNet>);
 
 impl Proxies {
-    pub(crate) fn caller_of<T>(&self, request: &Request<T>) -> Option<IpAddr> {
-        let lines = request.metadata().as_ref().get_all("x-forwarded-for").iter();
+    pub(crate) fn caller_of(&self, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
+        let lines = headers.get_all("x-forwarded-for").iter();
         let hops = lines.flat_map(|line| line.as_bytes().split(|&byte| byte == b','));
-        Some(self.caller(request.remote_addr()?.ip(), hops))
+        self.caller(peer, hops)
     }
 
     /// Each proxy adds its own peer at the end. So the list is true from the end back to the first

@@ -16,6 +16,7 @@ use tower::ServiceBuilder;
 
 use crate::{
     Config,
+    callers::Callers,
     connections::Connections,
     layers::{self, Guards, Page, Split},
     matches::{Machine, Matches},
@@ -64,14 +65,20 @@ impl Server {
         };
         let address = listener.local_addr()?;
         let metrics_address = metrics_listener.as_ref().map(TcpListener::local_addr).transpose()?;
-        let matches = Matches::new(store, keys, config.limits, Machine::real());
+        let matches = Matches::new(store, keys.clone(), config.limits, Machine::real());
         let (health, health_service) = tonic_health::server::health_reporter();
         set_health(&health, true).await;
 
         let limits = config.limits;
         let connections = Connections::new(limits.max_connections);
-        let (operator_only, proxies) = (config.operator_only, Proxies(config.trusted_proxy));
-        let service = Service { matches: matches.clone(), operator_only, proxies };
+        let callers = Arc::new(Callers { keys, proxies: Proxies(config.trusted_proxy) });
+        let service = Service {
+            matches: matches.clone(),
+            operator_only: config.operator_only,
+            callers: callers.clone(),
+        };
+        let replays = Replays::new(matches.clone(), callers.clone());
+        let tidy_replays = replays.keep_tidy();
         let reflection = || {
             tonic_reflection::server::Builder::configure()
                 .register_encoded_file_descriptor_set(stich_proto::DESCRIPTOR_SET)
@@ -80,7 +87,7 @@ impl Server {
         let service = MatchServiceServer::new(service)
             .accept_compressed(Gzip)
             .max_decoding_message_size(limits.max_request_bytes);
-        let replays = ReplayServiceServer::new(Replays::new(matches.clone()))
+        let replays = ReplayServiceServer::new(replays)
             .accept_compressed(Gzip)
             .max_decoding_message_size(limits.max_file_bytes);
         let routes = Routes::new(service.clone())
@@ -88,7 +95,7 @@ impl Server {
             .add_service(health_service.accept_compressed(Gzip))
             .add_service(reflection().build_v1()?.accept_compressed(Gzip))
             .add_service(reflection().build_v1alpha()?.accept_compressed(Gzip));
-        let guards = Guards::new(matches.metrics.clone(), limits, connections.clone());
+        let guards = Guards::new(matches.metrics.clone(), limits, connections.clone(), callers);
         let invite_address = config.invite_host.map(|it| SocketAddr::new(it, address.port()));
         let page = (!config.no_page).then(|| Page::new(invite_address));
         let general = ServiceBuilder::new()
@@ -106,12 +113,8 @@ impl Server {
                 tracing::error!(%error, "the listener has failed");
             }
         });
-        let background = tokio::spawn(background(
-            matches.clone(),
-            health.clone(),
-            metrics_listener,
-            config.keep,
-        ));
+        let upkeep = background(matches.clone(), health.clone(), metrics_listener, config.keep);
+        let background = tokio::spawn(async { _ = tokio::join!(upkeep, tidy_replays) });
         let (serving, background) =
             (AbortOnDropHandle::new(serving), AbortOnDropHandle::new(background));
         Ok(Self { address, metrics_address, matches, health, stop_accepting, serving, background })
@@ -158,6 +161,11 @@ async fn background(
             tokio::time::sleep(Duration::from_millis(100)).await;
             if matches.is_available() != reported {
                 reported = !reported;
+                if reported {
+                    tracing::info!("the store takes writes again");
+                } else {
+                    tracing::warn!("the store takes no writes; health fails, and clocks stop");
+                }
                 set_health(&health, reported).await;
             }
         }

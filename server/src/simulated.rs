@@ -8,6 +8,7 @@ use tokio_util::task::AbortOnDropHandle;
 
 use crate::{
     Config,
+    callers::Callers,
     matches::{Machine, Matches},
     proxies::Proxies,
     service::Service,
@@ -25,11 +26,11 @@ impl SimulatedServer {
     pub async fn start(config: &Config, store: Arc<dyn Store>) -> Result<Self> {
         let keys = config.storage.keys_for(&*store).await?;
         let machine = Machine { cores: 2, salt: || Ok([0; 16]), has_threads: false };
-        let matches = Matches::new(store, keys, config.limits, machine);
+        let matches = Matches::new(store, keys.clone(), config.limits, machine);
         let _upkeep = AbortOnDropHandle::new(tokio::spawn(matches.clone().keep_up()));
-        let (operator_only, proxies) =
-            (config.operator_only, Proxies(config.trusted_proxy.clone()));
-        Ok(Self { service: Service { matches, operator_only, proxies }, _upkeep })
+        let callers = Arc::new(Callers { keys, proxies: Proxies(config.trusted_proxy.clone()) });
+        let service = Service { matches, operator_only: config.operator_only, callers };
+        Ok(Self { service, _upkeep })
     }
 
     pub fn service(&self) -> &(impl MatchService + use<>) {

@@ -11,7 +11,6 @@ use stich_proto::{
     v1::{self, Reason},
 };
 use subtle::ConstantTimeEq;
-use tonic::metadata::MetadataMap;
 
 use crate::keys::{KeyRing, MatchKeys};
 
@@ -61,10 +60,6 @@ pub(crate) struct Bearer {
 }
 
 impl Bearer {
-    pub(crate) fn of(metadata: &MetadataMap) -> Result<Self, Rejection> {
-        Self::in_headers(metadata.as_ref())
-    }
-
     pub(crate) fn in_headers(headers: &http::HeaderMap) -> Result<Self, Rejection> {
         let Some(value) = headers.get("authorization") else {
             return Ok(Self { claim: Role::Spectator, match_id: None, mac: [0; MAC_BYTES] });
@@ -98,6 +93,11 @@ impl Bearer {
     /// The match that the token says it is for.
     pub(crate) fn match_id(&self) -> Option<MatchId> {
         self.match_id
+    }
+
+    /// Tells it from other tokens.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        self.mac.first_chunk().map_or(0, |start| u64::from_be_bytes(*start))
     }
 
     /// Good only for choosing a queue: anyone can claim it.

@@ -61,15 +61,27 @@ pub trait Store: Send + Sync + 'static {
     /// Finishes the writes that are under way, and lets go of the store.
     async fn close(&self);
 
-    /// The clock that events are stamped with.
+    /// The wall clock.
     fn now(&self) -> Time {
         SystemTime::now().into()
+    }
+
+    /// `None` where the store is on another machine's disk.
+    fn disk_space(&self) -> Option<DiskSpace> {
+        None
     }
 
     /// Set where other servers write to this store too.
     fn shared(&self) -> Option<&dyn SharedStore> {
         None
     }
+}
+
+/// In bytes, as of a moment ago.
+#[derive(Debug, Clone, Copy)]
+pub struct DiskSpace {
+    pub free: u64,
+    pub size: u64,
 }
 
 /// How a server learns of what the others write.

@@ -19,4 +19,7 @@ fn the_corpus_passes() {
     replay("record", targets::record);
     replay("events", targets::events);
     replay("transcript", targets::transcript);
+    replay("connect", targets::connect);
+    replay("folder", targets::folder);
+    replay("small", targets::small);
 }

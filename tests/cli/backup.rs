@@ -85,7 +85,7 @@ fn a_shorter_or_contradicting_record_replaces_none_and_stops_nothing() {
 }
 
 #[test]
-fn a_damaged_file_is_set_aside_and_one_that_cannot_be_written_stops_nothing() {
+fn a_damaged_file_is_set_aside_and_one_that_cannot_be_used_stops_nothing() {
     let server = TestServer::start();
     let user = User::operator_of(&server);
     let (rotten, blocked) = (user.finished("bauernheinrich"), user.create("hardenberg"));
@@ -96,7 +96,7 @@ fn a_damaged_file_is_set_aside_and_one_that_cannot_be_written_stops_nothing() {
     bad[good.len() / 2] ^= 1;
     fs::write(&path, &bad).unwrap();
 
-    let ran = user.fails(BACKUP, &format!("{blocked}: cannot write"));
+    let ran = user.fails(BACKUP, &format!("{blocked}: cannot read"));
     assert_eq!(ran.out, "0 new, 1 updated, 0 unchanged, 1 failed\n");
     assert_eq!(fs::read(&path).unwrap(), good);
     user.ok(&format!("test $(wc -c <\"$(echo saved/{rotten}.*.damaged)\") = {}", bad.len()));

@@ -7,6 +7,7 @@ mod support;
 
 mod backup;
 mod demo;
+mod files;
 mod people;
 mod play;
 mod remote;

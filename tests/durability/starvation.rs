@@ -27,7 +27,7 @@ fn scale() -> usize {
 }
 
 /// A server that dies when it wants more memory than the cap, and has few files to open.
-fn capped(flags: &[&str]) -> (TestServer, Api) {
+pub(crate) fn capped(flags: &[&str]) -> (TestServer, Api) {
     let Rlimit { maximum, .. } = getrlimit(Resource::Nofile);
     setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum }).unwrap();
     let (mebibytes, files) = (setting("STICH_TEST_MEMORY_MIB", 256), 300 * scale());
@@ -40,17 +40,17 @@ fn capped(flags: &[&str]) -> (TestServer, Api) {
     (server, api)
 }
 
-async fn sit_down(api: &Api) -> Sitter {
+pub(crate) async fn sit_down(api: &Api) -> Sitter {
     api.join(&api.create(bauernheinrich(), 3).await.match_id, "Anna").await
 }
 
 /// The player comes on a new connection, and none of their calls may be refused.
-async fn plays_out(server: &TestServer, player: &Sitter, among: &str) {
+pub(crate) async fn plays_out(server: &TestServer, player: &Sitter, among: &str) {
     let api = Api::new(&server.url()).with(player.api.token.as_ref().unwrap());
     let player = Sitter { api: api.clone(), ..player.clone() };
     timeout(2 * PATIENCE, player.play_out()).await.expect("the player starves");
     assert!(audit(api.export(&player.id).await.unwrap()).1.is_over());
-    assert!(is_healthy(&api).await);
+    eventually(async || is_healthy(&api).await.then_some(()).ok_or("not serving")).await;
     if let Ok(status) = fs::read_to_string(format!("/proc/{}/status", server.pid())) {
         println!("{among}: {}", status.lines().find(|it| it.starts_with("VmHWM")).unwrap());
     }

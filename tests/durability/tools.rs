@@ -13,6 +13,7 @@ use tonic_health::pb::{
 
 use crate::{
     api::{Api, hardenberg, v1},
+    http1,
     support::{SERVER, TestServer, command},
 };
 
@@ -40,6 +41,22 @@ pub(crate) fn serve(server: &mut TestServer) -> Api {
 pub(crate) async fn is_healthy(api: &Api) -> bool {
     let answer = HealthClient::new(api.channel.clone()).check(HealthCheckRequest::default()).await;
     answer.unwrap().into_inner().status() == ServingStatus::Serving
+}
+
+/// The address of a server's metrics.
+pub(crate) struct Metrics(pub String);
+
+impl Metrics {
+    /// For a server that has just been started with `--metrics-listen`.
+    pub(crate) fn of(server: &mut TestServer) -> Self {
+        Self(server.read_line().strip_prefix("metrics on ").unwrap().to_owned())
+    }
+
+    pub(crate) fn read(&self, name: &str) -> u64 {
+        let text = http1::send(&self.0, "GET /metrics", &[], &[]).text();
+        let value = text.lines().find_map(|it| it.strip_prefix(&format!("stich_{name} ")));
+        value.unwrap().parse().unwrap()
+    }
 }
 
 /// Every match that the server has.

@@ -297,7 +297,7 @@ async fn replays_have_a_limit_of_their_own_and_stop_when_the_caller_hangs_up() {
     let threads = || {
         let tasks = fs::read_dir(format!("/proc/{}/task", server.pid())).unwrap().flatten();
         let stats = tasks.filter_map(|it| fs::read_to_string(it.path().join("stat")).ok());
-        stats.filter(|it| it.contains("(replay)")).collect::<Vec<_>>()
+        stats.filter(|it| it.contains("(background)")).collect::<Vec<_>>()
     };
     let field = |stat: &str, number: usize| {
         stat.split(' ').nth(number - 1).unwrap().parse::<i64>().unwrap()

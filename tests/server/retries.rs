@@ -151,7 +151,7 @@ async fn a_silent_stream_gets_a_first_message_at_once_and_then_a_sign_of_life() 
     let id = api.create(bauernheinrich(), 0).await.match_id;
     let started = std::time::Instant::now();
     let mut stream = api.follow(&id, 1).await.unwrap();
-    for at_least in [0, 25] {
+    for at_least in [0, 8] {
         let message =
             tokio::time::timeout(PATIENCE, stream.message()).await.unwrap().unwrap().unwrap();
         assert_eq!((message.events.len(), message.view.unwrap().sequence), (0, 1));

@@ -74,6 +74,13 @@ impl Api {
         Self { channel, token: None, language: None }
     }
 
+    /// As `new`, but from the address `127.0.0.HOST`.
+    pub fn at(host: u8, url: &str) -> Self {
+        let endpoint = Channel::from_shared(url.to_owned()).unwrap();
+        let channel = endpoint.local_address(Some([127, 0, 0, host].into())).connect_lazy();
+        Self { channel, token: None, language: None }
+    }
+
     pub fn with(&self, token: &str) -> Self {
         Self { token: Some(token.to_owned()), ..self.clone() }
     }

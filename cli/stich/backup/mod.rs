@@ -10,6 +10,7 @@ use std::{
 };
 
 use anyhow::{Context, bail, ensure};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use futures_util::{StreamExt, stream};
 use stich_client::{Client, Error, Printable, v1};
 use stich_eventlog::MatchId;
@@ -27,7 +28,7 @@ const PARALLEL_MATCHES: usize = 8;
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// Gets one MATCH.stich for each match, and a MATCH.stub once it is deleted; made if it is missing
-    #[arg(value_name = "DIR")]
+    #[arg(value_name = "DIR", value_parser = PathBufValueParser::new().try_map(stich_files::as_folder))]
     folder: PathBuf,
     /// Remove the records of matches that the server has deleted
     #[arg(long)]

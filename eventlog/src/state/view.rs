@@ -19,6 +19,8 @@ pub struct Reader {
     pub rounds_ended: u32,
     /// A deadline counts from here at the earliest.
     pub server_start: Time,
+    /// How far the clock that a deadline is told by is ahead of the log's.
+    pub clock_ahead_nanos: i64,
 }
 
 impl MatchState {
@@ -66,7 +68,9 @@ impl MatchState {
         let mut view = viewer_view(common, table, viewer, shown);
         let clock_actions = reader.seat.into_iter().flat_map(|seat| self.clock_actions(seat));
         view.side_actions.extend(clock_actions.map(SeatAction::to_proto));
-        v1::View { turn_deadline: self.deadline(reader.server_start).map(Time::to_proto), ..view }
+        let deadline = self.deadline(reader.server_start);
+        let turn_deadline = deadline.map(|it| it.shifted(reader.clock_ahead_nanos).to_proto());
+        v1::View { turn_deadline, ..view }
     }
 
     /// The match in a listing.

@@ -45,6 +45,8 @@ fn files_of(named: &Path) -> anyhow::Result<Vec<PathBuf>> {
     let mut files =
         fs::read_dir(named)?.map(|it| Ok(it?.path())).collect::<anyhow::Result<Vec<_>>>()?;
     files.retain(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")));
+    // A pipe might never answer.
+    files.retain(|path| path.is_file() || !path.exists());
     files.sort();
     ensure!(!files.is_empty(), "the folder has no receipt, *.json");
     Ok(files)

@@ -44,7 +44,7 @@ enum Form {
 
 impl Args {
     fn form(&self) -> Form {
-        let ending = self.destination.output.as_ref().and_then(|path| path.extension());
+        let ending = self.destination.file().and_then(|path| path.extension());
         let ends_in = |name| ending.is_some_and(|it| it.eq_ignore_ascii_case(name));
         match self.to {
             Some(form) => form,
@@ -63,12 +63,15 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     );
     let loaded = Match::load(&source, content.clone()).context(source.clone())?;
     let loaded = if args.anonymous { loaded.anonymous() } else { loaded };
-    args.destination.write(match (args.form(), content) {
-        (Form::Transcript, _) => loaded.to_transcript().into_bytes(),
-        (Form::Json, _) => json::write(&loaded)?.into_bytes(),
-        (Form::Record, Content::Record(record)) => record.encode_to_vec(),
+    let Args { destination, selection, .. } = args;
+    match (args.form(), content) {
+        (Form::Transcript, _) => destination.write(selection, loaded.to_transcript())?,
+        (Form::Json, _) => destination.stream(selection, |out| json::write(&loaded, out))?,
+        (Form::Record, Content::Record(record)) => {
+            destination.write(selection, record.encode_to_vec())?
+        }
         (Form::Record, _) => bail!("{source} is a transcript, and only a server can sign a record"),
-    })?;
+    }
     let Some(finding) = loaded.report.findings.first() else { return Ok(ExitCode::SUCCESS) };
     let verdict = if loaded.report.is_unreadable() { "could not be read" } else { "is invalid" };
     output::complain(format_args!("{source} {verdict}: {finding}"));

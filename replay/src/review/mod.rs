@@ -51,7 +51,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let (playback, Viewpoint { at, seat }) =
         (Playback::new(args.selection.load()?), args.viewpoint);
     at.map(|number| playback.loaded().at(number)).transpose()?;
-    args.destination.ensure_free()?;
+    args.destination.ensure_free(&args.selection)?;
     let is_wanted = |it: &Choice| {
         at.is_none_or(|number| number == it.moment.number)
             && seat.is_none_or(|seat| seat == it.sight.seat)
@@ -66,11 +66,14 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let method = Method { seed: args.seed, samples: args.samples };
     let decisions = judge(&choices, method, &progress_bar());
     let review = Review { playback: &playback, method, decisions: &decisions, seat };
-    args.destination.write(match (args.json, at) {
-        (true, _) => harmless_json(&review.json().to_string()),
-        (false, Some(_)) => decisions.iter().map(|it| review.line(it) + "\n").collect(),
-        (false, None) => review.text(args.top),
-    })
+    args.destination.write(
+        &args.selection,
+        match (args.json, at) {
+            (true, _) => harmless_json(&review.json().to_string()),
+            (false, Some(_)) => decisions.iter().map(|it| review.line(it) + "\n").collect(),
+            (false, None) => review.text(args.top),
+        },
+    )
 }
 
 /// The costly moves of the whole match, with a progress bar.

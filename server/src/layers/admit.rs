@@ -10,7 +10,6 @@ use std::{
 use futures_util::future::BoxFuture;
 use http::{Request, Response};
 use stich_proto::{Rejection, v1::Reason};
-use tokio::sync::OwnedSemaphorePermit;
 use tonic::{
     Status,
     transport::server::{TcpConnectInfo, TlsConnectInfo},
@@ -20,9 +19,11 @@ use tower::Service;
 use super::SERVICE_PATH;
 use crate::{
     Limits,
+    callers::{Caller, Callers},
     connections::Connections,
-    limits::{Capacity, REPLAY_PATH, limit_reached},
+    limits::{REPLAY_PATH, limit_reached},
     matches::LONGEST_POLL,
+    shares::{Capacity, Holder, Place},
     tokens::Bearer,
 };
 
@@ -39,6 +40,7 @@ pub(crate) struct Admit<S> {
 pub(super) struct CallLimits {
     call_timeout: Duration,
     connections: Arc<Connections>,
+    callers: Arc<Callers>,
     acts: Capacity,
     seated: Capacity,
     others: Capacity,
@@ -48,13 +50,18 @@ pub(super) struct CallLimits {
 }
 
 impl CallLimits {
-    pub(super) fn new(limits: Limits, connections: Arc<Connections>) -> Self {
+    pub(super) fn new(
+        limits: Limits,
+        connections: Arc<Connections>,
+        callers: Arc<Callers>,
+    ) -> Self {
         let [acts, seated, others] = [limits.max_calls; 3].map(Capacity::new);
         let polls = Capacity::new(limits.max_streams.saturating_add(limits.max_calls));
         let replays = Capacity::new(limits.max_replay_calls);
         Self {
             call_timeout: limits.call_timeout,
             connections,
+            callers,
             acts,
             seated,
             others,
@@ -63,14 +70,14 @@ impl CallLimits {
         }
     }
 
-    fn admit(&self, kind: Kind) -> Result<OwnedSemaphorePermit, Rejection> {
+    fn admit(&self, kind: Kind, holder: Holder) -> Result<Place, Rejection> {
         const CALLS: &str = "calls at once (--max-calls)";
         match kind {
-            Kind::Act => self.acts.take(CALLS),
-            Kind::Seated => self.seated.take(CALLS),
-            Kind::Other => self.others.take(CALLS),
-            Kind::Poll => self.polls.take("polls at once (--max-streams and --max-calls)"),
-            Kind::Replay => self.replays.take("replay calls at once (--max-replay-calls)"),
+            Kind::Act => self.acts.take(holder, CALLS),
+            Kind::Seated => self.seated.take(holder, CALLS),
+            Kind::Other => self.others.take(holder, CALLS),
+            Kind::Poll => self.polls.take(holder, "polls at once (--max-streams and --max-calls)"),
+            Kind::Replay => self.replays.take(holder, "replay calls at once (--max-replay-calls)"),
         }
     }
 
@@ -131,20 +138,23 @@ where
         let Some(kind) = Kind::of(request.uri().path(), claims_a_seat) else {
             return Box::pin(self.inner.call(request));
         };
-        let holder =
-            bearer.and_then(|_| Some((self.limits.connections.clone(), address_of(&request)?)));
-        let (time, admitted) = (self.limits.time_for(kind), self.limits.admit(kind));
-        let admitted = admitted.map(|permit| (permit, self.inner.call(request)));
+        let peer = address_of(&request);
+        let holder = self.limits.callers.holder(bearer, request.headers(), peer);
+        let claim = bearer.zip(peer).map(|(bearer, peer)| {
+            (self.limits.connections.clone(), peer, Caller { bearer, holder })
+        });
+        let (time, admitted) = (self.limits.time_for(kind), self.limits.admit(kind, holder));
+        let admitted = admitted.map(|place| (place, self.inner.call(request)));
         Box::pin(async move {
             let rejection = match admitted {
-                Ok((_permit, answer)) => match tokio::time::timeout(time, answer).await {
+                Ok((_place, answer)) => match tokio::time::timeout(time, answer).await {
                     Ok(response) => {
                         // Only a refusal has its status among the headers. Any other token is valid.
-                        if let Some(((connections, address), response)) =
-                            holder.zip(response.as_ref().ok())
+                        if let Some(((connections, peer, caller), response)) =
+                            claim.zip(response.as_ref().ok())
                             && !response.headers().contains_key(Status::GRPC_STATUS)
                         {
-                            connections.keep(address);
+                            connections.vouch(peer, caller);
                         }
                         return response;
                     }

@@ -17,12 +17,13 @@ use std::{sync::Arc, time::Duration};
 use http::{HeaderName, HeaderValue, Method};
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
+pub use self::connect::echo_connect_call;
 use self::{
     admit::{Admit, CallLimits},
     observe::{Observe, Observer},
 };
 pub(crate) use self::{front::front, page::Page, split::Split};
-use crate::{Limits, connections::Connections, metrics::Metrics};
+use crate::{Limits, callers::Callers, connections::Connections, metrics::Metrics};
 
 const SERVICE_PATH: &str = "/stich.v1.MatchService/";
 
@@ -33,9 +34,14 @@ pub(crate) struct Guards {
 }
 
 impl Guards {
-    pub(crate) fn new(metrics: Metrics, limits: Limits, connections: Arc<Connections>) -> Self {
+    pub(crate) fn new(
+        metrics: Metrics,
+        limits: Limits,
+        connections: Arc<Connections>,
+        callers: Arc<Callers>,
+    ) -> Self {
         let observer = Arc::new(Observer { metrics, limits });
-        Self { observer, limits: Arc::new(CallLimits::new(limits, connections)) }
+        Self { observer, limits: Arc::new(CallLimits::new(limits, connections, callers)) }
     }
 
     pub(crate) fn around<S>(&self, inner: S) -> Observe<Admit<S>> {

@@ -12,10 +12,7 @@ use stich_story::Language;
 use super::{
     Matches, change::Decision, draft::Draft, history::within_log, live::Snapshot, refused,
 };
-use crate::{
-    tokens::{Bearer, Role},
-    wire,
-};
+use crate::{callers::Caller, shares::Queue, tokens::Role, wire};
 
 /// A seat's next action is nearly always within so many events.
 const SEARCH_PAGE: u32 = 32;
@@ -24,14 +21,16 @@ impl Matches {
     pub(crate) async fn act(
         self: &Arc<Self>,
         id: MatchId,
-        bearer: Bearer,
+        caller: Caller,
         request: &v1::ActRequest,
         language: Option<Language>,
     ) -> Result<wire::ActResponse, Rejection> {
         Acted::after_from(request.after)?;
         let action = SeatAction::from_proto(request.action.as_ref())?;
-        let decide = |snapshot| self.decide_act(snapshot, bearer, action, request);
-        let (snapshot, (role, event)) = self.change(&self.live(id), decide).await?;
+        let queue = self.lanes.by_claim(caller);
+        let decide = |snapshot| self.decide_act(snapshot, caller, &queue, action, request);
+        let (snapshot, (role, event)) = self.change(&self.live(id), &queue, decide).await?;
+        self.pace.note_a_person();
         let receipt = if event.sequence() == snapshot.state.sequence() {
             &snapshot.receipt
         } else {
@@ -44,18 +43,19 @@ impl Matches {
     async fn decide_act(
         &self,
         snapshot: Arc<Snapshot>,
-        bearer: Bearer,
+        caller: Caller,
+        queue: &Queue,
         action: SeatAction,
         request: &v1::ActRequest,
     ) -> Decision<(Role, Event)> {
         let state = &snapshot.state;
-        let role = self.verify(bearer, &snapshot)?;
+        let role = self.verify(caller, &snapshot)?;
         let occupant = role.occupant(state).ok_or_else(|| role.is_not("a seat's token"))?;
         let (seat, after) = (occupant.player().seat, within_log(request.after, "after", state)?);
         let signature = Acted::signature_from(&request.signature)?;
         let acted = Acted { seat, action, actor: Actor::Player, after, signature };
         let signed_hash = match signature {
-            Some(_) => self.hash_at(&snapshot, after).await?,
+            Some(_) => self.hash_at(&snapshot, after, queue).await?,
             None => Hash::default(),
         };
         state.check_signature(occupant, &acted, signed_hash)?;
@@ -63,7 +63,7 @@ impl Matches {
             let message = format!("event {after} is from before this player joined");
             return Err(Rejection::new(Reason::Stale, message));
         }
-        if let Some(event) = self.first_answer(&snapshot, occupant, &acted).await? {
+        if let Some(event) = self.first_answer(&snapshot, occupant, &acted, queue).await? {
             return Ok((None, (role, event)));
         }
         if occupant.left_at.is_some() {
@@ -71,7 +71,7 @@ impl Matches {
             let message = format!("this player has {how} {seat}'s seat");
             return Err(Rejection::new(Reason::NotAllowed, message));
         }
-        let mut draft = Draft::on(&snapshot, self.store.now());
+        let mut draft = Draft::on(&snapshot, self.time_in(&snapshot));
         let event = draft.record(&Cause::Acted(acted))?;
         Ok((Some(draft), (role, event)))
     }
@@ -82,6 +82,7 @@ impl Matches {
         snapshot: &Snapshot,
         occupant: &Occupant,
         acted: &Acted,
+        queue: &Queue,
     ) -> Result<Option<Event>, Rejection> {
         // A player leaves once. Any other action can only have been the seat's first since
         // `after`, and in the same round, since it would else have been stale. The clock's moves
@@ -95,7 +96,7 @@ impl Matches {
         };
         while cursor < end {
             let through = end.min(Sequence(cursor.0 + SEARCH_PAGE));
-            for bytes in self.events(snapshot, cursor, through, &self.lanes.players).await? {
+            for bytes in self.events(snapshot, cursor, through, queue).await? {
                 let event = Event::decode(bytes).map_err(refused)?;
                 let Some(match_event::Cause::Acted(stored)) = &event.message.cause else {
                     continue;
@@ -113,12 +114,16 @@ impl Matches {
         Ok(None)
     }
 
-    async fn hash_at(&self, snapshot: &Snapshot, sequence: Sequence) -> Result<Hash, Rejection> {
+    async fn hash_at(
+        &self,
+        snapshot: &Snapshot,
+        sequence: Sequence,
+        queue: &Queue,
+    ) -> Result<Hash, Rejection> {
         if sequence == snapshot.state.sequence() {
             return Ok(snapshot.state.hash());
         }
-        let events =
-            self.events(snapshot, sequence.previous(), sequence, &self.lanes.players).await?;
+        let events = self.events(snapshot, sequence.previous(), sequence, queue).await?;
         Ok(events.first().map(|bytes| Hash::of_event(bytes)).unwrap_or_default())
     }
 }

@@ -1,12 +1,11 @@
 //! The one way in which a match changes.
 
 use std::{
-    pin::Pin,
     sync::Arc,
-    task::{Context, Poll, ready},
     time::{Duration, Instant},
 };
 
+use bytes::Bytes;
 use stich_eventlog::Sequence;
 use stich_proto::Rejection;
 use stich_store::StoreError;
@@ -18,6 +17,7 @@ use super::{
     live::{Live, Snapshot},
     store_failed,
 };
+use crate::shares::{Queue, Uninterruptible};
 
 /// What to store, if anything, and what to tell the caller.
 pub(super) type Decision<T> = Result<(Option<Draft>, T), Rejection>;
@@ -27,23 +27,25 @@ const REREAD_DELAY: Duration = Duration::from_millis(100);
 
 impl Matches {
     /// Decides on the latest snapshot and stores the result. Returns the match as it then stands.
+    /// Loading it waits in `queue`.
     ///
     /// With other servers on the store, the snapshot may be behind. The append then fails, and a
     /// decision that needs no append is made again on a fresh one.
     pub(super) async fn change<T, Deciding: Future<Output = Decision<T>>>(
         self: &Arc<Self>,
         live: &Arc<Live>,
+        queue: &Queue,
         decide: impl Fn(Arc<Snapshot>) -> Deciding,
     ) -> Result<(Arc<Snapshot>, T), Rejection> {
         if live.latest().is_none() {
-            Box::pin(self.read(live, &self.lanes.players)).await?;
+            Box::pin(self.read(live, queue)).await?;
         }
         let mut may_be_behind = false;
         loop {
             let gate = live.gate.clone().lock_owned().await;
-            let (snapshot, is_fresh) = match live.trusted().filter(|_| !may_be_behind) {
-                Some(snapshot) => (snapshot, self.store.shared().is_none()),
-                None => (Box::pin(self.refresh(live)).await?, true),
+            let (snapshot, gate, is_fresh) = match live.trusted().filter(|_| !may_be_behind) {
+                Some(snapshot) => (snapshot, gate, self.store.shared().is_none()),
+                None => self.refresh(live, gate).await.map(|(it, gate)| (it, gate, true))?,
             };
             match decide(snapshot.clone()).await {
                 Ok((Some(draft), answer)) => match self.commit(live, gate, draft).await {
@@ -72,13 +74,15 @@ impl Matches {
             let _gate = gate;
             let due = matches.let_quick_bots_answer(&mut draft);
             let (id, moves, started) = (live.id, draft.moves, Instant::now());
+            let (time, room) = (draft.time, draft.room.take());
             let (append, next) = draft.finish(due);
+            matches.disk.charge(next.table.owner, append.events.iter().map(Bytes::len).sum());
             let is_new = append.after == Sequence::ZERO;
             if let Err(error) = matches.store.append(append).await {
                 live.set_suspect(true);
                 if error != StoreError::Conflict {
                     tracing::debug!(match_id = %id, %error, "an append failed");
-                    matches.schedule.at_the_latest(id, matches.store.now() + REREAD_DELAY);
+                    matches.schedule.at_the_latest(id, matches.clock.read().steady + REREAD_DELAY);
                 }
                 return Err(error);
             }
@@ -90,40 +94,10 @@ impl Matches {
             if let Some(result) = next.state.game().table().result {
                 tracing::info!(match_id = %id, ending = ?result.ending, "over");
             }
+            matches.tables.note_stored(&next.state, next.table, room);
             let next = live.publish(next);
-            matches.schedule.update(id, due);
+            matches.schedule.update(id, due.map(|it| time.to_steady(it)));
             Ok(next)
         })
-    }
-}
-
-/// A future that finishes on a task of its own if it is dropped. Until then it costs no task.
-struct Uninterruptible<F: Future<Output: Send> + Send + 'static>(Option<Pin<Box<F>>>);
-
-impl<F: Future<Output: Send> + Send + 'static> Uninterruptible<F> {
-    fn new(future: F) -> Self {
-        Self(Some(Box::pin(future)))
-    }
-}
-
-impl<F: Future<Output: Send> + Send + 'static> Future for Uninterruptible<F> {
-    type Output = F::Output;
-
-    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<F::Output> {
-        let Some(future) = &mut self.0 else { return Poll::Pending };
-        let output = ready!(future.as_mut().poll(context));
-        self.0 = None;
-        Poll::Ready(output)
-    }
-}
-
-impl<F: Future<Output: Send> + Send + 'static> Drop for Uninterruptible<F> {
-    fn drop(&mut self) {
-        if let Some(future) = self.0.take()
-            && !std::thread::panicking()
-            && let Ok(runtime) = tokio::runtime::Handle::try_current()
-        {
-            runtime.spawn(future);
-        }
     }
 }

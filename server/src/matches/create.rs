@@ -1,6 +1,6 @@
 //! `CreateMatch`: a new match, or the first answer to a retry.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use stich_engine::{Bot, Seat, SeatSet};
 use stich_eventlog::{Created, MatchId, Previous, RulesVersion, Settings, convert};
@@ -10,16 +10,16 @@ use stich_proto::{
 };
 use stich_store::StoreError;
 use stich_story::Language;
-use tokio_util::task::task_tracker::TaskTrackerToken;
 use uuid::Uuid;
 
 use super::{
     Matches, draft::Draft, hosting::bot_joins, live::Snapshot, lobby::request_id, names,
-    store_failed,
+    store_failed, tables::Table,
 };
 use crate::{
+    callers::Caller,
     keys::{MatchKeys, random_bytes},
-    limits::limit_reached,
+    shares::Queue,
     tokens::{self, Role},
 };
 
@@ -38,23 +38,31 @@ pub(super) struct Plan {
     pub bots: Vec<(Seat, Bot)>,
 }
 
+/// What it counts for against its address. People pay for their games move by move; bots do not.
+pub(crate) fn cost_of(request: &v1::CreateMatchRequest) -> u32 {
+    let settings = request.settings.as_ref().filter(|_| request.bots.len() == Seat::ALL.len());
+    Settings::from_proto(settings).map_or(1, |it| it.rules.most_games())
+}
+
 impl Matches {
     pub(crate) async fn create(
         self: &Arc<Self>,
+        caller: Caller,
         request: v1::CreateMatchRequest,
         language: Option<Language>,
     ) -> Result<v1::CreateMatchResponse, Rejection> {
-        let new = NewMatch::from_proto(&request)?;
-        let found = if request.request_id.is_empty() { None } else { self.first_try(&new).await? };
+        let (new, queue) = (NewMatch::from_proto(&request)?, self.lanes.by_claim(caller));
+        let found =
+            if request.request_id.is_empty() { None } else { self.first_try(&new, &queue).await? };
         let snapshot = match found {
             Some(snapshot) => snapshot,
             None => {
                 let previous = match new.previous {
-                    Some(id) => Some(self.inherit(id, &new.plan.settings).await?),
+                    Some(id) => Some(self.inherit(id, &new.plan.settings, &queue).await?),
                     None => None,
                 };
                 let id = self.keys.current.match_id(new.request_id);
-                self.open(id, &new.plan, previous, Some(new.request_id)).await?
+                self.open(caller, id, &new.plan, previous, Some(new.request_id)).await?
             }
         };
         if !new.is_answered_by(&snapshot) {
@@ -70,9 +78,13 @@ impl Matches {
     }
 
     /// The match that this request has already made, under any key that the server has had.
-    async fn first_try(&self, new: &NewMatch) -> Result<Option<Arc<Snapshot>>, Rejection> {
+    async fn first_try(
+        self: &Arc<Self>,
+        new: &NewMatch,
+        queue: &Queue,
+    ) -> Result<Option<Arc<Snapshot>>, Rejection> {
         for key in self.keys.all() {
-            match self.read(&self.live(key.match_id(new.request_id)), &self.lanes.players).await {
+            match self.read(&self.live(key.match_id(new.request_id)), queue).await {
                 Err(it) if it.reason == Reason::MatchNotFound => {}
                 found => return found.map(Some),
             }
@@ -83,12 +95,15 @@ impl Matches {
     /// A match that no host's `request` asks for has no host.
     pub(super) async fn open(
         self: &Arc<Self>,
+        caller: Caller,
         match_id: MatchId,
         plan: &Plan,
         previous: Option<Previous>,
         request: Option<Uuid>,
     ) -> Result<Arc<Snapshot>, Rejection> {
-        let _counted = self.room_for_a_match()?;
+        let owner = caller.holder;
+        self.disk.admit(self.store.disk_space(), owner)?;
+        let room = self.tables.room_for(owner, &*self.store)?;
         let (key, salt) = (&self.keys.current, (self.salt)()?);
         let keys = MatchKeys::new(key.clone(), match_id, plan.settings.rules, &salt);
         let digest = request.map(|it| keys.request_digest(it)).unwrap_or_default();
@@ -102,7 +117,9 @@ impl Matches {
             previous,
             is_hostless: request.is_none(),
         };
-        let mut draft = Draft::of_new_match(created, keys, self.store.now());
+        let clock = self.clock.read();
+        let table = Table { owner, lead: clock.wall_lead };
+        let mut draft = Draft::of_new_match(created, keys, (table, room), clock.of(table.lead));
         for &(seat, bot) in &plan.bots {
             draft.record(&bot_joins(&draft.state, seat, bot, digest.clone())?)?;
         }
@@ -110,24 +127,18 @@ impl Matches {
         let gate = live.gate.clone().lock_owned().await;
         match self.commit(&live, gate, draft).await {
             // The same request has come twice at once.
-            Err(StoreError::Conflict) => self.read(&live, &self.lanes.players).await,
+            Err(StoreError::Conflict) => self.read(&live, &self.lanes.by_claim(caller)).await,
             stored => stored.map_err(store_failed),
         }
     }
 
-    /// The store counts the open matches, other servers' too, so no semaphore can hold this limit.
-    fn room_for_a_match(&self) -> Result<TaskTrackerToken, Rejection> {
-        let (creating, limit) = (self.creating.lock(), self.limits.max_open_matches);
-        // In this order, a match that is stored meanwhile is counted twice, and not missed.
-        if creating.len() as u64 + self.store.open_matches() < limit {
-            return Ok(creating.token());
-        }
-        let refusal = limit_reached(limit, "open matches (--max-open-matches)");
-        Err(refusal.retry_in(Duration::from_secs(10)))
-    }
-
-    async fn inherit(&self, id: MatchId, settings: &Settings) -> Result<Previous, Rejection> {
-        let state = &self.read(&self.live(id), &self.lanes.players).await?.state;
+    async fn inherit(
+        self: &Arc<Self>,
+        id: MatchId,
+        settings: &Settings,
+        queue: &Queue,
+    ) -> Result<Previous, Rejection> {
+        let state = &self.read(&self.live(id), queue).await?.state;
         let bad = |problem: &str| Err(Rejection::malformed("previous_match_id", problem));
         let rules = state.settings().rules;
         if !rules.has_title() {

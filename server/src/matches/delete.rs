@@ -28,7 +28,9 @@ impl Matches {
     pub(crate) async fn keep_for(self: Arc<Self>, time: Duration) {
         let pause = (time / 10).clamp(Duration::from_millis(100), Duration::from_secs(60));
         loop {
-            let before = self.store.now().0.saturating_sub(time.as_nanos() as u64);
+            let clock = self.clock.read();
+            let before =
+                clock.of(clock.cautious_lead()).now.0.saturating_sub(time.as_nanos() as u64);
             if let Err(error) = self.delete_those_over_before(Time(before)).await {
                 tracing::warn!("old matches are not deleted yet: {error}");
             }
@@ -56,14 +58,15 @@ impl Matches {
         }
     }
 
-    async fn stub_of(&self, id: MatchId) -> Result<Stub, Rejection> {
-        let snapshot = self.read(&self.live(id), &self.lanes.upkeep).await?;
+    async fn stub_of(self: &Arc<Self>, id: MatchId) -> Result<Stub, Rejection> {
+        let snapshot = self.read(&self.live(id), &self.lanes.for_upkeep()).await?;
         let (state, end) = (&snapshot.state, snapshot.state.sequence());
         if !state.is_over() {
             let message = format!("the match {id} is not over: abort it first");
             return Err(Rejection::new(Reason::MatchNotOver, message));
         }
-        let mut last = self.events(&snapshot, end.previous(), end, &self.lanes.upkeep).await?;
+        let mut last =
+            self.events(&snapshot, end.previous(), end, &self.lanes.for_upkeep()).await?;
         let last = Event::decode(last.pop().unwrap_or_default()).map_err(refused)?;
         snapshot.keys.stub(state, &last).map_err(damaged)
     }

@@ -8,30 +8,51 @@ use stich_eventlog::{Acted, Cause, Created, Event, MatchState, SeatAction, Seque
 use stich_proto::Rejection;
 use stich_store::{Append, Listing};
 
-use super::{live::Snapshot, refused};
-use crate::keys::MatchKeys;
+use super::{
+    live::Snapshot,
+    refused,
+    tables::{Room, Table},
+};
+use crate::{clock::MatchTime, keys::MatchKeys};
 
 pub(super) struct Draft {
     /// `None` for a new match.
     base: Option<Arc<Snapshot>>,
     pub state: MatchState,
     pub keys: Arc<MatchKeys>,
-    now: Time,
+    pub table: Table,
+    /// Of a new match.
+    pub room: Option<Room>,
+    pub time: MatchTime,
     events: Vec<Bytes>,
     pub moves: u64,
     has_new_summary: bool,
 }
 
 impl Draft {
-    pub(super) fn on(base: &Arc<Snapshot>, now: Time) -> Self {
-        let (state, keys, base) = (base.state.clone(), base.keys.clone(), Some(base.clone()));
-        Self { base, state, keys, now, events: Vec::new(), moves: 0, has_new_summary: false }
+    pub(super) fn on(base: &Arc<Snapshot>, time: MatchTime) -> Self {
+        Self {
+            base: Some(base.clone()),
+            state: base.state.clone(),
+            keys: base.keys.clone(),
+            table: base.table,
+            room: None,
+            time,
+            events: Vec::new(),
+            moves: 0,
+            has_new_summary: false,
+        }
     }
 
-    pub(super) fn of_new_match(created: Created, keys: MatchKeys, now: Time) -> Self {
-        let (state, event) = MatchState::create(created, now);
-        let (keys, events) = (Arc::new(keys), vec![event.bytes]);
-        Self { base: None, state, keys, now, events, moves: 0, has_new_summary: true }
+    pub(super) fn of_new_match(
+        created: Created,
+        keys: MatchKeys,
+        (table, room): (Table, Room),
+        time: MatchTime,
+    ) -> Self {
+        let (state, event) = MatchState::create(created, time.now);
+        let (keys, room, events) = (Arc::new(keys), Some(room), vec![event.bytes]);
+        Self { base: None, state, keys, table, room, time, events, moves: 0, has_new_summary: true }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -41,7 +62,7 @@ impl Draft {
     /// Adds an event, or refuses its cause and stays as it was.
     pub(super) fn record(&mut self, cause: &Cause) -> Result<Event, Rejection> {
         let (next, event) =
-            self.state.record(cause, self.now, &self.keys.secrets).map_err(refused)?;
+            self.state.record(cause, self.time.now, &self.keys.secrets).map_err(refused)?;
         let action = match cause {
             Cause::Acted(Acted { action: SeatAction::Game(action), .. }) => Some(action),
             _ => None,
@@ -58,16 +79,16 @@ impl Draft {
 
     /// Signs the last event. The snapshot is to be shown once the append is durable.
     pub(super) fn finish(self, due: Option<Time>) -> (Append, Snapshot) {
-        let Self { base, state, keys, events, has_new_summary, .. } = self;
+        let Self { base, state, keys, table, time, events, has_new_summary, .. } = self;
         let receipt = keys.receipt(state.sequence(), &state.hash());
-        let snapshot = Snapshot::new(base.as_deref(), &events, state, keys, receipt.clone());
+        let snapshot = Snapshot::new(base.as_deref(), &events, state, keys, table, receipt.clone());
         let append = Append {
             match_id: snapshot.state.id(),
             after: base.map_or(Sequence::ZERO, |it| it.state.sequence()),
             events,
             receipt,
             listing: has_new_summary.then(|| Listing(snapshot.state.summary())),
-            due,
+            due: due.map(|it| time.to_wall(it)),
         };
         (append, snapshot)
     }

@@ -9,12 +9,17 @@ use std::{
 use stich_engine::{Action, Bot, Move, Seat};
 use stich_eventlog::{
     AbortCause, Aborted, Acted, Actor, Cause, MatchId, MatchState, Phase, RulesVersion, SeatAction,
-    Time,
+    Sequence, Time,
 };
 use stich_proto::{Rejection, v1::Reason};
 use stich_store::StoreError;
 
-use super::{Matches, damaged, draft::Draft, live::Snapshot, store_failed};
+use super::{
+    Matches, damaged,
+    draft::Draft,
+    live::{Live, Snapshot},
+    store_failed,
+};
 use crate::keys::MatchKeys;
 
 /// The search bot takes this long whatever it holds, so that its time betrays nothing.
@@ -30,6 +35,8 @@ const MOST_EVENTS_IN_A_COMMIT: usize = 64;
 const IDLE_GRACE: Duration = Duration::from_secs(3600);
 
 const RETRY_DELAY: Duration = Duration::from_millis(250);
+/// After a refusal for lack of room.
+const LONG_RETRY_DELAY: Duration = Duration::from_secs(10);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Duty {
@@ -44,7 +51,7 @@ impl Matches {
     /// the next duty is due.
     pub(super) fn let_quick_bots_answer(&self, draft: &mut Draft) -> Option<Time> {
         loop {
-            let (due, duty) = self.next_duty(&draft.state)?;
+            let (due, duty) = self.next_duty(&draft.state, draft.time.start)?;
             let is_quick = match duty {
                 Duty::Challenge { .. } => true,
                 Duty::BotMove { bot, .. } => bot != Bot::Search,
@@ -63,10 +70,10 @@ impl Matches {
     /// Does what is due for a match, and makes sure that it is attended to again.
     pub(super) async fn attend(self: Arc<Self>, id: MatchId) {
         let Err(rejection) = self.try_attend(id).await else { return };
+        let retry_in = |delay| self.schedule.at_the_latest(id, self.clock.read().steady + delay);
         match rejection.reason {
-            Reason::StoreUnavailable => {
-                self.schedule.at_the_latest(id, self.store.now() + RETRY_DELAY)
-            }
+            Reason::StoreUnavailable => retry_in(RETRY_DELAY),
+            Reason::LimitReached => retry_in(LONG_RETRY_DELAY),
             Reason::MatchNotFound | Reason::ShuttingDown => {}
             reason => {
                 tracing::error!(match_id = %id, reason = reason.name(), "clocks and bots stop")
@@ -76,45 +83,63 @@ impl Matches {
 
     async fn try_attend(self: &Arc<Self>, id: MatchId) -> Result<(), Rejection> {
         let live = self.live(id);
-        let seen = self.read(&live, &self.lanes.upkeep).await?;
+        let seen = self.read(&live, &self.lanes.for_upkeep()).await?;
         if !self.is_available() {
             return Err(store_failed(StoreError::Unavailable("no deadline is known".into())));
         }
-        let Some((due, duty)) = self.next_duty(&seen.state) else { return Ok(()) };
-        if due > self.store.now() {
-            self.schedule.at_the_latest(id, due);
+        let time = self.time_in(&seen);
+        let Some((due, duty)) = self.next_duty(&seen.state, time.start) else { return Ok(()) };
+        if due > time.now {
+            self.schedule.at_the_latest(id, time.to_steady(due));
             if let Some(store) = self.store.shared() {
-                store.postpone(id, seen.state.sequence(), due).await.ok();
+                store.postpone(id, seen.state.sequence(), time.to_wall(due)).await.ok();
             }
             return Ok(());
         }
-        let has_people = !seen.state.roster().people().is_empty();
-        let (cause, _place) = match duty {
-            Duty::BotMove { bot: Bot::Search, .. } => {
-                (self.search(&seen, duty, has_people).await?, None)
-            }
-            _ => {
-                let place =
-                    if has_people { None } else { self.lanes.bot_tables.acquire().await.ok() };
-                (carry_out(duty, &seen.state, &seen.keys, || true)?, place)
-            }
+        let (is_attended, owner) = (is_attended(&live, &seen.state), seen.table.owner);
+        if !is_attended && !matches!(duty, Duty::Abort(_)) {
+            self.disk.admit(self.store.disk_space(), owner)?;
+        }
+        let cause = match duty {
+            Duty::BotMove { bot: Bot::Search, .. } => self.search(&seen, duty, is_attended).await?,
+            _ => carry_out(duty, &seen.state, &seen.keys, || true)?,
         };
+        if is_attended {
+            return self.record_if_due(&live, &seen, duty, &cause).await.map(drop);
+        }
+        let _turn = self.lanes.unattended.queue(owner).turn().await;
+        self.pace.wait().await;
+        self.pace.charge(self.record_if_due(&live, &seen, duty, &cause).await?);
+        Ok(())
+    }
+
+    /// While a duty has waited, someone may have acted, or an outage may have moved the deadline.
+    /// Returns how many events it has added.
+    async fn record_if_due(
+        self: &Arc<Self>,
+        live: &Arc<Live>,
+        seen: &Snapshot,
+        duty: Duty,
+        cause: &Cause,
+    ) -> Result<u32, Rejection> {
         let decide = |snapshot: &Arc<Snapshot>| {
             self.ensure_running()?;
-            let (now, next) = (self.store.now(), self.next_duty(&snapshot.state));
-            // While this waited, someone may have acted, or an outage may have moved the deadline.
+            let (time, end) = (self.time_in(snapshot), snapshot.state.sequence());
+            let next = self.next_duty(&snapshot.state, time.start);
             let is_still_due = snapshot.state.hash() == seen.state.hash()
                 && self.is_available()
-                && next.is_some_and(|(due, still)| due <= now && still == duty);
+                && next.is_some_and(|(due, still)| due <= time.now && still == duty);
             if !is_still_due {
-                self.schedule.update(id, next.map(|(due, _)| due));
-                return Ok((None, ()));
+                self.schedule.update(live.id, next.map(|(due, _)| time.to_steady(due)));
+                return Ok((None, end));
             }
-            let mut draft = Draft::on(snapshot, now);
-            draft.record(&cause)?;
-            Ok((Some(draft), ()))
+            let mut draft = Draft::on(snapshot, time);
+            draft.record(cause)?;
+            Ok((Some(draft), end))
         };
-        self.change(&live, |snapshot| ready(decide(&snapshot))).await.map(|_| ())
+        let queue = self.lanes.for_upkeep();
+        let (next, before) = self.change(live, &queue, |it| ready(decide(&it))).await?;
+        Ok(next.state.sequence().0 - before.0)
     }
 
     /// Thinks off the async threads, and without holding the match up.
@@ -122,26 +147,30 @@ impl Matches {
         &self,
         seen: &Arc<Snapshot>,
         duty: Duty,
-        has_people: bool,
+        is_attended: bool,
     ) -> Result<Cause, Rejection> {
-        let lane = if has_people { &self.lanes.searches } else { &self.lanes.idle_searches };
-        let _place = lane.acquire().await;
+        let lane = if is_attended { &self.lanes.searches } else { &self.lanes.idle_searches };
+        let turn = lane.queue(seen.table.owner).turn().await;
         self.ensure_running()?;
         let (seen, started) = (seen.clone(), Instant::now());
         let keep_going = move || started.elapsed() < THINKING_TIME;
-        let thinking = tokio::task::spawn_blocking(move || {
-            carry_out(duty, &seen.state, &seen.keys, keep_going)
-        });
-        let (cause, ()) = tokio::join!(thinking, tokio::time::sleep(SEARCH_TIME));
-        cause.map_err(|_| Rejection::new(Reason::StoreUnavailable, "the search was cut short"))?
+        let think = move || carry_out(duty, &seen.state, &seen.keys, keep_going);
+        let thinking = async {
+            if !is_attended {
+                return turn.in_background(move |_| think()).await;
+            }
+            let cut_short =
+                |_| Rejection::new(Reason::StoreUnavailable, "the search was cut short");
+            tokio::task::spawn_blocking(think).await.map_err(cut_short)?
+        };
+        tokio::join!(thinking, tokio::time::sleep(SEARCH_TIME)).0
     }
 
-    /// What is due first, and when; `None` once the match is over.
-    fn next_duty(&self, state: &MatchState) -> Option<(Time, Duty)> {
+    /// What is due first, and when; `None` once the match is over. No wait counts from before `start`.
+    fn next_duty(&self, state: &MatchState, start: Time) -> Option<(Time, Duty)> {
         if state.is_over() {
             return None;
         }
-        let start = self.store.available_since().unwrap_or_else(|| self.store.now());
         let timeout = match state.turn() {
             Some(seat) => Duty::ClockMove(seat),
             None => Duty::Abort(AbortCause::CutMissing),
@@ -151,6 +180,15 @@ impl Matches {
         let duties = [bot_duty(state), state.deadline(start).map(|due| (due, timeout)), Some(idle)];
         duties.into_iter().flatten().min_by_key(|&(due, _)| due)
     }
+}
+
+/// Whether a person is there: one who is not away, and has acted or is watching.
+fn is_attended(live: &Live, state: &MatchState) -> bool {
+    state.roster().people().iter().any(|seat| {
+        let attendance = state.attendance()[seat];
+        let has_acted = attendance.last_action > Sequence::ZERO;
+        !attendance.is_away() && (has_acted || live.seat_streams[seat].in_use() > 0)
+    })
 }
 
 /// A bot challenges before any moves. It waits for its delay, but never until its clock runs out.

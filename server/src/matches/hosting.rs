@@ -14,7 +14,10 @@ use stich_proto::{
 use stich_story::Language;
 
 use super::{Matches, draft::Draft, live::Snapshot, names};
-use crate::tokens::{self, Bearer, Role};
+use crate::{
+    callers::Caller,
+    tokens::{self, Role},
+};
 
 pub(super) const HOST_OR_OPERATOR: &str = "the host's or the operator's token";
 
@@ -25,14 +28,15 @@ impl Matches {
     pub(crate) async fn add_bot(
         self: &Arc<Self>,
         id: MatchId,
-        bearer: Bearer,
+        caller: Caller,
         wanted: Option<v1::BotSeat>,
         language: Option<Language>,
     ) -> Result<v1::View, Rejection> {
         let wanted = wanted.unwrap_or_default();
         let seat = convert::seat(wanted.seat, "bot.seat")?;
         let bot = convert::optional_bot(wanted.bot, "bot.bot")?.unwrap_or(Bot::Heuristic);
-        let cause = |role: Role, state: &MatchState| {
+        let cause = |role: Role, snapshot: &Snapshot| {
+            let state = &snapshot.state;
             let is_among_equals = state.created().is_hostless && role.seat(state).is_some();
             if !is_among_equals {
                 ensure_hosts(role)?;
@@ -42,35 +46,38 @@ impl Matches {
                 return Err(Rejection::new(Reason::SeatTaken, format!("{seat}'s seat is taken")));
             }
             if is_among_equals && state.settings().reservation(seat).is_some() {
-                ensure_waited(seat, state.create_time(), self.store.now())?;
+                ensure_waited(seat, state.create_time(), self.time_in(snapshot).now)?;
             }
             // In version 1 no bot ever makes room again.
             if state.version() >= RulesVersion::V2 {
                 self.ensure_room_to_join(state)?;
             }
+            if state.roster().seated().filter(|it| it.player().bot.is_some()).count() == 3 {
+                self.admissions.admit(caller.holder, state.settings().rules.most_games())?;
+            }
             bot_joins(state, seat, bot, Vec::new()).map(Some)
         };
-        let (snapshot, role) = self.record_for(id, bearer, cause).await?;
+        let (snapshot, role) = self.record_for(id, caller, cause).await?;
         Ok(self.view(role, &snapshot, language))
     }
 
     pub(crate) async fn remove(
         self: &Arc<Self>,
         id: MatchId,
-        bearer: Bearer,
+        caller: Caller,
         &v1::RemovePlayerRequest { seat, join_sequence, .. }: &v1::RemovePlayerRequest,
         language: Option<Language>,
     ) -> Result<v1::RemovePlayerResponse, Rejection> {
         let wanted = v1::PlayerRemoved { seat, join_sequence, by_operator: false };
         let wanted @ Removed { seat, joined_at, .. } = Removed::from_proto(&wanted)?;
-        let cause = |role: Role, state: &MatchState| {
+        let cause = |role: Role, snapshot: &Snapshot| {
             ensure_hosts(role)?;
-            let mut removed = state.roster().everyone().filter(|it| it.was_removed);
+            let mut removed = snapshot.state.roster().everyone().filter(|it| it.was_removed);
             let is_retry = removed.any(|it| it.joined_at == joined_at && it.player().seat == seat);
             let by_operator = role == Role::Operator;
             Ok((!is_retry).then_some(Cause::Removed(Removed { by_operator, ..wanted })))
         };
-        let (snapshot, role) = self.record_for(id, bearer, cause).await?;
+        let (snapshot, role) = self.record_for(id, caller, cause).await?;
         Ok(v1::RemovePlayerResponse {
             view: Some(self.view(role, &snapshot, language)),
             invitation: Some(tokens::invitation(&snapshot.keys, &snapshot.state, seat)),
@@ -80,35 +87,35 @@ impl Matches {
     pub(crate) async fn abort(
         self: &Arc<Self>,
         id: MatchId,
-        bearer: Bearer,
+        caller: Caller,
         note: &str,
         language: Option<Language>,
     ) -> Result<v1::View, Rejection> {
         let by_host = Aborted::new(AbortCause::Host, note)?;
-        let cause = |role: Role, _: &MatchState| {
+        let cause = |role: Role, _: &Snapshot| {
             ensure_hosts(role)?;
             let cause = if role == Role::Host { AbortCause::Host } else { AbortCause::Operator };
             Ok(Some(Cause::Aborted(Aborted { cause, ..by_host.clone() })))
         };
-        let (snapshot, role) = self.record_for(id, bearer, cause).await?;
+        let (snapshot, role) = self.record_for(id, caller, cause).await?;
         Ok(self.view(role, &snapshot, language))
     }
 
-    /// Records what the bearer wants, unless that is so already.
+    /// Records what the caller wants, unless that is so already.
     async fn record_for(
         self: &Arc<Self>,
         id: MatchId,
-        bearer: Bearer,
-        cause: impl Fn(Role, &MatchState) -> Result<Option<Cause>, Rejection>,
+        caller: Caller,
+        cause: impl Fn(Role, &Snapshot) -> Result<Option<Cause>, Rejection>,
     ) -> Result<(Arc<Snapshot>, Role), Rejection> {
         let decide = |snapshot: &Arc<Snapshot>| {
-            let role = self.verify(bearer, snapshot)?;
-            let Some(cause) = cause(role, &snapshot.state)? else { return Ok((None, role)) };
-            let mut draft = Draft::on(snapshot, self.store.now());
+            let role = self.verify(caller, snapshot)?;
+            let Some(cause) = cause(role, snapshot)? else { return Ok((None, role)) };
+            let mut draft = Draft::on(snapshot, self.time_in(snapshot));
             draft.record(&cause)?;
             Ok((Some(draft), role))
         };
-        self.change(&self.live(id), |it| ready(decide(&it))).await
+        self.change(&self.live(id), &self.lanes.by_claim(caller), |it| ready(decide(&it))).await
     }
 }
 

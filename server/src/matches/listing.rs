@@ -1,5 +1,7 @@
 //! `ListMatches`, a page at a time.
 
+use std::sync::Arc;
+
 use data_encoding::BASE64URL_NOPAD;
 use stich_eventlog::{MatchId, Time};
 use stich_proto::{
@@ -9,14 +11,15 @@ use stich_proto::{
 use stich_store::{Cursor, ListQuery, Listing};
 
 use super::{Matches, store_failed};
-use crate::tokens::Role;
+use crate::{callers::Caller, tokens::Role};
 
 impl Matches {
     pub(crate) async fn list(
-        &self,
-        role: Role,
+        self: &Arc<Self>,
+        caller: Caller,
         request: v1::ListMatchesRequest,
     ) -> Result<v1::ListMatchesResponse, Rejection> {
+        let role = self.role_of(caller).await?;
         let size = match usize::try_from(request.page_size) {
             Ok(0) => 50,
             Ok(size) => size.min(500),
@@ -33,9 +36,10 @@ impl Matches {
         let with_unlisted = role == Role::Operator;
         // One more than a page shows whether there is another.
         let query = ListQuery { with_unlisted, status, after: after.transpose()?, limit: size + 1 };
-        let lane = if with_unlisted { &self.lanes.players } else { &self.lanes.spectators };
-        let _place = lane.acquire().await;
-        let mut page = self.store.list(query).await.map_err(store_failed)?;
+        let (store, queue) =
+            (self.store.clone(), self.lanes.for_reading(with_unlisted, caller.holder));
+        let mut page =
+            queue.run(async move { store.list(query).await }).await.map_err(store_failed)?;
         let has_more = page.drain(size.min(page.len())..).next().is_some();
         let next_page_token = page.last().filter(|_| has_more).map(|it| token_after(it, status));
         Ok(v1::ListMatchesResponse {

@@ -13,7 +13,8 @@ use stich_proto::{Rejection, v1};
 use stich_story::Language;
 use tokio::sync::{Mutex, watch};
 
-use crate::{keys::MatchKeys, limits::Capacity, wire};
+use super::tables::Table;
+use crate::{keys::MatchKeys, shares::Capacity, wire};
 
 /// So many events stay in memory, for watchers and retries that are a little behind.
 const RECENT_EVENTS: usize = 8;
@@ -25,6 +26,7 @@ const STREAMS_FOR_A_SEAT: u32 = 16;
 pub(super) struct Snapshot {
     pub state: MatchState,
     pub keys: Arc<MatchKeys>,
+    pub table: Table,
     /// For the last event: one signature serves all its readers.
     pub receipt: v1::Receipt,
     /// The last events of the log.
@@ -39,12 +41,13 @@ impl Snapshot {
         added: &[Bytes],
         state: MatchState,
         keys: Arc<MatchKeys>,
+        table: Table,
         receipt: v1::Receipt,
     ) -> Self {
         let earlier = before.map_or(&[][..], |it| &it.recent);
         let kept = RECENT_EVENTS.saturating_sub(added.len()).min(earlier.len());
         let recent = [&earlier[earlier.len() - kept..], added].concat();
-        Self { state, keys, receipt, recent, common_view: OnceLock::new() }
+        Self { state, keys, table, receipt, recent, common_view: OnceLock::new() }
     }
 
     /// A snapshot of a log that has just been read whole. The events are copied, since a slice
@@ -53,11 +56,12 @@ impl Snapshot {
         log: &[Bytes],
         state: MatchState,
         keys: Arc<MatchKeys>,
+        table: Table,
         receipt: v1::Receipt,
     ) -> Self {
         let last = &log[log.len().saturating_sub(RECENT_EVENTS)..];
         let recent = last.iter().map(|event| Bytes::copy_from_slice(event)).collect();
-        Self { state, keys, receipt, recent, common_view: OnceLock::new() }
+        Self { state, keys, table, receipt, recent, common_view: OnceLock::new() }
     }
 
     /// Its common part is encoded once, for all readers.

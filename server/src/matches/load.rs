@@ -9,7 +9,7 @@ use stich_proto::{
     Rejection,
     v1::{self, Reason},
 };
-use tokio::{sync::Semaphore, task::spawn_blocking};
+use tokio::task::spawn_blocking;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::{
@@ -17,17 +17,20 @@ use super::{
     live::{Live, Snapshot},
     store_failed,
 };
-use crate::{keys::MatchKeys, tokens::Role};
+use crate::{
+    keys::MatchKeys,
+    shares::{Queue, Uninterruptible},
+};
 
 /// A snapshot that is further behind is loaded anew, off the async threads.
 const MOST_TO_FOLLOW: u32 = 256;
 
 impl Matches {
-    /// The match as it stands. Any reading from the store waits in `lane`.
+    /// The match as it stands. Any reading from the store waits in `queue`.
     pub(super) async fn read(
-        &self,
-        live: &Live,
-        lane: &Semaphore,
+        self: &Arc<Self>,
+        live: &Arc<Live>,
+        queue: &Queue,
     ) -> Result<Arc<Snapshot>, Rejection> {
         let known = live.trusted();
         if let Some(known) = &known {
@@ -38,16 +41,27 @@ impl Matches {
                 return Ok(known.clone());
             }
         }
-        let _place = if known.is_none() { lane.acquire().await.ok() } else { None };
-        let _gate = live.gate.lock().await;
+        let turn = if known.is_none() { Some(queue.turn().await) } else { None };
+        let gate = live.gate.clone().lock_owned().await;
         match live.trusted().filter(|_| self.store.shared().is_none()) {
             Some(loaded_meanwhile) => Ok(loaded_meanwhile),
-            None => self.refresh(live).await,
+            None => Ok(self.refresh(live, (gate, turn)).await?.0),
         }
     }
 
-    /// Reads what the store has beyond the latest snapshot. The caller holds the gate.
-    pub(super) async fn refresh(&self, live: &Live) -> Result<Arc<Snapshot>, Rejection> {
+    /// Reads what the store has beyond the latest snapshot. What is `held`, the gate among it, is
+    /// kept until that is done, even if the caller hangs up.
+    pub(super) async fn refresh<Held: Send + 'static>(
+        self: &Arc<Self>,
+        live: &Arc<Live>,
+        held: Held,
+    ) -> Result<(Arc<Snapshot>, Held), Rejection> {
+        let (matches, live) = (self.clone(), live.clone());
+        Uninterruptible::new(async move { Ok((matches.catch_up_or_refuse(&live).await?, held)) })
+            .await
+    }
+
+    async fn catch_up_or_refuse(&self, live: &Live) -> Result<Arc<Snapshot>, Rejection> {
         if let Some(refusal) = live.refusal.get() {
             return Err(refusal.clone());
         }
@@ -78,7 +92,7 @@ impl Matches {
             let after = known.state.sequence();
             if after < end && end.0 - after.0 <= MOST_TO_FOLLOW {
                 let added = self.store.events(id, after, end).await.map_err(store_failed)?;
-                if let Some(next) = follow(&known, &added, &receipt) {
+                if let Some(next) = self.follow(&known, &added, &receipt) {
                     return Ok(live.publish(next));
                 }
             }
@@ -89,7 +103,20 @@ impl Matches {
             return Err(damaged("it is another match's"));
         }
         let state = self.rebuild(log.clone(), keys.clone(), receipt.clone()).await?;
-        Ok(live.publish(Snapshot::loaded(&log, state, keys, receipt)))
+        let table = self.tables.of_loaded(&state, self.clock.read());
+        Ok(live.publish(Snapshot::loaded(&log, state, keys, table, receipt)))
+    }
+
+    /// `None` unless these events lead from the snapshot to the receipt.
+    fn follow(&self, known: &Snapshot, added: &[Bytes], receipt: &v1::Receipt) -> Option<Snapshot> {
+        let state = added.iter().try_fold(known.state.clone(), |state, bytes| {
+            state.follow(&Event::decode(bytes.clone()).ok()?, &known.keys.secrets).ok()
+        })?;
+        // Signing is deterministic, and costs half as much as verifying.
+        (known.keys.receipt(state.sequence(), &state.hash()) == *receipt).then(|| {
+            let table = self.tables.of_loaded(&state, self.clock.read());
+            Snapshot::new(Some(known), added, state, known.keys.clone(), table, receipt.clone())
+        })
     }
 
     fn keys_for(&self, first: Option<&Bytes>) -> Result<MatchKeys, Rejection> {
@@ -105,19 +132,19 @@ impl Matches {
         })
     }
 
-    /// The events from `after + 1` to `through`. Any reading from the store waits in `lane`.
+    /// The events from `after + 1` to `through`. Any reading from the store waits in `queue`.
     pub(super) async fn events(
         &self,
         snapshot: &Snapshot,
         after: Sequence,
         through: Sequence,
-        lane: &Semaphore,
+        queue: &Queue,
     ) -> Result<Vec<Bytes>, Rejection> {
         if let Some(recent) = snapshot.recent(after, through) {
             return Ok(recent.to_vec());
         }
-        let _place = lane.acquire().await;
-        self.store.events(snapshot.state.id(), after, through).await.map_err(store_failed)
+        let (store, id) = (self.store.clone(), snapshot.state.id());
+        queue.run(async move { store.events(id, after, through).await }).await.map_err(store_failed)
     }
 
     /// As `events`, for a stream. A stream is not polled while its reader does not read, so it
@@ -125,13 +152,13 @@ impl Matches {
     pub(super) async fn events_for_stream(
         self: &Arc<Self>,
         snapshot: &Arc<Snapshot>,
-        role: Role,
         after: Sequence,
         through: Sequence,
+        queue: &Queue,
     ) -> Result<Vec<Bytes>, Rejection> {
-        let (matches, snapshot) = (self.clone(), snapshot.clone());
+        let (matches, snapshot, queue) = (self.clone(), snapshot.clone(), queue.clone());
         let read = AbortOnDropHandle::new(tokio::spawn(async move {
-            matches.events(&snapshot, after, through, matches.lane_of(role, &snapshot)).await
+            matches.events(&snapshot, after, through, &queue).await
         }));
         let events = read.await.map_err(|_| shutting_down())??;
         // They go out as they are, and must not spoil their message.
@@ -163,16 +190,6 @@ impl Matches {
 /// Why a task has not finished.
 pub(super) fn shutting_down() -> Rejection {
     Rejection::new(Reason::ShuttingDown, "the server is shutting down")
-}
-
-/// `None` unless these events lead from the snapshot to the receipt.
-fn follow(known: &Snapshot, added: &[Bytes], receipt: &v1::Receipt) -> Option<Snapshot> {
-    let state = added.iter().try_fold(known.state.clone(), |state, bytes| {
-        state.follow(&Event::decode(bytes.clone()).ok()?, &known.keys.secrets).ok()
-    })?;
-    // Signing is deterministic, and costs half as much as verifying.
-    (known.keys.receipt(state.sequence(), &state.hash()) == *receipt)
-        .then(|| Snapshot::new(Some(known), added, state, known.keys.clone(), receipt.clone()))
 }
 
 /// Names the event and the kind of fault. The finding's own message may name hidden cards.

@@ -16,8 +16,9 @@ use super::{
     live::Snapshot, names,
 };
 use crate::{
+    callers::Caller,
     limits::limit_reached,
-    tokens::{self, Bearer, Role},
+    tokens::{self, Role},
 };
 
 /// A `JoinMatchRequest`, checked for form.
@@ -35,13 +36,15 @@ impl Matches {
     pub(crate) async fn join(
         self: &Arc<Self>,
         id: MatchId,
-        bearer: Bearer,
+        caller: Caller,
         request: v1::JoinMatchRequest,
         language: Option<Language>,
     ) -> Result<v1::JoinMatchResponse, Rejection> {
-        let applicant = Applicant::from_proto(request, bearer.claims_a_role())?;
-        let decide = |snapshot| ready(self.decide_join(&snapshot, bearer, &applicant));
-        let (snapshot, role) = self.change(&self.live(id), decide).await?;
+        let applicant = Applicant::from_proto(request, caller.bearer.claims_a_role())?;
+        let decide = |snapshot| ready(self.decide_join(&snapshot, caller, &applicant));
+        let (snapshot, role) =
+            self.change(&self.live(id), &self.lanes.by_claim(caller), decide).await?;
+        self.pace.note_a_person();
         let occupant =
             role.occupant(&snapshot.state).ok_or_else(|| super::damaged("a join is lost"))?;
         Ok(v1::JoinMatchResponse {
@@ -54,11 +57,11 @@ impl Matches {
     fn decide_join(
         &self,
         snapshot: &Arc<Snapshot>,
-        bearer: Bearer,
+        caller: Caller,
         applicant: &Applicant,
     ) -> Decision<Role> {
         let (state, roster) = (&snapshot.state, snapshot.state.roster());
-        let wanted = applicant.seat_open_to(self.verify(bearer, snapshot)?, state)?;
+        let wanted = applicant.seat_open_to(self.verify(caller, snapshot)?, state)?;
         let reservation = wanted.and_then(|seat| state.settings().reservation(seat));
         let mut joined = applicant.joined.clone();
         if !applicant.is_named {
@@ -78,7 +81,8 @@ impl Matches {
             }
         }
         joined.player.seat = wanted.map_or_else(|| first_open_seat(state), Ok)?;
-        let (mut draft, name) = (Draft::on(snapshot, self.store.now()), joined.player.name.clone());
+        let (mut draft, name) =
+            (Draft::on(snapshot, self.time_in(snapshot)), joined.player.name.clone());
         let event = draft.record(&Cause::Joined(Box::new(joined)))?;
         if state.version() >= RulesVersion::V2 && reservation.is_none() {
             names::check_newcomer(state, &name)?;

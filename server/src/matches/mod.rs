@@ -11,6 +11,7 @@ mod draft;
 mod duty;
 mod history;
 mod hosting;
+mod lanes;
 mod listing;
 mod live;
 mod load;
@@ -20,6 +21,7 @@ mod past;
 mod rematch;
 mod results;
 mod schedule;
+mod tables;
 mod upkeep;
 mod watch;
 mod words;
@@ -40,21 +42,23 @@ use stich_proto::{
 };
 use stich_store::{Store, StoreError};
 use stich_story::Language;
-use tokio::sync::Semaphore;
-use tokio_util::task::TaskTracker;
 
-pub(crate) use self::watch::LONGEST_POLL;
+pub(crate) use self::{create::cost_of, watch::LONGEST_POLL};
 use self::{
+    lanes::Lanes,
     live::{Live, Snapshot},
     past::Past,
     schedule::Schedule,
+    tables::Tables,
 };
 use crate::{
     Limits,
+    callers::Caller,
+    clock::{Clock, MatchTime},
     keys::{KeyRing, random_bytes},
-    limits::{Admissions, Capacity},
     metrics::Metrics,
-    tokens::{Bearer, Role},
+    shares::{Admissions, Capacity, Disk, Pace},
+    tokens::Role,
 };
 
 pub(crate) struct Matches {
@@ -65,14 +69,16 @@ pub(crate) struct Matches {
     limits: Limits,
     salt: Salt,
     has_threads: bool,
+    clock: Clock,
     live: Mutex<HashMap<MatchId, Arc<Live>>>,
     past: Past,
     schedule: Schedule,
+    tables: Tables,
     lanes: Lanes,
+    pace: Pace,
+    disk: Disk,
     streams: Capacity,
     spectators: Capacity,
-    /// Matches that are being created, and that the store does not count yet.
-    creating: Mutex<TaskTracker>,
     is_stopping: AtomicBool,
 }
 
@@ -96,22 +102,6 @@ impl Machine {
     }
 }
 
-/// Work that can pile up waits in a lane of its own, so that it delays only its like.
-struct Lanes {
-    /// Reading logs from the store, for callers with a token.
-    players: Semaphore,
-    /// The same for callers without one, and for listings.
-    spectators: Semaphore,
-    /// Loading matches whose clocks or bots are due.
-    upkeep: Semaphore,
-    /// The moves of tables at which only bots play.
-    bot_tables: Semaphore,
-    /// The search bot's thinking, where people wait for it.
-    searches: Semaphore,
-    /// The same where none does.
-    idle_searches: Semaphore,
-}
-
 impl Matches {
     pub(crate) fn new(
         store: Arc<dyn Store>,
@@ -121,6 +111,7 @@ impl Matches {
     ) -> Arc<Self> {
         let Machine { cores, salt, has_threads } = machine;
         Arc::new(Self {
+            clock: Clock::new(store.clone()),
             store,
             keys,
             metrics: Metrics::default(),
@@ -131,17 +122,12 @@ impl Matches {
             live: Mutex::default(),
             past: Past::default(),
             schedule: Schedule::default(),
-            lanes: Lanes {
-                players: Semaphore::new(2 * cores),
-                spectators: Semaphore::new(cores),
-                upkeep: Semaphore::new(cores),
-                bot_tables: Semaphore::new(8 * cores),
-                searches: Semaphore::new(cores.div_ceil(2)),
-                idle_searches: Semaphore::new(cores.div_ceil(4)),
-            },
+            tables: Tables::new(limits.max_open_matches),
+            lanes: Lanes::new(cores),
+            pace: Pace::new(),
+            disk: Disk::new(limits.min_free_disk),
             streams: Capacity::new(limits.max_streams),
             spectators: Capacity::new(limits.max_spectators.min(limits.max_streams / 2)),
-            creating: Mutex::default(),
             is_stopping: AtomicBool::new(false),
         })
     }
@@ -150,7 +136,7 @@ impl Matches {
         self.live.lock().len()
     }
 
-    pub(crate) fn stream_count(&self) -> u32 {
+    pub(crate) fn stream_count(&self) -> u64 {
         self.streams.in_use()
     }
 
@@ -173,10 +159,11 @@ impl Matches {
     }
 
     /// Verifies the token of a call that is about no one match.
-    pub(crate) async fn role_of(&self, bearer: Bearer) -> Result<Role, Rejection> {
+    pub(crate) async fn role_of(self: &Arc<Self>, caller: Caller) -> Result<Role, Rejection> {
+        let Caller { bearer, holder } = caller;
         let Some(id) = bearer.match_id() else { return bearer.verify_alone(&self.keys) };
-        match self.read(&self.live(id), &self.lanes.spectators).await {
-            Ok(snapshot) => self.verify(bearer, &snapshot),
+        match self.read(&self.live(id), &self.lanes.spectators.queue(holder)).await {
+            Ok(snapshot) => self.verify(caller, &snapshot),
             Err(it) if matches!(it.reason, Reason::MatchNotFound | Reason::MatchDeleted) => {
                 bearer.verify_alone(&self.keys)
             }
@@ -184,17 +171,12 @@ impl Matches {
         }
     }
 
-    fn verify(&self, bearer: Bearer, snapshot: &Snapshot) -> Result<Role, Rejection> {
-        bearer.verify(&self.keys, &snapshot.keys, &snapshot.state)
+    fn verify(&self, caller: Caller, snapshot: &Snapshot) -> Result<Role, Rejection> {
+        caller.bearer.verify(&self.keys, &snapshot.keys, &snapshot.state)
     }
 
-    fn lane_for(&self, bearer: Bearer) -> &Semaphore {
-        if bearer.claims_a_role() { &self.lanes.players } else { &self.lanes.spectators }
-    }
-
-    fn lane_of(&self, role: Role, now: &Snapshot) -> &Semaphore {
-        let is_player = role == Role::Operator || role.seat(&now.state).is_some();
-        if is_player { &self.lanes.players } else { &self.lanes.spectators }
+    fn time_in(&self, snapshot: &Snapshot) -> MatchTime {
+        self.clock.read().of(snapshot.table.lead)
     }
 
     /// The match's place in memory, which is empty until it is loaded or created.
@@ -206,10 +188,12 @@ impl Matches {
     }
 
     fn reader(&self, role: Role, now: &Snapshot) -> Reader {
+        let time = self.time_in(now);
         Reader {
             seat: role.seat(&now.state),
             rounds_ended: now.state.rounds_ended(),
-            server_start: self.store.available_since().unwrap_or_else(|| self.store.now()),
+            server_start: time.start,
+            clock_ahead_nanos: time.to_wall_nanos,
         }
     }
 

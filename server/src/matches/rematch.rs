@@ -16,8 +16,10 @@ use stich_story::Language;
 
 use super::{Matches, create::Plan, live::Snapshot};
 use crate::{
+    callers::Caller,
     limits::limit_reached,
-    tokens::{self, Bearer, Role},
+    shares::Queue,
+    tokens::{self, Role},
 };
 
 /// Each that is aborted before its deal, or deleted, is looked at again by every later call.
@@ -34,12 +36,13 @@ impl Matches {
     pub(crate) async fn open_rematch(
         self: &Arc<Self>,
         id: MatchId,
-        bearer: Bearer,
+        caller: Caller,
         operator_only: bool,
         language: Option<Language>,
     ) -> Result<v1::OpenRematchResponse, Rejection> {
-        let before = self.read(&self.live(id), self.lane_for(bearer)).await?;
-        let role = self.verify(bearer, &before)?;
+        let queue = &self.lanes.by_claim(caller);
+        let before = self.read(&self.live(id), queue).await?;
+        let role = self.verify(caller, &before)?;
         let (seat, is_operator) = (role.seat(&before.state), role == Role::Operator);
         if seat.is_none() && !is_operator {
             return Err(role.is_not("the token of a person who sat there at the end"));
@@ -50,15 +53,16 @@ impl Matches {
                 format!("the match {id} is not over"),
             ));
         }
-        let before = self.origin(before).await?;
-        let rematch = match self.find_rematch(&before).await? {
+        let before = self.origin(before, queue).await?;
+        let rematch = match self.find_rematch(&before, queue).await? {
             Rematch::Open(rematch) => rematch,
             Rematch::NotOpen(_) if operator_only && !is_operator => {
                 let message = "on this server only the operator opens a rematch, and has not yet";
                 return Err(Rejection::new(Reason::NotAllowed, message));
             }
             Rematch::NotOpen(id) => {
-                self.open(id, &plan_after(&before.state), Some(before.state.legacy()), None).await?
+                self.open(caller, id, &plan_after(&before.state), Some(before.state.legacy()), None)
+                    .await?
             }
             Rematch::TriedTooOften => {
                 return Err(limit_reached(MOST_TRIES, "tries at one rematch"));
@@ -81,15 +85,16 @@ impl Matches {
 
     /// A view's `rematch_id`.
     pub(super) async fn rematch_for(
-        &self,
+        self: &Arc<Self>,
         role: Role,
         now: &Arc<Snapshot>,
+        queue: &Queue,
     ) -> Result<String, Rejection> {
         if !now.state.is_over() || role.seat(&now.state).is_none() {
             return Ok(String::new());
         }
         // What is wrong with the rematch is no reason to withhold this match's view.
-        Ok(match self.find_rematch(&*self.origin(now.clone()).await?).await {
+        Ok(match self.find_rematch(&*self.origin(now.clone(), queue).await?, queue).await {
             Ok(Rematch::Open(it)) => it.state.id().to_string(),
             Err(it) if it.reason == Reason::StoreUnavailable => return Err(it),
             _ => String::new(),
@@ -98,21 +103,29 @@ impl Matches {
 
     /// A rematch that came to nothing stands for the match before it, so that those who had joined
     /// it meet those who had not.
-    async fn origin(&self, ended: Arc<Snapshot>) -> Result<Arc<Snapshot>, Rejection> {
+    async fn origin(
+        self: &Arc<Self>,
+        ended: Arc<Snapshot>,
+        queue: &Queue,
+    ) -> Result<Arc<Snapshot>, Rejection> {
         let created = ended.state.created();
         let previous = created.previous.as_ref().filter(|_| created.is_hostless);
         let Some(previous) = previous.filter(|_| came_to_nothing(&ended.state)) else {
             return Ok(ended);
         };
-        match self.read(&self.live(previous.match_id), &self.lanes.players).await {
+        match self.read(&self.live(previous.match_id), queue).await {
             Err(it) if it.reason != Reason::StoreUnavailable => Ok(ended),
             read => read,
         }
     }
 
-    async fn find_rematch(&self, before: &Snapshot) -> Result<Rematch, Rejection> {
+    async fn find_rematch(
+        self: &Arc<Self>,
+        before: &Snapshot,
+        queue: &Queue,
+    ) -> Result<Rematch, Rejection> {
         for id in (0..MOST_TRIES).map(|attempt| before.keys.rematch_id(attempt)) {
-            match self.read(&self.live(id), &self.lanes.players).await {
+            match self.read(&self.live(id), queue).await {
                 Ok(it) if came_to_nothing(&it.state) => {}
                 Ok(it) => return Ok(Rematch::Open(it)),
                 Err(it) if it.reason == Reason::MatchNotFound => return Ok(Rematch::NotOpen(id)),

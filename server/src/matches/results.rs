@@ -13,6 +13,7 @@ use stich_store::{Ended, FeedPlace};
 use tonic::Status;
 
 use super::{Matches, store_failed};
+use crate::shares::Holder;
 
 const PAGE: usize = 128;
 /// How often a stream that has caught up looks again. Any server may have written.
@@ -23,13 +24,13 @@ impl Matches {
         self: &Arc<Self>,
         request: v1::WatchResultsRequest,
     ) -> Result<BoxStream<'static, Result<v1::WatchResultsResponse, Status>>, Rejection> {
-        let permit = self.streams.take("streams (--max-streams)")?;
+        let place = self.streams.take(Holder::Operator, "streams (--max-streams)")?;
         let given = Some(&request.cursor).filter(|it| !it.is_empty());
         let after = given.map(|it| place_of(it).ok_or_else(foreign_cursor)).transpose()?;
         let first = self.results_after(after).await?;
-        let start = (self.clone(), first, after, permit);
+        let start = (self.clone(), first, after, place);
         let pages =
-            stream::try_unfold(start, move |(matches, mut page, after, permit)| async move {
+            stream::try_unfold(start, move |(matches, mut page, after, place)| async move {
                 if page.is_empty() {
                     page = matches.results_after(after).await?;
                 }
@@ -39,7 +40,7 @@ impl Matches {
                 }
                 let last = page.last().map(|it| it.0);
                 let messages = stream::iter(page).map(message).map(Ok);
-                Ok::<_, Status>(last.map(|_| (messages, (matches, Vec::new(), last, permit))))
+                Ok::<_, Status>(last.map(|_| (messages, (matches, Vec::new(), last, place))))
             });
         Ok(pages.try_flatten().boxed())
     }

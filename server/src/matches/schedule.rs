@@ -1,4 +1,4 @@
-//! When each open match next needs the server, whether or not it is in memory.
+//! When each open match next needs the server, whether or not it is in memory, in steady time.
 
 use std::collections::{BTreeSet, HashMap};
 

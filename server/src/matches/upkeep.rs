@@ -10,11 +10,14 @@ use stich_store::SharedStore;
 use tokio::time::{sleep, timeout};
 
 use super::{Matches, live::Live};
+use crate::{
+    cache::KEPT_UNUSED,
+    clock::{Reading, TICK},
+};
 
-const TICK: Duration = Duration::from_millis(250);
 const SWEEP_INTERVAL: Duration = Duration::from_secs(1);
 /// A match that is open, or being stepped through, stays in memory for so many sweeps after its last use.
-const SWEEPS_FOR_AN_OPEN_MATCH: u32 = 60;
+const SWEEPS_FOR_AN_OPEN_MATCH: u32 = KEPT_UNUSED.div_duration_f32(SWEEP_INTERVAL) as u32;
 
 impl Matches {
     /// Runs until it is dropped.
@@ -29,14 +32,13 @@ impl Matches {
 
     async fn start_duties(self: &Arc<Self>) {
         loop {
-            let now = self.store.now();
-            let next = if self.is_available() { self.schedule.take_due(now) } else { Err(None) };
+            let Reading { steady: now, unbroken_since, .. } = self.clock.read();
+            let next = unbroken_since.map_or(Err(None), |_| self.schedule.take_due(now));
             match next {
                 Ok(id) => {
                     tokio::spawn(self.clone().attend(id));
                     tokio::task::consume_budget().await;
                 }
-                // The wall clock can jump, so it is looked at every tick.
                 Err(due) => {
                     let wait = due.map_or(TICK, |due| due.since(now).min(TICK));
                     timeout(wait, self.schedule.sooner.notified()).await.ok();
@@ -60,10 +62,18 @@ impl Matches {
         loop {
             sleep(SWEEP_INTERVAL).await;
             let is_unused = |live: &Arc<Live>| Arc::strong_count(live) == 1 && has_expired(live);
-            let unused: Vec<_> = self.live.lock().extract_if(|_, live| is_unused(live)).collect();
+            let unused: Vec<_> = {
+                let mut live = self.live.lock();
+                let unused = live.extract_if(|_, live| is_unused(live)).collect();
+                let room = 4 * live.len();
+                live.shrink_to(room);
+                unused
+            };
             // They are freed outside the lock.
             drop(unused);
+            self.past.tidy();
             self.admissions.tidy();
+            self.store.disk_space().map(|space| self.disk.notice(space));
         }
     }
 
@@ -98,9 +108,9 @@ impl Matches {
         if let Some(live) = live.filter(|live| live.is_watched() && is_behind(live)) {
             let matches = self.clone();
             tokio::spawn(async move {
-                let _gate = live.gate.lock().await;
+                let gate = live.gate.clone().lock_owned().await;
                 if is_behind(&live) {
-                    matches.refresh(&live).await.ok();
+                    matches.refresh(&live, gate).await.ok();
                 }
             });
         }

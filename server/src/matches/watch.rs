@@ -11,7 +11,7 @@ use stich_eventlog::{MatchId, Sequence};
 use stich_proto::{Rejection, v1};
 use stich_story::Language;
 use tokio::{
-    sync::{OwnedSemaphorePermit, watch},
+    sync::watch,
     time::{Instant, Sleep},
 };
 use tonic::Status;
@@ -23,11 +23,14 @@ use super::{
     words::Commentary,
 };
 use crate::{
-    tokens::{Bearer, Role},
+    callers::Caller,
+    shares::{Holder, Place, Queue},
+    tokens::Role,
     wire::WatchResponse,
 };
 
-const SIGN_OF_LIFE: Duration = Duration::from_secs(25);
+/// A browser cannot ping, so by this alone it finds out in time that its connection has died.
+const SIGN_OF_LIFE: Duration = Duration::from_secs(8);
 /// Below the 30 seconds after which many HTTP clients and proxies give up.
 pub(crate) const LONGEST_POLL: Duration = Duration::from_secs(20);
 
@@ -39,6 +42,7 @@ struct Watcher {
     live: Arc<Live>,
     snapshots: watch::Receiver<Option<Arc<Snapshot>>>,
     role: Role,
+    queue: Queue,
     include_encoded: bool,
     commentary: Option<Commentary>,
     /// The last event that was sent.
@@ -47,18 +51,18 @@ struct Watcher {
     sent_at: Option<Instant>,
     longest_silence: Duration,
     silence: Pin<Box<Sleep>>,
-    _permits: Vec<OwnedSemaphorePermit>,
+    _places: Vec<Place>,
 }
 
 impl Matches {
     pub(crate) async fn watch(
         self: &Arc<Self>,
         id: MatchId,
-        bearer: Bearer,
+        caller: Caller,
         request: v1::WatchRequest,
         language: Option<Language>,
     ) -> Result<BoxStream<'static, Result<WatchResponse, Status>>, Rejection> {
-        let watcher = self.watcher(id, bearer, request, language, SIGN_OF_LIFE).await?;
+        let watcher = self.watcher(id, caller, request, language, SIGN_OF_LIFE).await?;
         let messages = stream::try_unfold(Box::new(watcher), async |mut watcher| {
             Ok(watcher.next_message().await?.map(|message| (message, watcher)))
         });
@@ -69,11 +73,11 @@ impl Matches {
     pub(crate) async fn poll(
         self: &Arc<Self>,
         id: MatchId,
-        bearer: Bearer,
+        caller: Caller,
         request: v1::WatchRequest,
         language: Option<Language>,
     ) -> Result<WatchResponse, Rejection> {
-        let mut watcher = self.watcher(id, bearer, request, language, LONGEST_POLL).await?;
+        let mut watcher = self.watcher(id, caller, request, language, LONGEST_POLL).await?;
         let is_over = watcher.live.latest().is_some_and(|it| it.state.is_over());
         watcher.sent_at = (!is_over).then(Instant::now);
         watcher.next_message().await?.ok_or_else(|| damaged("the match has ended without an event"))
@@ -82,7 +86,7 @@ impl Matches {
     async fn watcher(
         self: &Arc<Self>,
         id: MatchId,
-        bearer: Bearer,
+        caller: Caller,
         request: v1::WatchRequest,
         language: Option<Language>,
         longest_silence: Duration,
@@ -90,16 +94,17 @@ impl Matches {
         let live = self.live(id);
         // From here on the match counts as watched, so no other server's append is missed.
         let snapshots = live.subscribe();
-        let snapshot = self.read(&live, self.lane_for(bearer)).await?;
-        let role = self.verify(bearer, &snapshot)?;
+        let snapshot = self.read(&live, &self.lanes.by_claim(caller)).await?;
+        let role = self.verify(caller, &snapshot)?;
         if request.include_encoded {
             ensure_version_known(&snapshot.state, request.rules_version)?;
         }
         let cursor = within_log(request.after, "after", &snapshot.state)?;
-        let _permits = self.count_stream(&live, &snapshot, role)?;
+        let _places = self.count_stream(&live, &snapshot, caller.holder, role)?;
+        let queue = self.lanes.by_role(caller.holder, role, &snapshot.state);
         let mut commentary = None;
         if let Some(language) = language {
-            let told = self.state_at(&snapshot, cursor, self.lane_of(role, &snapshot)).await?;
+            let told = self.state_at(&snapshot, cursor, &queue).await?;
             commentary = Some(Commentary { language, told });
         }
         Ok(Watcher {
@@ -107,13 +112,14 @@ impl Matches {
             live,
             snapshots,
             role,
+            queue,
             include_encoded: request.include_encoded,
             commentary,
             cursor,
             sent_at: None,
             longest_silence,
             silence: Box::pin(tokio::time::sleep(longest_silence)),
-            _permits,
+            _places,
         })
     }
 
@@ -122,18 +128,20 @@ impl Matches {
         &self,
         live: &Live,
         snapshot: &Snapshot,
+        holder: Holder,
         role: Role,
-    ) -> Result<Vec<OwnedSemaphorePermit>, Rejection> {
-        let mut permits = match role.seat(&snapshot.state) {
-            Some(seat) => vec![live.seat_streams[seat].take("streams for a seat")?],
+    ) -> Result<Vec<Place>, Rejection> {
+        let mut places = match role.seat(&snapshot.state) {
+            Some(seat) => vec![live.seat_streams[seat].take(holder, "streams for a seat")?],
             None if role == Role::Operator => Vec::new(),
             None => vec![
-                live.spectators.take("spectators at one match (--max-match-spectators)")?,
-                self.spectators.take("spectators (--max-spectators, and half of --max-streams)")?,
+                live.spectators.take(holder, "spectators at one match (--max-match-spectators)")?,
+                self.spectators
+                    .take(holder, "spectators (--max-spectators, and half of --max-streams)")?,
             ],
         };
-        permits.push(self.streams.take("streams (--max-streams)")?);
-        Ok(permits)
+        places.push(self.streams.take(holder, "streams (--max-streams)")?);
+        Ok(places)
     }
 }
 
@@ -186,7 +194,7 @@ impl Watcher {
             Some(recent) => recent,
             // Boxed, as is all that a move rarely waits for, to keep its futures small.
             None => {
-                &Box::pin(matches.events_for_stream(snapshot, self.role, self.cursor, through))
+                &Box::pin(matches.events_for_stream(snapshot, self.cursor, through, &self.queue))
                     .await?
             }
         };

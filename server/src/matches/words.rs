@@ -6,7 +6,7 @@ use stich_proto::{Rejection, v1};
 use stich_story::{Eyes, Language, Moment, Narrator, Picture, names_of};
 
 use super::{Matches, live::Snapshot};
-use crate::tokens::{Bearer, Role};
+use crate::{callers::Caller, tokens::Role};
 
 /// The guide is made from the reader's own hand alone, also where the view shows more.
 pub(super) fn with_guide(
@@ -54,14 +54,14 @@ impl Matches {
     /// other refusal, and where the match has moved on since.
     pub(crate) fn refusal_in_words(
         &self,
-        (id, bearer): (MatchId, Bearer),
+        (id, caller): (MatchId, Caller),
         action: Option<&v1::SeatAction>,
         rejection: &Rejection,
         language: Language,
     ) -> Option<String> {
         let SeatAction::Game(action) = SeatAction::from_proto(action).ok()? else { return None };
         let now = self.live(id).latest()?;
-        let seat = self.verify(bearer, &now).ok()?.seat(&now.state)?;
+        let seat = self.verify(caller, &now).ok()?.seat(&now.state)?;
         let refusal = now.state.game().check(seat, action).err()?;
         let names = names_of(now.state.roster());
         (Fault::from(refusal) == rejection.clone().into())

@@ -1,7 +1,6 @@
-//! `ReplayService`: finds a request's match, and has a worker answer by `stich_audit::api`.
+//! `ReplayService`: finds a request's match, and answers by `stich_audit::api`, in the background.
 
 mod shelf;
-mod workers;
 
 use std::sync::Arc;
 
@@ -18,21 +17,20 @@ use stich_proto::{
 };
 use tonic::Request;
 
-use self::{
-    shelf::{Key, Shelf},
-    workers::{Worker, Workers},
-};
+use self::shelf::{Key, Shelf};
 use crate::{
+    callers::Callers,
     language,
     matches::Matches,
     service::{Answer, match_id},
-    tokens::Bearer,
+    shares::{Holder, Lane, Turn},
 };
 
 pub(crate) struct Replays {
     matches: Arc<Matches>,
-    workers: Workers,
-    shelf: Shelf,
+    callers: Arc<Callers>,
+    lane: Lane,
+    shelf: Arc<Shelf>,
 }
 
 /// A request's `source`, checked.
@@ -42,16 +40,24 @@ enum Source {
     File(Bytes),
 }
 
-/// A call that has its match, and its turn.
+/// A call that has its match, and its turn. That lasts until its last job has ended.
 struct Call {
     source: Source,
     match_index: u32,
-    worker: Worker,
+    holder: Holder,
+    turn: Turn,
 }
 
 impl Replays {
-    pub(crate) fn new(matches: Arc<Matches>) -> Self {
-        Self { matches, workers: Workers::new(), shelf: Shelf::default() }
+    pub(crate) fn new(matches: Arc<Matches>, callers: Arc<Callers>) -> Self {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        // At least two, so that a step need not wait for a review. Each may hold a long match.
+        Self { matches, callers, lane: Lane::new(cores.clamp(2, 4)), shelf: Arc::default() }
+    }
+
+    /// Runs until it is dropped.
+    pub(crate) fn keep_tidy(&self) -> impl Future<Output = ()> + use<> {
+        self.shelf.clone().keep_tidy()
     }
 
     /// Takes the `source` out of a request.
@@ -61,20 +67,21 @@ impl Replays {
         source: fn(&mut T) -> &mut Option<v1::Source>,
     ) -> Result<Call, Rejection> {
         self.matches.ensure_running()?;
-        let bearer = Bearer::of(request.metadata())?;
+        let caller = self.callers.of(request)?;
         let v1::Source { kind, match_index } = source(request.get_mut()).take().unwrap_or_default();
         let source = match kind {
             Some(Kind::MatchId(id)) => {
                 let id = match_id(&id)?;
-                Source::Stored(id, self.matches.head(id, bearer).await?)
+                Source::Stored(id, self.matches.head(id, caller).await?)
             }
             Some(Kind::File(file)) => {
-                self.matches.role_of(bearer).await?;
+                self.matches.role_of(caller).await?;
                 Source::File(file.into())
             }
             None => return Err(Rejection::malformed("source", "needs a match_id or a file")),
         };
-        Ok(Call { source, match_index, worker: self.workers.take().await })
+        let holder = caller.holder;
+        Ok(Call { source, match_index, holder, turn: self.lane.queue(holder).turn().await })
     }
 
     /// The match, and how many bytes it came from.
@@ -82,14 +89,14 @@ impl Replays {
         let index = call.match_index;
         match &call.source {
             Source::Stored(id, head) => {
-                let record = self.matches.record(*id, head.clone()).await?;
+                let record = self.matches.record(*id, head.clone(), call.holder).await?;
                 let size = record.events.iter().map(Bytes::len).sum();
                 self.matches.metrics.folded_events.inc_by(record.events.len() as u64);
                 Ok((Picked::from_all(vec![Content::Record(record)], index)?, size))
             }
             Source::File(file) => {
                 let (file, size) = (file.clone(), file.len());
-                Ok((call.worker.run(move |_| Picked::from_file(file, index)).await?, size))
+                Ok((call.turn.in_background(move |_| Picked::from_file(file, index)).await?, size))
             }
         }
     }
@@ -105,7 +112,8 @@ impl Replays {
             }
             Source::File(file) => {
                 let file = file.clone();
-                let digest = call.worker.run(move |_| Ok(Sha256::digest(file).into())).await?;
+                let digest =
+                    call.turn.in_background(move |_| Ok(Sha256::digest(file).into())).await?;
                 (Key::File(digest, index), 0, Signatures::Verify)
             }
         };
@@ -116,7 +124,7 @@ impl Replays {
         let load = move |is_wanted: &dyn Fn() -> bool| {
             api::load(picked, Effort { signatures, is_wanted }).map(Arc::new)
         };
-        let playback = call.worker.run(load).await?;
+        let playback = call.turn.in_background(load).await?;
         shelf.put(key, playback.clone(), size);
         Ok(playback)
     }
@@ -130,7 +138,7 @@ impl ReplayService for Replays {
     ) -> Answer<v1::AuditMatchResponse> {
         let call = self.call(&mut request, |it| &mut it.source).await?;
         let (picked, _) = self.pick(&call).await?;
-        let answer = call.worker.run(move |is_wanted| {
+        let answer = call.turn.in_background(move |is_wanted| {
             let effort = Effort { signatures: Signatures::Verify, is_wanted };
             api::audit_match(picked, request.get_ref(), effort, language::of(&request))
         });
@@ -144,7 +152,11 @@ impl ReplayService for Replays {
         let call = self.call(&mut request, |it| &mut it.source).await?;
         let (language, request) = (language::of(&request), request.into_inner());
         let playback = self.playback(&call, api::page_start(&request.page_token)).await?;
-        Ok(call.worker.run(move |_| api::list_steps(&playback, &request, language)).await?.into())
+        Ok(call
+            .turn
+            .in_background(move |_| api::list_steps(&playback, &request, language))
+            .await?
+            .into())
     }
 
     async fn explain_step(
@@ -154,7 +166,11 @@ impl ReplayService for Replays {
         let call = self.call(&mut request, |it| &mut it.source).await?;
         let (language, request) = (language::of(&request), request.into_inner());
         let playback = self.playback(&call, None).await?;
-        Ok(call.worker.run(move |_| api::explain_step(&playback, &request, language)).await?.into())
+        Ok(call
+            .turn
+            .in_background(move |_| api::explain_step(&playback, &request, language))
+            .await?
+            .into())
     }
 
     async fn review_moves(
@@ -163,7 +179,7 @@ impl ReplayService for Replays {
     ) -> Answer<v1::ReviewMovesResponse> {
         let call = self.call(&mut request, |it| &mut it.source).await?;
         let playback = self.playback(&call, None).await?;
-        let answer = call.worker.run(move |is_wanted| {
+        let answer = call.turn.in_background(move |is_wanted| {
             api::review_moves(playback.loaded(), request.get_ref(), is_wanted)
         });
         Ok(answer.await?.into())
@@ -175,8 +191,9 @@ impl ReplayService for Replays {
     ) -> Answer<v1::SuggestMoveResponse> {
         let call = self.call(&mut request, |it| &mut it.source).await?;
         let playback = self.playback(&call, None).await?;
-        let answer =
-            call.worker.run(move |_| api::suggest_move(playback.loaded(), request.get_ref()));
+        let answer = call
+            .turn
+            .in_background(move |_| api::suggest_move(playback.loaded(), request.get_ref()));
         Ok(answer.await?.into())
     }
 }

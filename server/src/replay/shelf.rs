@@ -1,11 +1,11 @@
 //! The matches that were replayed last, so that the next page or question needs no second fold.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
-use lru::LruCache;
-use parking_lot::Mutex;
 use stich_audit::Playback;
 use stich_eventlog::MatchId;
+
+use crate::cache::Cache;
 
 /// By `weight`, which errs on the high side. The longest matches take half of it.
 const MOST_BYTES: usize = 128 << 20;
@@ -18,38 +18,36 @@ pub(super) enum Key {
     File([u8; 32], u32),
 }
 
-pub(super) struct Shelf(Mutex<Kept>);
-
-struct Kept {
-    playbacks: LruCache<Key, (Arc<Playback>, usize)>,
-    bytes: usize,
-}
+pub(super) struct Shelf(Cache<Key, Arc<Playback>>);
 
 impl Default for Shelf {
     fn default() -> Self {
-        Self(Mutex::new(Kept { playbacks: LruCache::unbounded(), bytes: 0 }))
+        Self(Cache::new(MOST_BYTES))
     }
 }
 
 impl Shelf {
     pub(super) fn get(&self, key: Key) -> Option<Arc<Playback>> {
-        self.0.lock().playbacks.get(&key).map(|(playback, _)| playback.clone())
+        self.0.get(&key)
     }
 
     pub(super) fn put(&self, key: Key, playback: Arc<Playback>, source_bytes: usize) {
-        let (weight, mut kept) = (weight(&playback, source_bytes), self.0.lock());
-        let mut gone: Vec<_> = kept.playbacks.put(key, (playback, weight)).into_iter().collect();
-        kept.bytes = kept.bytes + weight - gone.first().map_or(0, |(_, weight)| *weight);
-        while kept.bytes > MOST_BYTES
-            && let Some((_, oldest)) = kept.playbacks.pop_lru()
-        {
-            kept.bytes -= oldest.1;
-            gone.push(oldest);
+        let weight = weight(&playback, source_bytes);
+        free(self.0.put(key, playback, weight));
+    }
+
+    pub(super) async fn keep_tidy(self: Arc<Self>) {
+        loop {
+            tokio::time::sleep(Duration::from_secs(1)).await;
+            free(self.0.tidy());
         }
-        if !gone.is_empty() {
-            // Freeing a long match takes milliseconds.
-            tokio::task::spawn_blocking(|| drop(gone));
-        }
+    }
+}
+
+/// Freeing a long match takes milliseconds.
+fn free(gone: Vec<Arc<Playback>>) {
+    if !gone.is_empty() {
+        tokio::task::spawn_blocking(|| drop(gone));
     }
 }
 

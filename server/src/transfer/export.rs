@@ -14,7 +14,7 @@ use stich_files::{Access, StagedFile, sync_folder};
 use stich_proto::{RECORD_FORMAT, v1};
 use stich_store::{DataFolder, OpenError, Salvage, Store, StoreError};
 
-use super::complain;
+use super::{complain, read};
 use crate::Storage;
 
 enum Source {
@@ -118,7 +118,7 @@ impl Source {
 /// Says whether it wrote. A record that the folder has of the match stays, and loses to it in an import.
 fn save_stub(folder: &Path, stub: &Stub) -> Result<bool> {
     let path = &folder.join(format!("{}.stub", stub.match_id));
-    if fs::read(path).is_ok_and(|old| old == *stub.file()) {
+    if read(path).is_ok_and(|old| old == *stub.file()) {
         return Ok(false);
     }
     write(path, stub.file())
@@ -129,8 +129,8 @@ fn save(folder: &Path, id: MatchId, record: v1::MatchRecord) -> Result<bool> {
     let path = &folder.join(format!("{id}.stich"));
     signed_events(&record)?;
     let (log, receipt) = (record.events, record.receipt.unwrap_or_default());
-    match fs::read(path) {
-        Ok(old) => match record::decode(old.into()) {
+    match read(path) {
+        Ok(old) => match record::decode(old) {
             Ok(old) if old.events == log && old.receipt.as_ref() == Some(&receipt) => {
                 return Ok(false);
             }

@@ -3,8 +3,8 @@
 use std::{
     collections::HashMap,
     ffi::OsStr,
-    fs::{self, File},
-    io::{self, Read, Write},
+    fs,
+    io::{self, Write},
     path::{Path, PathBuf},
     process::ExitCode,
 };
@@ -21,7 +21,7 @@ use stich_eventlog::{
 use stich_store::{Append, Listing, Store, StoreError};
 use stich_story::prose;
 
-use super::complain;
+use super::{complain, read};
 use crate::{
     Storage, key_file,
     keys::{KeyRing, MatchKeys},
@@ -153,12 +153,6 @@ fn by_longest_copy(files: Vec<PathBuf>) -> Vec<Vec<PathBuf>> {
         passes[pass].push(path);
     }
     passes
-}
-
-fn read(path: &Path) -> io::Result<Bytes> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(record::SIZE_LIMIT as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes.into())
 }
 
 /// With the key at hand, a round that is still secret is checked too.

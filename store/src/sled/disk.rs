@@ -17,6 +17,7 @@ use super::{
     mark::{MARK_FILE, mark_missing, mark_text, read_mark},
     wal::Wal,
 };
+use crate::DiskSpace;
 
 /// The mark only ever errs low, so it need not slow each commit by a second sync.
 const MARK_SYNC_INTERVAL: Duration = Duration::from_secs(1);
@@ -117,6 +118,18 @@ impl Disk {
             blobs.flat_map(|it| File::open(it.path())).for_each(|blob| _ = forget(&blob));
             forget(&self.db).ok();
         }
+    }
+
+    /// Changes nothing, and returns only if the file system takes writes.
+    pub(super) fn touch(&self, commits: u64) {
+        write_mark(&self.mark, commits).ok();
+    }
+
+    pub(super) fn space(&self) -> Option<DiskSpace> {
+        let it = rustix::fs::fstatvfs(&self.mark).ok()?;
+        let [free, size] =
+            [it.f_bavail, it.f_blocks].map(|count| count.saturating_mul(it.f_frsize));
+        Some(DiskSpace { free, size })
     }
 
     pub(super) fn is_mark_due(&self) -> bool {

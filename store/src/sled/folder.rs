@@ -8,7 +8,6 @@ use std::{
 
 use stich_eventlog::{MatchId, Sequence};
 use stich_proto::{RECORD_FORMAT, v1};
-use tempfile::TempDir;
 
 use super::{
     database::{Database, SLED_FOLDER},
@@ -16,6 +15,7 @@ use super::{
     guarded,
     mark::{MARK_FILE, mark_missing, read_mark},
     recovery,
+    scratch::Scratch,
     wal::WAL_FILE,
 };
 use crate::StoreError;
@@ -24,7 +24,7 @@ use crate::StoreError;
 pub struct DataFolder {
     database: Database,
     match_ids: Vec<MatchId>,
-    _copy: TempDir,
+    _copy: Scratch,
 }
 
 impl DataFolder {
@@ -79,8 +79,8 @@ pub(super) fn share_lock(folder: &Path) -> Result<Option<File>, OpenError> {
     }
 }
 
-fn copy_of(folder: &Path) -> Result<TempDir, OpenError> {
-    let copy = tempfile::tempdir().map_err(|error| OpenError::io(&std::env::temp_dir(), error))?;
+fn copy_of(folder: &Path) -> Result<Scratch, OpenError> {
+    let copy = Scratch::new().map_err(|error| OpenError::io(&std::env::temp_dir(), error))?;
     let copy_all = || {
         let sled = folder.join(SLED_FOLDER);
         if sled.exists() {

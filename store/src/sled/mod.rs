@@ -14,12 +14,15 @@ mod guarded;
 mod layout;
 mod mark;
 mod recovery;
+mod scratch;
 mod wal;
 
 #[cfg(feature = "serve")]
 mod disk;
 #[cfg(feature = "serve")]
 mod erase;
+#[cfg(feature = "serve")]
+mod pulse;
 #[cfg(feature = "serve")]
 mod reader;
 #[cfg(feature = "serve")]

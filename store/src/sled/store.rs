@@ -21,13 +21,12 @@ use super::{
     upgrade::upgrade,
     writer::{self, Request, Writer},
 };
-use crate::{Append, Ended, FeedPlace, ListQuery, Listing, Store, StoreError};
+use crate::{Append, DiskSpace, Ended, FeedPlace, ListQuery, Listing, Store, StoreError};
 
 pub struct SledStore {
     /// `None` once it is closed.
     reader: Mutex<Option<Arc<Reader>>>,
     writer: Writer,
-    opened_at: Time,
     open_at_start: Mutex<Vec<MatchId>>,
 }
 
@@ -53,7 +52,6 @@ impl SledStore {
         Ok(Self {
             reader: Mutex::new(Some(reader)),
             writer,
-            opened_at: std::time::SystemTime::now().into(),
             open_at_start: Mutex::new(contents.open_matches),
         })
     }
@@ -73,7 +71,12 @@ impl SledStore {
         read: impl Fn(&Reader) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, StoreError> {
         let reader = self.reader.lock().clone().ok_or_else(writer::closed)?;
-        in_background(move || guarded::persisting(|| read(&reader))).await?
+        let result = in_background(move || guarded::persisting(|| read(&reader))).await.flatten();
+        if matches!(result, Err(StoreError::Damaged(_))) {
+            // A checkpoint that fails leaves half of itself in sled's memory, which the next start mends.
+            self.writer.ask(Request::Check).await?;
+        }
+        result
     }
 }
 
@@ -136,7 +139,12 @@ impl Store for SledStore {
     }
 
     fn available_since(&self) -> Option<Time> {
-        self.writer.progress().failure.get().is_none().then_some(self.opened_at)
+        let progress = self.writer.progress();
+        progress.pulse.unbroken_since().filter(|_| progress.failure.get().is_none())
+    }
+
+    fn disk_space(&self) -> Option<DiskSpace> {
+        *self.writer.progress().disk_space.lock()
     }
 
     async fn close(&self) {

@@ -6,12 +6,13 @@ use std::{
     sync::{
         Arc, OnceLock,
         atomic::{AtomicU64, Ordering},
-        mpsc,
+        mpsc::{self, RecvTimeoutError},
     },
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
+use parking_lot::Mutex;
 use stich_eventlog::{MatchId, Sequence, Stub};
 use tokio::sync::{oneshot, watch};
 
@@ -21,10 +22,11 @@ use super::{
     disk::Disk,
     guarded,
     layout::{self, Tip},
+    pulse::Pulse,
     reader::Reader,
     recovery::Contents,
 };
-use crate::{Append, Cursor, Listing, StoreError};
+use crate::{Append, Cursor, DiskSpace, Listing, StoreError};
 
 /// Bounds how long the first write of a commit waits for the others.
 const MOST_WRITES_IN_A_COMMIT: usize = 1024;
@@ -37,6 +39,10 @@ const MOST_BYTES_IN_THE_BACKLOG: usize = 2 << 20;
 /// The first checkpoint comes after so many, and each next after twice as many. A sled that takes
 /// no writes then shows itself soon after the start.
 const BYTES_BEFORE_THE_FIRST_CHECKPOINT: usize = 16 << 10;
+
+/// With nothing to write, the disk is tried this often, so that a stall shows before a move meets it.
+const IDLE_INTERVAL: Duration = Duration::from_millis(500);
+const SPACE_INTERVAL: Duration = Duration::from_millis(100);
 
 /// A sync costs as much CPU as a dozen appends. So after a commit that shows the server to be
 /// busy, the next is given time to fill, which saves about a fifth of a move's CPU. A table alone
@@ -52,6 +58,8 @@ pub(super) enum Request {
     Append(Box<Append>, Answer),
     Delete(Vec<Stub>, Answer),
     ServerKey([u8; 32], Answer),
+    /// Whether any write so far has failed.
+    Check(Answer),
     Stop,
 }
 
@@ -60,6 +68,8 @@ pub(super) struct Progress {
     /// Set for good by the first failed write: what a failed sync has left is unknown, and sled
     /// stays broken until it is opened again.
     pub failure: OnceLock<StoreError>,
+    pub pulse: Pulse,
+    pub disk_space: Mutex<Option<DiskSpace>>,
 }
 
 pub(super) struct Writer {
@@ -80,6 +90,8 @@ impl Writer {
         let progress = Arc::new(Progress {
             open_matches: AtomicU64::new(at.open_matches.len() as u64),
             failure: OnceLock::new(),
+            pulse: Pulse::new(),
+            disk_space: Mutex::new(disk.space()),
         });
         let worker = Worker {
             store,
@@ -87,6 +99,7 @@ impl Writer {
             tip: at.tip,
             commits: at.tip.commits,
             bytes_before_a_checkpoint: BYTES_BEFORE_THE_FIRST_CHECKPOINT,
+            space_measured_at: Instant::now(),
             progress: progress.clone(),
             _running,
         };
@@ -123,6 +136,7 @@ struct Worker {
     /// How many are durable.
     commits: u64,
     bytes_before_a_checkpoint: usize,
+    space_measured_at: Instant,
     progress: Arc<Progress>,
     _running: watch::Sender<()>,
 }
@@ -130,7 +144,7 @@ struct Worker {
 impl Worker {
     fn run(mut self, queue: &mpsc::Receiver<Request>) {
         let mut is_stopping = false;
-        while !is_stopping && let Ok(first) = queue.recv() {
+        while !is_stopping && let Some(first) = self.next_request(queue) {
             let (mut appends, mut answers) = (Vec::new(), Vec::new());
             for request in [first].into_iter().chain(queue.try_iter()).take(MOST_WRITES_IN_A_COMMIT)
             {
@@ -147,6 +161,7 @@ impl Worker {
                     Request::ServerKey(key, answer) => {
                         answer.send(self.attempt(|worker| worker.checkpoint(Some(key)))).ok();
                     }
+                    Request::Check(answer) => _ = answer.send(self.attempt(|_| Ok(()))),
                     Request::Stop => is_stopping = true,
                 }
             }
@@ -162,6 +177,24 @@ impl Worker {
         self.attempt(Self::finish).ok();
     }
 
+    /// Looks after the disk meanwhile.
+    fn next_request(&mut self, queue: &mpsc::Receiver<Request>) -> Option<Request> {
+        loop {
+            if self.space_measured_at.elapsed() >= SPACE_INTERVAL {
+                let space = self.disk.space();
+                *self.progress.disk_space.lock() = space;
+                self.space_measured_at = Instant::now();
+            }
+            match queue.recv_timeout(IDLE_INTERVAL) {
+                Err(RecvTimeoutError::Timeout) if self.progress.failure.get().is_none() => {
+                    self.progress.pulse.during(|| self.disk.touch(self.commits));
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                received => return received.ok(),
+            }
+        }
+    }
+
     /// Does the work unless an earlier one has failed.
     fn attempt<T>(
         &mut self,
@@ -170,7 +203,8 @@ impl Worker {
         if let Some(failure) = self.progress.failure.get() {
             return Err(failure.clone());
         }
-        guarded::catching(|| work(self)).flatten().map_err(|error| {
+        let progress = self.progress.clone();
+        progress.pulse.during(|| guarded::catching(|| work(self))).flatten().map_err(|error| {
             let (failure, until) = match error.clone() {
                 StoreError::Damaged(problem) => (
                     StoreError::Unavailable(problem),

@@ -12,6 +12,11 @@ const QUICK_BYTES: usize = 64 << 10;
 /// serde's errors quote the input.
 const MOST_CHARACTERS_QUOTED: usize = 200;
 
+/// Large messages take turns. One may need many times its size in memory, and its job runs on when
+/// the caller hangs up, so the limits on calls do not bound them.
+static LARGE_REQUESTS: Mutex<()> = Mutex::const_new(());
+static LARGE_ANSWERS: Mutex<()> = Mutex::const_new(());
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Codec {
     Json,
@@ -37,35 +42,33 @@ impl Codec {
         let failed = |error| Status::internal(format!("the answer has no JSON form: {error}"));
         match self {
             Self::Proto => Ok(proto),
-            Self::Json => work(proto.len(), move || to_json(proto, kind).map_err(failed)).await,
+            Self::Json => {
+                work(&LARGE_ANSWERS, proto.len(), move || to_json(proto, kind).map_err(failed))
+                    .await
+            }
         }
     }
 }
 
-/// Large requests take turns. One may need many times its size in memory, and its job runs on
-/// when the caller hangs up, so the limits on calls do not bound them.
 pub(super) async fn request_work(
     bytes: usize,
     job: impl FnOnce() -> Result<Bytes, Status> + Send + 'static,
 ) -> Result<Bytes, Status> {
-    static TURN: Mutex<()> = Mutex::const_new(());
-    let turn = if bytes > QUICK_BYTES { Some(TURN.lock().await) } else { None };
-    work(bytes, move || {
-        let _turn = turn;
-        job()
-    })
-    .await
+    work(&LARGE_REQUESTS, bytes, job).await
 }
 
 /// Does a job on up to so many bytes, on another thread if they are many.
 async fn work(
+    turns: &'static Mutex<()>,
     bytes: usize,
     job: impl FnOnce() -> Result<Bytes, Status> + Send + 'static,
 ) -> Result<Bytes, Status> {
     if bytes <= QUICK_BYTES {
         return job();
     }
-    tokio::task::spawn_blocking(job).await.map_err(|error| Status::from_error(error.into()))?
+    let turn = turns.lock().await;
+    let done = tokio::task::spawn_blocking(move || (job(), turn).0).await;
+    done.map_err(|error| Status::from_error(error.into()))?
 }
 
 fn from_json(json: &[u8], kind: MessageDescriptor) -> Result<Bytes, Rejection> {

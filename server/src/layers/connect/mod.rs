@@ -7,6 +7,7 @@
 
 mod codec;
 mod frames;
+mod fuzzing;
 mod refusal;
 mod request;
 mod response;
@@ -21,6 +22,7 @@ use tokio::time::{Instant, timeout_at};
 use tonic::{Status, body::Body};
 use tower::{Service, ServiceExt};
 
+pub use self::fuzzing::echo_connect_call;
 pub(super) use self::response::whole;
 use self::{codec::Codec, request::Options};
 use super::reasons;

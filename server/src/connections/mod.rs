@@ -1,9 +1,9 @@
 //! Bounds the connections, so that no number of them takes the store's files or a player's place.
-//!
-//! At the limit, a new connection replaces the oldest that has never carried a valid token.
+//! At the limit, a new connection replaces the one that the `roll` names.
+
+mod roll;
 
 use std::{
-    collections::{BTreeMap, HashMap},
     io,
     net::SocketAddr,
     pin::Pin,
@@ -25,6 +25,9 @@ use tokio::{
 };
 use tonic::transport::server::{Connected, TcpConnectInfo, TcpIncoming};
 
+use self::roll::{Arrival, Roll};
+use crate::callers::Caller;
+
 /// For the store, the key file, the listeners and the metrics.
 const FILES_KEPT_BACK: u64 = 128;
 const TIME_TO_CLOSE: Duration = Duration::from_secs(1);
@@ -33,15 +36,7 @@ const PAUSE_AFTER_AN_ERROR: Duration = Duration::from_millis(10);
 
 pub(crate) struct Connections {
     places: Arc<Semaphore>,
-    guests: Mutex<Guests>,
-}
-
-/// The connections that have shown no valid token.
-#[derive(Default)]
-struct Guests {
-    arrivals: u64,
-    by_arrival: BTreeMap<u64, Arc<Dismissal>>,
-    by_address: HashMap<SocketAddr, u64>,
+    roll: Mutex<Roll<Arc<Dismissal>>>,
 }
 
 #[derive(Default)]
@@ -64,7 +59,7 @@ enum Reply {
 
 pub(crate) struct Connection {
     stream: TcpStream,
-    address: SocketAddr,
+    arrival: Arrival,
     reply: Reply,
     dismissal: Arc<Dismissal>,
     connections: Arc<Connections>,
@@ -77,7 +72,8 @@ impl Connections {
         let files = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
         let most = (files - FILES_KEPT_BACK.min(files / 2)).min(most.into());
         tracing::debug!(most, "the limit on connections");
-        Arc::new(Self { places: Arc::new(Semaphore::new(most as usize)), guests: Mutex::default() })
+        let places = Arc::new(Semaphore::new(most as usize));
+        Arc::new(Self { places, roll: Mutex::new(Roll::new(most)) })
     }
 
     pub(crate) fn accept(
@@ -95,42 +91,29 @@ impl Connections {
         })
     }
 
-    /// The connection from this address is no longer one that may be replaced.
-    pub(crate) fn keep(&self, address: SocketAddr) {
-        let mut guests = self.guests.lock();
-        if let Some(arrival) = guests.by_address.remove(&address) {
-            guests.by_arrival.remove(&arrival);
-        }
+    /// The connection from this address has carried that caller's valid token.
+    pub(crate) fn vouch(&self, address: SocketAddr, caller: Caller) {
+        self.roll.lock().vouch(address, caller.holder, caller.bearer.fingerprint());
     }
 
     async fn admit(self: Arc<Self>, stream: TcpStream) -> Option<Connection> {
         let address = stream.peer_addr().ok()?;
         if self.places.available_permits() == 0 {
-            let (_, oldest) = self.guests.lock().by_arrival.pop_first()?;
-            oldest.is_given.store(true, Ordering::SeqCst);
-            oldest.waker.wake();
+            let dismissal = self.roll.lock().make_room()?;
+            dismissal.is_given.store(true, Ordering::SeqCst);
+            dismissal.waker.wake();
         }
         let place = tokio::time::timeout(TIME_TO_CLOSE, self.places.clone().acquire_owned());
         let (_place, dismissal) = (place.await.ok()?.ok()?, Arc::<Dismissal>::default());
-        self.guests.lock().add(address, dismissal.clone());
+        let arrival = self.roll.lock().add(address, dismissal.clone());
         Some(Connection {
             stream,
-            address,
+            arrival,
             reply: Reply::First,
             dismissal,
             connections: self,
             _place,
         })
-    }
-}
-
-impl Guests {
-    fn add(&mut self, address: SocketAddr, dismissal: Arc<Dismissal>) {
-        self.arrivals += 1;
-        self.by_arrival.insert(self.arrivals, dismissal);
-        if let Some(earlier) = self.by_address.insert(address, self.arrivals) {
-            self.by_arrival.remove(&earlier);
-        }
     }
 }
 
@@ -146,7 +129,7 @@ impl Connection {
 
 impl Drop for Connection {
     fn drop(&mut self) {
-        self.connections.keep(self.address);
+        self.connections.roll.lock().remove(self.arrival);
     }
 }
 
