@@ -2,9 +2,10 @@
 
 mod decode;
 mod floor;
+mod hog;
 mod matches;
 
-use std::{io::Write, path::PathBuf};
+use std::{io::Write, num::NonZeroUsize, path::PathBuf};
 
 use anyhow::Result;
 use clap::Parser;
@@ -32,6 +33,10 @@ enum Command {
     Open { server: String, count: usize },
     /// Time the pages of the listing of finished matches
     List { server: String },
+    /// Take as much of a server as one caller can, or that divided by DIVISOR
+    Hog { kind: hog::Hog, server: String, metrics: String, divisor: NonZeroUsize },
+    /// Time the waits for three search bots
+    Wait { server: String, seconds: f64 },
 }
 
 fn main() -> Result<()> {
@@ -44,6 +49,12 @@ fn main() -> Result<()> {
         }
         Command::Open { server, count } => runtime()?.block_on(matches::open(server, count)),
         Command::List { server } => runtime()?.block_on(matches::list(server)),
+        Command::Hog { kind, server, metrics, divisor } => {
+            runtime()?.block_on(hog::run(kind, server, &metrics, divisor.get()))
+        }
+        Command::Wait { server, seconds } => {
+            runtime()?.block_on(hog::wait_for_bots(server, seconds))
+        }
     }?;
     Ok(writeln!(std::io::stdout(), "{report}")?)
 }

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from . import compare, moves, offline, scale
+from . import compare, crowds, moves, offline, scale
 from .lab import TINY, Lab, Sizes
 from .programs import INSTALLED, BenchmarkError, build, note
 from .table import Figures, Row, markdown
@@ -26,6 +26,8 @@ PARTS: dict[str, Callable[[Lab], list[Row]]] = {
     "memory": scale.open_matches,
     "store": scale.large_store,
     "capacity": moves.capacity,
+    "hogs": crowds.beside_hogs,
+    "burst": crowds.after_a_burst,
 }
 
 

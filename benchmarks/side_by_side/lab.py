@@ -24,6 +24,8 @@ class Sizes:
     open_matches: int = 10_000
     small_store: int = 10_000
     large_store: int = 100_000
+    hog_divisor: int = 1
+    rest_s: int = 60
 
 
 TINY = Sizes(
@@ -35,6 +37,8 @@ TINY = Sizes(
     open_matches=50,
     small_store=10,
     large_store=60,
+    hog_divisor=100,
+    rest_s=0,
 )
 
 

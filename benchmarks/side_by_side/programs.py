@@ -123,10 +123,10 @@ class Service:
         user, system = after_name[11:13]
         return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
-    def memory_kib(self) -> int:
-        """Resident memory, without the pages of files."""
+    def memory_kib(self, figure: str = "RssAnon") -> int:
+        """By default resident memory, without the pages of files."""
         status = Path(f"/proc/{self.pid}/status").read_text()
-        return int(status.partition("RssAnon:")[2].split()[0])
+        return int(status.partition(f"{figure}:")[2].split()[0])
 
     def metric(self, name: str) -> float:
         with closing(HTTPConnection(self.metrics_address, timeout=60)) as connection:

@@ -24,7 +24,7 @@ from side_by_side.table import LIMIT, Row, at_least, at_most, markdown
 
 with open(sys.argv[1]) as file:
     rows = json.load(file)["rows"]
-assert len(rows) == 25, [row["what"] for row in rows]
+assert len(rows) == 34, [row["what"] for row in rows]
 assert [row["unit"] for row in rows if row["against"] == "Colyseus"] == ["µs", "/s", "ms"], rows
 assert rows[0]["target"] == {"bound": 1 / 3, "is_minimum": False}, rows[0]
 assert rows[0]["verdict"] in ("met", "missed"), rows[0]
