@@ -17,6 +17,9 @@ pub(crate) struct Args {
         default_value = "http://127.0.0.1:50051"
     )]
     server: Vec<String>,
+    /// With several servers, keep each table's seats on one, as a proxy that routes by match does
+    #[arg(long)]
+    together: bool,
     /// Trust this certificate authority (PEM) in place of the system's
     #[arg(long, env = "STICH_CA_FILE", value_name = "FILE")]
     ca_file: Option<PathBuf>,
@@ -72,6 +75,7 @@ pub(crate) async fn run(args: Args) -> Result<ExitCode> {
     let limits = CapacityLimits { p99: args.p99_limit, tables: args.max_tables };
     let plan = Plan {
         servers: servers.collect::<Result<_, _>>()?,
+        keeps_tables_together: args.together,
         tables: args.tables,
         time: args.seconds,
         signs: args.sign,

@@ -138,8 +138,8 @@ impl Client {
     ) -> Result<v1::View, Error> {
         let wanted = v1::BotSeat { seat: seat.into(), bot: bot.into() };
         let request = v1::AddBotRequest { match_id: match_id.to_owned(), bot: Some(wanted) };
-        let mut attempts = 0;
-        let reply = self.call(request, |mut stub, it| {
+        let (client, mut attempts) = (self.about(match_id), 0);
+        let reply = client.call(request, |mut stub, it| {
             attempts += 1;
             async move { stub.add_bot(it).await }
         });
@@ -164,30 +164,33 @@ impl Client {
         seat: v1::Seat,
         join_sequence: u32,
     ) -> Result<v1::RemovePlayerResponse, Error> {
-        let (match_id, seat) = (match_id.to_owned(), seat.into());
+        let (client, match_id, seat) = (self.about(match_id), match_id.to_owned(), seat.into());
         let request = v1::RemovePlayerRequest { match_id, seat, join_sequence };
-        self.call(request, |mut stub, it| async move { stub.remove_player(it).await }).await
+        client.call(request, |mut stub, it| async move { stub.remove_player(it).await }).await
     }
 
     /// The one rematch of a match that is over, with [a seat's token](crate::Player::token) or the
     /// operator's. Join it with the reply's invitation.
     pub async fn open_rematch(&self, match_id: &str) -> Result<v1::OpenRematchResponse, Error> {
         let request = v1::OpenRematchRequest { match_id: match_id.to_owned() };
-        self.call(request, |mut stub, it| async move { stub.open_rematch(it).await }).await
+        self.about(match_id)
+            .call(request, |mut stub, it| async move { stub.open_rematch(it).await })
+            .await
     }
 
     /// Deletes a match that is over, with the operator's token. Returns the bytes of its stub file.
     pub async fn delete_match(&self, match_id: &str) -> Result<Vec<u8>, Error> {
         let request = v1::DeleteMatchRequest { match_id: match_id.to_owned() };
-        let reply = self.call(request, |mut stub, it| async move { stub.delete_match(it).await });
+        let client = self.about(match_id);
+        let reply = client.call(request, |mut stub, it| async move { stub.delete_match(it).await });
         Ok(reply.await?.stub)
     }
 
     /// Ends a match without standings, with the host's or the operator's token. `note` is public.
     pub async fn abort_match(&self, match_id: &str, note: &str) -> Result<v1::View, Error> {
         let request = v1::AbortMatchRequest { match_id: match_id.to_owned(), note: note.into() };
-        let mut attempts = 0;
-        let reply = self.call(request, |mut stub, it| {
+        let (client, mut attempts) = (self.about(match_id), 0);
+        let reply = client.call(request, |mut stub, it| {
             attempts += 1;
             async move { stub.abort_match(it).await }
         });
@@ -211,7 +214,8 @@ impl Client {
     /// The match as it stood after event `sequence`, on the server's word alone.
     pub async fn view_at(&self, match_id: &str, sequence: u32) -> Result<v1::View, Error> {
         let request = v1::GetViewRequest { match_id: match_id.to_owned(), sequence };
-        let reply = self.call(request, |mut stub, it| async move { stub.get_view(it).await });
+        let client = self.about(match_id);
+        let reply = client.call(request, |mut stub, it| async move { stub.get_view(it).await });
         Ok(reply.await?.view.unwrap_or_default())
     }
 
@@ -227,7 +231,7 @@ impl Client {
     pub async fn export_record(&self, match_id: &str) -> Result<Vec<u8>, Error> {
         let mut backoff = Backoff::new(self.patience);
         loop {
-            match self.export_once(match_id).await {
+            match self.about(match_id).export_once(match_id).await {
                 Ok(bytes) => return Ok(bytes),
                 Err(error) => backoff.wait(error).await?,
             }
@@ -300,6 +304,13 @@ impl Client {
         Error::Unreachable { address: self.address.clone(), cause: cause.into() }
     }
 
+    /// Its calls name the match, so that a proxy can send them all to one server.
+    pub(crate) fn about(&self, match_id: &str) -> Self {
+        let mut client = self.clone();
+        client.headers.match_id = match_id.parse().ok().filter(|_| match_id.len() <= 64);
+        client
+    }
+
     pub(crate) fn stub(&self) -> Stub {
         MatchServiceClient::new(self.connection())
     }
@@ -321,11 +332,16 @@ impl fmt::Debug for Client {
 pub(crate) struct Headers {
     authorization: Option<MetadataValue<Ascii>>,
     language: Option<MetadataValue<Ascii>>,
+    match_id: Option<MetadataValue<Ascii>>,
 }
 
 impl Interceptor for Headers {
     fn call(&mut self, mut request: Request<()>) -> Result<Request<()>, Status> {
-        let headers = [("authorization", &self.authorization), ("stich-language", &self.language)];
+        let headers = [
+            ("authorization", &self.authorization),
+            ("stich-language", &self.language),
+            ("stich-match", &self.match_id),
+        ];
         for (name, value) in headers {
             if let Some(value) = value {
                 request.metadata_mut().insert(name, value.clone());

@@ -53,7 +53,7 @@ impl Follower {
             backoff: Backoff::new(client.patience),
             unsigned: Vec::new(),
             sentences: Vec::new(),
-            client,
+            client: client.about(match_id),
         }
     }
 

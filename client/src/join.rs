@@ -102,8 +102,9 @@ impl Client {
         file.save(saved, Durability::Certain).await?;
         let request =
             v1::JoinMatchRequest { rules_version: RULES_VERSION, ..saved.request.clone() };
+        let client = self.about(&request.match_id);
         let reply =
-            self.call(request, |mut stub, it| async move { stub.join_match(it).await }).await;
+            client.call(request, |mut stub, it| async move { stub.join_match(it).await }).await;
         // A request that took no seat must not stand in the way of the next. An earlier run's may
         // have taken one, unless the refusal is one that the retry of such a request cannot get.
         let took_no_seat = |error: &Error| match error.reason() {

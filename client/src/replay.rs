@@ -29,7 +29,7 @@ impl Client {
     /// A match on this server. A round that is being played stays secret, whatever the token.
     pub fn replay(&self, match_id: &str) -> Replay {
         let source = v1::Source { kind: Some(Kind::MatchId(match_id.to_owned())), match_index: 0 };
-        Replay { client: self.clone(), source, players: Vec::new() }
+        Replay { client: self.about(match_id), source, players: Vec::new() }
     }
 
     /// The match in the bytes of a record or a transcript.

@@ -84,7 +84,12 @@ impl Config {
     pub fn local(data: impl AsRef<Path>) -> Self {
         Self {
             listen: (Ipv4Addr::LOCALHOST, 0).into(),
-            storage: Storage { data: data.as_ref().to_owned(), key_file: None, store: None },
+            storage: Storage {
+                data: data.as_ref().to_owned(),
+                key_file: None,
+                store: None,
+                trust_fsync_off: false,
+            },
             tls_cert: None,
             tls_key: None,
             allow_origin: Vec::new(),
@@ -119,6 +124,10 @@ pub struct Storage {
     /// Keep matches in PostgreSQL, not in the data folder: postgres://USER:PASSWORD@HOST/DATABASE
     #[arg(long, env = "STICH_STORE", value_name = "URL", global = true, hide_env_values = true)]
     pub store: Option<String>,
+
+    /// Vouch that the database is durable although it runs with fsync off, as Neon does
+    #[arg(long, env = "STICH_TRUST_FSYNC_OFF", global = true, value_parser = BoolishValueParser::new())]
+    pub trust_fsync_off: bool,
 }
 
 impl Storage {

@@ -11,7 +11,7 @@ use crate::{Storage, key_file, keys::KeyRing};
 impl Storage {
     pub(crate) async fn open_store(&self) -> Result<Arc<dyn Store>> {
         if let Some(url) = &self.store {
-            return Ok(Arc::new(PostgresStore::open(url).await?));
+            return Ok(Arc::new(PostgresStore::open(url, self.trust_fsync_off).await?));
         }
         let folder = self.data.clone();
         match tokio::task::spawn_blocking(move || SledStore::open(&folder)).await? {

@@ -84,14 +84,34 @@ pub struct DiskSpace {
     pub size: u64,
 }
 
+/// Another server's append.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Change {
+    pub match_id: MatchId,
+    /// None, where they are too long to pass on.
+    pub events: Vec<Bytes>,
+    pub receipt: v1::Receipt,
+}
+
 /// How a server learns of what the others write.
 #[async_trait]
 pub trait SharedStore: Send + Sync {
-    /// Logs that have grown, and their new ends. Any of these may be lost. There is one reader.
-    fn take_changes(&self) -> Option<mpsc::Receiver<(MatchId, Sequence)>>;
+    /// What others append to the matches that this server follows, once it is durable. Any of these
+    /// may be lost, or come out of order. There is one reader.
+    fn take_changes(&self) -> Option<mpsc::Receiver<Change>>;
 
-    /// Where these logs end.
+    /// Where these logs end, but for deleted ones. That may not be durable yet, so it is good only
+    /// for telling whether to read.
     async fn ends(&self, ids: &[MatchId]) -> Result<Vec<(MatchId, Sequence)>, StoreError>;
+
+    /// The same, and has this server follow them from now on.
+    async fn follow(&self, ids: &[MatchId]) -> Result<Vec<(MatchId, Sequence)>, StoreError> {
+        self.ends(ids).await
+    }
+
+    async fn unfollow(&self, _ids: &[MatchId]) -> Result<(), StoreError> {
+        Ok(())
+    }
 
     /// Says that nothing is due before `due` while the log ends at `end`, as after an outage. It
     /// only spares `unattended` from offering the match again and again.

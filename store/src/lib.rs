@@ -35,6 +35,6 @@ pub use self::{
 };
 #[cfg(feature = "serve")]
 pub use self::{
-    interface::{DiskSpace, SharedStore, Store},
+    interface::{Change, DiskSpace, SharedStore, Store},
     sled::{Salvage, SledStore, erase},
 };

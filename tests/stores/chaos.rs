@@ -1,5 +1,5 @@
 //! Three servers, each request sent to one at random, while servers are killed and the database
-//! crashes. No receipt is lost, no history forks, and every match ends and passes its audit.
+//! crashes or fails over. No receipt is lost, no history forks, and every match ends and passes its audit.
 
 use std::{
     sync::{
@@ -14,7 +14,7 @@ use stich_proto::{Hash, reason_of};
 use tokio::task::JoinSet;
 use tonic::Status;
 
-use crate::{api::*, postgres::Postgres, support::TestServer};
+use crate::{api::*, nginx::Nginx, postgres::Postgres, support::TestServer};
 
 const TABLES: usize = 4;
 
@@ -163,13 +163,44 @@ fn wreak_havoc(cluster: &Cluster, postgres: &Postgres, servers: &mut [TestServer
 #[ignore = "needs PostgreSQL: scripts/integration postgres"]
 fn three_servers_keep_every_receipt_while_they_are_killed_and_the_database_restarts() {
     let rounds = std::env::var("CHAOS_ROUNDS").map_or(6, |text| text.parse().unwrap());
+    let postgres = Postgres::start();
+    let mut servers = [(); 3].map(|()| postgres.server());
+    servers.iter_mut().for_each(TestServer::restart);
+    let urls = servers.each_ref().map(TestServer::url);
+    play_through(&urls, &postgres, |cluster| wreak_havoc(cluster, &postgres, &mut servers, rounds));
+}
+
+#[test]
+#[ignore = "needs PostgreSQL and nginx: scripts/integration postgres"]
+fn three_servers_behind_nginx_keep_every_receipt_through_a_hung_primary_and_a_killed_server() {
+    let (mut primary, standby) = Postgres::with_a_standby();
+    let mut servers = [(); 3].map(|()| primary.server());
+    servers.iter_mut().for_each(TestServer::restart);
+    let nginx = Nginx::before(&servers);
+    play_through(std::slice::from_ref(&nginx.url), &standby, |cluster| {
+        cluster.let_play();
+        primary.hang();
+        standby.control(&["promote"]);
+        let promoted = std::time::Instant::now();
+        cluster.let_play();
+        println!("play went on {:.1?} after the promotion", promoted.elapsed());
+        servers[0].kill();
+        cluster.let_play();
+        primary.wake();
+        servers[0].restart();
+        servers[1].kill();
+        cluster.let_play();
+    });
+}
+
+/// `postgres` is the primary in the end.
+fn play_through(urls: &[String], postgres: &Postgres, faults: impl FnOnce(&Cluster)) {
     let runtime = tokio::runtime::Runtime::new().unwrap();
     let _context = runtime.enter();
-    let postgres = Postgres::start();
-    let (mut servers, apis) = postgres.serve::<3>();
-    let cluster = Arc::new(Cluster { servers: Mutex::new(apis.into()), ..Default::default() });
+    let servers = Mutex::new(urls.iter().map(|url| Api::new(url)).collect());
+    let cluster = Arc::new(Cluster { servers, ..Default::default() });
     let tables: JoinSet<_> = (0..TABLES).map(|number| cluster.clone().run_table(number)).collect();
-    wreak_havoc(&cluster, &postgres, &mut servers, rounds);
+    faults(&cluster);
     cluster.is_calm.store(true, SeqCst);
 
     runtime.block_on(async {
@@ -191,10 +222,6 @@ fn three_servers_keep_every_receipt_while_they_are_killed_and_the_database_resta
         }
         let retries = cluster.retries.load(SeqCst);
         assert!(retries > 0, "no request has met a fault");
-        println!(
-            "{rounds} kills, {} matches, {} events shown, {retries} retries",
-            ids.len(),
-            shown.len()
-        );
+        println!("{} matches, {} events shown, {retries} retries", ids.len(), shown.len());
     });
 }

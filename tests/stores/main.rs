@@ -10,7 +10,10 @@ mod api;
 mod support;
 
 mod chaos;
+mod connecting;
+mod failover;
 mod feed;
+mod nginx;
 mod postgres;
 mod set_up;
 mod several_servers;

@@ -8,6 +8,7 @@ use std::{
     process::{Command, Output},
 };
 
+use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 
 use crate::{api::Api, support::TestServer};
@@ -16,33 +17,80 @@ pub(crate) const PASSWORD: &str = "correct-horse";
 
 pub(crate) struct Postgres {
     folder: TempDir,
-    port: u16,
+    pub port: u16,
+    standby_port: Option<u16>,
+    hung: Vec<Pid>,
+}
+
+/// Below the range that the system gives to connections, so it stays free over a restart.
+pub(crate) fn free_port() -> u16 {
+    let ports = std::iter::repeat_with(|| fastrand::u16(20_000..32_000));
+    ports.take(100).find(|&port| TcpListener::bind(("127.0.0.1", port)).is_ok()).unwrap()
 }
 
 impl Postgres {
     pub(crate) fn start() -> Self {
-        // Below the range that the system gives to connections, so it stays free over a restart.
-        let ports = std::iter::repeat_with(|| fastrand::u16(20_000..32_000));
-        let port =
-            ports.take(100).find(|&port| TcpListener::bind(("127.0.0.1", port)).is_ok()).unwrap();
-        let postgres = Self { folder: tempfile::tempdir().unwrap(), port };
-        fs::set_permissions(postgres.folder.path(), fs::Permissions::from_mode(0o777)).unwrap();
+        let postgres = Self::empty();
         let password = postgres.write("password", PASSWORD);
         let mut initdb = postgres.program("initdb");
         initdb
             .args(["--no-sync", "--auth=scram-sha-256", "--username=stich", "--pwfile"])
             .arg(password);
         succeed(&mut initdb);
+        postgres.start_on_its_port();
+        postgres
+    }
+
+    /// The primary's servers are given both hosts.
+    pub(crate) fn with_a_standby() -> (Self, Self) {
+        let (mut primary, standby) = (Self::start(), Self::empty());
+        let copy = ["--pgdata=data", "--write-recovery-conf", "--no-sync", "--checkpoint=fast"];
+        succeed(standby.program("pg_basebackup").args(copy).args(["--dbname", &primary.url()]));
+        primary.configure(&["synchronous_standby_names = '*'"]);
+        standby.start_on_its_port();
+        primary.standby_port = Some(standby.port);
+        primary.sql("CREATE TABLE once_the_standby_is_there ()");
+        (primary, standby)
+    }
+
+    fn empty() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        fs::set_permissions(folder.path(), fs::Permissions::from_mode(0o777)).unwrap();
+        Self { folder, port: free_port(), standby_port: None, hung: Vec::new() }
+    }
+
+    fn start_on_its_port(&self) {
+        let port = self.port;
         let settings = format!(
             "port = {port}\nlisten_addresses = '127.0.0.1'\nunix_socket_directories = ''\n"
         );
-        fs::write(postgres.folder.path().join("data/postgresql.conf"), settings).unwrap();
-        postgres.control(&["start"]);
-        postgres
+        fs::write(self.folder().join("data/postgresql.conf"), settings).unwrap();
+        self.control(&["start"]);
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        self.folder.path()
     }
 
     pub(crate) fn url(&self) -> String {
         format!("postgres://stich:{PASSWORD}@localhost:{}/postgres", self.port)
+    }
+
+    /// Stops all its processes. Their ports stay open, and silent.
+    pub(crate) fn hang(&mut self) {
+        let main = fs::read_to_string(self.folder().join("data/postmaster.pid")).unwrap();
+        let main = main.lines().next().unwrap();
+        let mut stop = |pid: &str| {
+            self.hung.extend(Pid::from_raw(pid.parse().unwrap()));
+            kill_process(*self.hung.last().unwrap(), Signal::STOP).ok();
+        };
+        stop(main);
+        let children = fs::read_to_string(format!("/proc/{main}/task/{main}/children")).unwrap();
+        children.split_whitespace().for_each(stop);
+    }
+
+    pub(crate) fn wake(&mut self) {
+        self.hung.drain(..).for_each(|pid| _ = kill_process(pid, Signal::CONT));
     }
 
     pub(crate) fn key_file(&self) -> PathBuf {
@@ -51,12 +99,10 @@ impl Postgres {
 
     /// A server on this database, not yet started.
     pub(crate) fn server(&self) -> TestServer {
-        TestServer::stopped(&[
-            "--store",
-            &self.url(),
-            "--key-file",
-            self.key_file().to_str().unwrap(),
-        ])
+        let standby = self.standby_port.map(|it| format!(",localhost:{it}")).unwrap_or_default();
+        let login = format!("stich:{PASSWORD}");
+        let url = format!("postgres://{login}@localhost:{}{standby}/postgres", self.port);
+        TestServer::stopped(&["--store", &url, "--key-file", self.key_file().to_str().unwrap()])
     }
 
     /// Starts servers all at once, as a deployment does.
@@ -119,6 +165,7 @@ impl Postgres {
 
 impl Drop for Postgres {
     fn drop(&mut self) {
+        self.wake();
         self.program("pg_ctl").args(["stop", "--mode=immediate"]).output().ok();
     }
 }

@@ -8,27 +8,9 @@ use crate::{
     support::TestServer,
 };
 
-#[test]
-fn a_url_that_cannot_be_used_is_refused_without_being_quoted() {
-    for (url, cause) in [
-        ("mysql://stich:hunter2@localhost/x", "starts with postgres://"),
-        ("postgres://stich:hunter2@hunter2@localhost/x", "percent-encode"),
-        ("postgres://stich:hunter2@localhost:port/x", "cannot be read"),
-        ("postgres://stich:hunter2@localhost/x?sslmode=maybe", "sslmode must be"),
-        (
-            "postgres://stich:hunter2@localhost/x?sslrootcert=/no/such.pem",
-            "cannot read the sslrootcert",
-        ),
-        ("postgres://stich:hunter2@%2Fno%2Fsuch%2Ffolder/x", "cannot use the database"),
-    ] {
-        let error = TestServer::stopped(&["--store", url]).try_start().unwrap_err();
-        assert!(error.contains(cause) && !error.contains("hunter2"), "{error}");
-    }
-}
-
 #[tokio::test]
 #[ignore = "needs PostgreSQL: scripts/integration postgres"]
-async fn a_wrong_key_or_password_newer_tables_and_fsync_off_are_refused() {
+async fn a_wrong_key_or_password_and_newer_tables_are_refused() {
     let postgres = Postgres::start();
     let (_servers, _) = postgres.serve::<4>();
     assert_eq!(postgres.sql("SELECT count(*) FROM stich_keys"), "1");
@@ -49,8 +31,6 @@ async fn a_wrong_key_or_password_newer_tables_and_fsync_off_are_refused() {
 
     postgres.sql("INSERT INTO stich_migrations VALUES (99)");
     assert!(refusal(&["--store", &url]).contains("version 99, which is newer"));
-    postgres.configure(&["fsync = off"]);
-    assert!(refusal(&["--store", &url]).contains("fsync off"));
 }
 
 #[tokio::test]

@@ -13,11 +13,12 @@ use crate::{
     support::{SERVER, command},
 };
 
-fn through(api: &Api, sitter: &Sitter) -> Sitter {
+pub(crate) fn through(api: &Api, sitter: &Sitter) -> Sitter {
     Sitter { api: api.with(sitter.api.token.as_ref().unwrap()), ..sitter.clone() }
 }
 
-async fn until_health_is(api: &Api, wanted: ServingStatus) {
+pub(crate) async fn until_health_is(api: &Api, is_serving: bool) {
+    let wanted = if is_serving { ServingStatus::Serving } else { ServingStatus::NotServing };
     eventually(async || {
         let answer =
             HealthClient::new(api.channel.clone()).check(HealthCheckRequest::default()).await;
@@ -66,13 +67,13 @@ async fn a_watcher_sees_another_servers_move_by_its_notice_and_also_when_that_is
     };
     moves_are_seen().await;
 
-    // From here on, notices go into a table. ANALYZE has prepared statements planned again.
+    // From here on, notices go into a table. Dropping a schema has prepared statements planned again.
     postgres.sql(
         "ALTER FUNCTION pg_catalog.pg_notify RENAME TO pg_notify_unused;
          CREATE TABLE lost (notice text);
          CREATE FUNCTION public.pg_notify(text, text) RETURNS void LANGUAGE sql
              AS 'INSERT INTO lost VALUES ($2)';
-         ANALYZE stich_heads",
+         CREATE SCHEMA passing; DROP SCHEMA passing",
     );
     moves_are_seen().await;
     moves_are_seen().await;
@@ -81,16 +82,38 @@ async fn a_watcher_sees_another_servers_move_by_its_notice_and_also_when_that_is
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL: scripts/integration postgres"]
-async fn an_append_is_announced_to_the_other_servers() {
-    use stich_eventlog::Sequence;
+async fn a_server_is_sent_the_events_of_the_matches_that_it_follows_and_of_no_others() {
     use stich_store::Store;
     let postgres = Postgres::start();
     let (_servers, [api]) = postgres.serve();
-    let other = stich_store::PostgresStore::open(&postgres.url()).await.unwrap();
-    let mut changes = other.shared().unwrap().take_changes().unwrap();
-    let id = api.create(bauernheinrich(), 2).await.match_id;
-    let change = tokio::time::timeout(PATIENCE, changes.recv()).await.unwrap();
-    assert_eq!(change, Some((id.parse().unwrap(), Sequence(3))));
+    let other = stich_store::PostgresStore::open(&postgres.url(), false).await.unwrap();
+    let other = other.shared().unwrap();
+    let mut changes = other.take_changes().unwrap();
+    let mut ids = Vec::new();
+    for _ in 0..3 {
+        ids.push(api.create(bauernheinrich(), 0).await.match_id.parse().unwrap());
+    }
+    other.follow(&ids[1..]).await.unwrap();
+    other.unfollow(&ids[1..2]).await.unwrap();
+    for id in &ids {
+        api.join(id.as_str(), "Anna").await;
+    }
+    let change = tokio::time::timeout(PATIENCE, changes.recv()).await.unwrap().unwrap();
+    let joined = api.audited(ids[2].as_str()).await.pop().unwrap();
+    assert_eq!((change.match_id, change.events), (ids[2], vec![joined.bytes]));
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: scripts/integration postgres"]
+async fn a_server_follows_a_match_only_while_it_has_a_watcher() {
+    let postgres = Postgres::start();
+    let (_servers, [here, there]) = postgres.serve();
+    let id = here.create(bauernheinrich(), 0).await.match_id;
+    let followers = || postgres.sql("SELECT coalesce(cardinality(followers), 0) FROM stich_heads");
+    let (before, stream) = (followers(), there.follow(&id, 0).await.unwrap());
+    assert_eq!([before, followers()], ["0", "1"]);
+    drop(stream);
+    eventually(async || Some(followers()).filter(|it| it == "0").ok_or("still followed")).await;
 }
 
 #[tokio::test]
@@ -138,7 +161,7 @@ async fn an_outage_refuses_calls_fails_health_heals_by_itself_and_costs_nobody_a
     let crashed = Time::from(SystemTime::now());
     for api in &apis {
         assert_eq!(reason(api.view_at(id, 0).await), Reason::StoreUnavailable);
-        until_health_is(api, ServingStatus::NotServing).await;
+        until_health_is(api, false).await;
     }
     let request =
         table[1].request(view.sequence, any_move(&view).unwrap_or("leave".parse().unwrap()));
@@ -148,7 +171,7 @@ async fn an_outage_refuses_calls_fails_health_heals_by_itself_and_costs_nobody_a
     let restarted = Time::from(SystemTime::now());
     postgres.control(&["start"]);
     for api in &apis {
-        until_health_is(api, ServingStatus::Serving).await;
+        until_health_is(api, true).await;
     }
     let sequence = eventually(async || apis[1].view_at(id, 0).await).await.sequence;
     apis[1].until(id, |view| view.sequence > sequence).await;

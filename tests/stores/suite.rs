@@ -25,7 +25,7 @@ macro_rules! on_both_stores {
             #[ignore = "needs PostgreSQL: scripts/integration postgres"]
             async fn $test() {
                 let postgres = crate::postgres::Postgres::start();
-                super::$test(async || stich_store::PostgresStore::open(&postgres.url()).await.unwrap()).await;
+                super::$test(async || stich_store::PostgresStore::open(&postgres.url(), false).await.unwrap()).await;
             }
         )*}
     };

@@ -30,6 +30,8 @@ macro_rules! rpcs {
             let mut request = Request::new(message);
             if let Some(token) = &self.token {
                 request.metadata_mut().insert("authorization", format!("Bearer {token}").parse().unwrap());
+                // A proxy then spreads a match's seats over its servers, which must do no harm.
+                request.metadata_mut().insert("stich-match", token.parse().unwrap());
             }
             if let Some(language) = self.language {
                 request.metadata_mut().insert("stich-language", language.parse().unwrap());

@@ -29,6 +29,8 @@ const CAPACITY_PACE: Duration = Duration::from_secs(2);
 pub struct Plan {
     /// The seats of each table take these in turn.
     pub servers: Vec<Endpoint>,
+    /// Or the tables do.
+    pub keeps_tables_together: bool,
     pub tables: usize,
     pub time: Duration,
     pub signs: bool,
@@ -61,7 +63,7 @@ impl Plan {
     }
 
     async fn measure(&self, on_step: impl Fn(&Measurement)) -> Result<Outcome> {
-        let mut load = Load::new(self.servers.clone(), self.signs);
+        let mut load = Load::new(self.servers.clone(), self.keeps_tables_together, self.signs);
         if let Some(limits) = self.capacity {
             return self.find_capacity(&mut load, limits, on_step).await.map(Outcome::Capacity);
         }

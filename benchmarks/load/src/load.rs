@@ -52,20 +52,26 @@ impl Measurement {
 
 pub(crate) struct Load {
     servers: Vec<Endpoint>,
+    keeps_tables_together: bool,
     signs: bool,
     tables: Vec<SimulatedTable>,
 }
 
 impl Load {
-    pub(crate) fn new(servers: Vec<Endpoint>, signs: bool) -> Self {
-        Self { servers, signs, tables: Vec::new() }
+    pub(crate) fn new(servers: Vec<Endpoint>, keeps_tables_together: bool, signs: bool) -> Self {
+        Self { servers, keeps_tables_together, signs, tables: Vec::new() }
     }
 
     /// Opens or closes tables until there are this many.
     pub(crate) async fn seat(&mut self, count: usize) -> Result<()> {
         self.tables.truncate(count);
-        let open =
-            |number| timeout(PATIENCE, SimulatedTable::open(number, &self.servers, self.signs));
+        let stride = usize::from(!self.keeps_tables_together);
+        let open = |number: usize| {
+            let server =
+                |seat| self.servers.get((number + seat * stride) % self.servers.len().max(1));
+            let servers = (0..4).filter_map(server).collect();
+            timeout(PATIENCE, SimulatedTable::open(servers, self.signs))
+        };
         let mut opened =
             stream::iter(self.tables.len()..count).map(open).buffer_unordered(SEATED_AT_ONCE);
         while let Some(table) = opened.next().await {

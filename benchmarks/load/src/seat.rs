@@ -50,6 +50,8 @@ struct Update {
 pub(crate) struct Connection {
     grpc: Grpc<Channel>,
     key: Option<SigningKey>,
+    /// Of the match that it has joined.
+    match_id: Option<AsciiMetadataValue>,
 }
 
 /// What it takes to act for a seat.
@@ -74,7 +76,7 @@ impl Connection {
         })?;
         // The key guards a match that nobody cares about.
         let key = signs.then(|| SigningKey::from_bytes(&std::array::from_fn(|_| fastrand::u8(..))));
-        Ok(Self { grpc: Grpc::new(channel), key })
+        Ok(Self { grpc: Grpc::new(channel), key, match_id: None })
     }
 
     /// A match of one game of Hardenberg: five deals, and about 270 moves.
@@ -94,6 +96,7 @@ impl Connection {
         match_id: &str,
         seat: v1::Seat,
     ) -> Result<(SeatClient, u32)> {
+        self.match_id = match_id.parse().ok();
         let public_key = self.key.as_ref().map(|key| key.verifying_key().to_bytes().to_vec());
         let request = v1::JoinMatchRequest {
             match_id: match_id.to_owned(),
@@ -107,6 +110,14 @@ impl Connection {
         let token =
             format!("Bearer {}", joined.seat_token).parse().context("a token is no text")?;
         Ok((SeatClient { connection: self, seat, token }, joined.view.unwrap_or_default().sequence))
+    }
+
+    fn request<T>(&self, token: Option<&AsciiMetadataValue>, message: T) -> Request<T> {
+        let mut request = Request::new(message);
+        for (name, value) in [("authorization", token), ("stich-match", self.match_id.as_ref())] {
+            value.map(|it| request.metadata_mut().insert(name, it.clone()));
+        }
+        request
     }
 
     /// Sends the request again for as long as a limit says to wait.
@@ -123,7 +134,7 @@ impl Connection {
         loop {
             self.grpc.ready().await?;
             let (request, route) =
-                (request(token, message.clone()), PathAndQuery::from_static(path));
+                (self.request(token, message.clone()), PathAndQuery::from_static(path));
             let status = match self.grpc.unary(request, route, ProstCodec::default()).await {
                 Ok(reply) => return Ok(reply.into_inner()),
                 Err(status) => status,
@@ -140,7 +151,8 @@ impl SeatClient {
     pub(crate) async fn watch(&mut self, match_id: &str, after: u32) -> Result<SeatStream> {
         const PATH: &str = "/stich.v1.MatchService/Watch";
         let watch = v1::WatchRequest { match_id: match_id.to_owned(), after, ..Default::default() };
-        let (request, route) = (request(Some(&self.token), watch), PathAndQuery::from_static(PATH));
+        let (request, route) =
+            (self.connection.request(Some(&self.token), watch), PathAndQuery::from_static(PATH));
         let grpc = &mut self.connection.grpc;
         grpc.ready().await?;
         let reply = grpc.server_streaming(request, route, ProstCodec::default()).await;
@@ -183,14 +195,6 @@ impl SeatStream {
     pub(crate) async fn close(&mut self) {
         while let Ok(Some(_)) = self.updates.message().await {}
     }
-}
-
-fn request<T>(token: Option<&AsciiMetadataValue>, message: T) -> Request<T> {
-    let mut request = Request::new(message);
-    if let Some(token) = token {
-        request.metadata_mut().insert("authorization", token.clone());
-    }
-    request
 }
 
 fn refused(path: &str, status: &Status) -> anyhow::Error {

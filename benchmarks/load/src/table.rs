@@ -21,10 +21,10 @@ struct RunningMatch {
 }
 
 impl SimulatedTable {
-    /// Connects and deals. The seats take the servers in turn, starting from the table's number.
-    pub(crate) async fn open(number: usize, servers: &[Endpoint], signs: bool) -> Result<Self> {
+    /// Connects and deals. There is a server for each seat.
+    pub(crate) async fn open(servers: Vec<&Endpoint>, signs: bool) -> Result<Self> {
         let mut connections = Vec::new();
-        for server in servers.iter().cycle().skip(number % servers.len().max(1)).take(4) {
+        for server in servers {
             connections.push(Connection::open(server, signs).await?);
         }
         Ok(Self { running: RunningMatch::deal(&connections).await?, connections })

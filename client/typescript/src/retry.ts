@@ -49,8 +49,8 @@ export class Link {
     transport: Transport,
     private readonly options: ClientOptions,
   ) {
-    this.rpc = createClient(MatchService, transport);
-    this.replayRpc = createClient(ReplayService, transport);
+    this.rpc = routed(createClient(MatchService, transport));
+    this.replayRpc = routed(createClient(ReplayService, transport));
     const language = word("language", options.language);
     this.#language = language ? { "stich-language": language } : {};
   }
@@ -139,6 +139,26 @@ export class Link {
       },
     };
   }
+}
+
+interface MatchRequest {
+  matchId?: unknown;
+  source?: { kind?: { value?: unknown } };
+}
+
+/** Has each call name its match, so that a proxy can send them all to one server. */
+function routed<T extends object>(stubs: T): T {
+  type Stub = (request: MatchRequest, options?: RpcOptions) => unknown;
+  const route =
+    (stub: Stub): Stub =>
+    (request, options) => {
+      const id = request.matchId ?? request.source?.kind?.value;
+      const headers = new Headers(options?.headers);
+      if (typeof id === "string" && /^[!-~]{1,64}$/.test(id)) headers.set("stich-match", id);
+      return stub(request, { ...options, headers });
+    };
+  const entries = Object.entries(stubs as Record<string, Stub>);
+  return Object.fromEntries(entries.map(([name, stub]) => [name, route(stub)])) as T;
 }
 
 interface Backoff {

@@ -91,6 +91,8 @@ pub(super) struct Live {
     pub refusal: OnceLock<Rejection>,
     /// Someone has looked at its past, and is likely to take another step.
     pub is_browsed: AtomicBool,
+    /// Other servers tell this one of their appends.
+    pub is_followed: AtomicBool,
     /// How many sweeps have found the match unused since it was last used.
     idle_sweeps: AtomicU32,
     pub spectators: Capacity,
@@ -106,6 +108,7 @@ impl Live {
             is_suspect: AtomicBool::new(false),
             refusal: OnceLock::new(),
             is_browsed: AtomicBool::new(false),
+            is_followed: AtomicBool::new(false),
             idle_sweeps: AtomicU32::new(0),
             spectators: Capacity::new(most_spectators),
             seat_streams: PerSeat::from_fn(|_| Capacity::new(STREAMS_FOR_A_SEAT)),
@@ -145,6 +148,10 @@ impl Live {
 
     pub(super) fn touch(&self) {
         self.idle_sweeps.store(0, Ordering::Relaxed);
+    }
+
+    pub(super) fn idle_sweeps(&self) -> u32 {
+        self.idle_sweeps.load(Ordering::Relaxed)
     }
 
     /// Counts one more sweep without use, and returns how many there were before.

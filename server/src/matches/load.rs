@@ -34,9 +34,13 @@ impl Matches {
     ) -> Result<Arc<Snapshot>, Rejection> {
         let known = live.trusted();
         if let Some(known) = &known {
-            let is_latest = self.store.shared().is_none()
-                || self.store.head(live.id).await.map_err(store_failed)?.as_ref()
-                    == Some(&known.receipt);
+            let is_latest = match self.store.shared() {
+                Some(store) => {
+                    let ends = store.ends(&[live.id]).await.map_err(store_failed)?;
+                    ends == [(live.id, known.state.sequence())]
+                }
+                None => true,
+            };
             if is_latest {
                 return Ok(known.clone());
             }
@@ -92,7 +96,7 @@ impl Matches {
             let after = known.state.sequence();
             if after < end && end.0 - after.0 <= MOST_TO_FOLLOW {
                 let added = self.store.events(id, after, end).await.map_err(store_failed)?;
-                if let Some(next) = self.follow(&known, &added, &receipt) {
+                if let Some(next) = self.extend(&known, &added, &receipt) {
                     return Ok(live.publish(next));
                 }
             }
@@ -108,7 +112,12 @@ impl Matches {
     }
 
     /// `None` unless these events lead from the snapshot to the receipt.
-    fn follow(&self, known: &Snapshot, added: &[Bytes], receipt: &v1::Receipt) -> Option<Snapshot> {
+    pub(super) fn extend(
+        &self,
+        known: &Snapshot,
+        added: &[Bytes],
+        receipt: &v1::Receipt,
+    ) -> Option<Snapshot> {
         let state = added.iter().try_fold(known.state.clone(), |state, bytes| {
             state.follow(&Event::decode(bytes.clone()).ok()?, &known.keys.secrets).ok()
         })?;

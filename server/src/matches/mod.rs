@@ -9,6 +9,7 @@ mod create;
 mod delete;
 mod draft;
 mod duty;
+mod following;
 mod history;
 mod hosting;
 mod lanes;

@@ -1,12 +1,11 @@
-//! The server's background work: starting what is due, freeing memory, following other servers.
+//! The server's background work: starting what is due, and freeing memory.
 
 use std::{
     sync::{Arc, atomic::Ordering},
     time::Duration,
 };
 
-use stich_eventlog::{MatchId, Sequence, Time};
-use stich_store::SharedStore;
+use stich_eventlog::Time;
 use tokio::time::{sleep, timeout};
 
 use super::{Matches, live::Live};
@@ -22,12 +21,12 @@ const SWEEPS_FOR_AN_OPEN_MATCH: u32 = KEPT_UNUSED.div_duration_f32(SWEEP_INTERVA
 impl Matches {
     /// Runs until it is dropped.
     pub(crate) async fn keep_up(self: Arc<Self>) {
-        let follow_others = async {
-            if let Some(store) = self.store.shared() {
-                tokio::join!(self.follow_notices(store), self.poll_watched(store));
-            }
-        };
-        tokio::join!(self.start_duties(), self.adopt_unattended(), self.sweep(), follow_others);
+        tokio::join!(
+            self.start_duties(),
+            self.adopt_unattended(),
+            self.sweep(),
+            self.follow_others()
+        );
     }
 
     async fn start_duties(self: &Arc<Self>) {
@@ -74,45 +73,6 @@ impl Matches {
             self.past.tidy();
             self.admissions.tidy();
             self.store.disk_space().map(|space| self.disk.notice(space));
-        }
-    }
-
-    async fn follow_notices(self: &Arc<Self>, store: &dyn SharedStore) {
-        let Some(mut changes) = store.take_changes() else { return };
-        while let Some((id, end)) = changes.recv().await {
-            self.catch_up_with(id, end);
-        }
-    }
-
-    /// Makes up for notices that are lost.
-    async fn poll_watched(self: &Arc<Self>, store: &dyn SharedStore) {
-        loop {
-            sleep(SWEEP_INTERVAL).await;
-            let mut watched: Vec<_> =
-                self.live.lock().values().filter(|it| it.is_watched()).map(|it| it.id).collect();
-            // A map's order is left to chance, and a simulation must repeat.
-            watched.sort_unstable();
-            for ids in watched.chunks(1000) {
-                for (id, end) in store.ends(ids).await.unwrap_or_default() {
-                    self.catch_up_with(id, end);
-                }
-            }
-        }
-    }
-
-    /// Shows this server's watchers what another server has appended.
-    fn catch_up_with(self: &Arc<Self>, id: MatchId, end: Sequence) {
-        let is_behind =
-            move |live: &Live| live.latest().is_some_and(|it| it.state.sequence() < end);
-        let live = self.live.lock().get(&id).cloned();
-        if let Some(live) = live.filter(|live| live.is_watched() && is_behind(live)) {
-            let matches = self.clone();
-            tokio::spawn(async move {
-                let gate = live.gate.clone().lock_owned().await;
-                if is_behind(&live) {
-                    matches.refresh(&live, gate).await.ok();
-                }
-            });
         }
     }
 }

@@ -1,4 +1,5 @@
--- The conditional appends of one batch. Returns the matches whose logs have grown.
+-- The conditional appends of one batch. Returns the matches whose logs have grown, and their other
+-- followers.
 WITH wanted AS (
     SELECT * FROM unnest($1::text[], $2::bigint[], $3::bigint[], $4::bytea[], $5::bytea[], $6::bigint[])
         AS wanted (match_id, after, sequence, hash, signature, due)
@@ -13,13 +14,13 @@ moved AS (
     FROM wanted
     WHERE head.match_id = ANY (ARRAY(SELECT match_id FROM locked))
         AND head.match_id = wanted.match_id AND head.sequence = wanted.after AND head.stub IS NULL
-    RETURNING head.match_id, head.sequence
+    RETURNING head.match_id, head.followers
 ),
 begun AS (
     INSERT INTO stich_heads
     SELECT match_id, sequence, hash, signature, due FROM wanted WHERE after = 0 ORDER BY match_id
     ON CONFLICT DO NOTHING
-    RETURNING match_id, sequence
+    RETURNING match_id, followers
 ),
 accepted AS (
     SELECT * FROM moved UNION ALL SELECT * FROM begun
@@ -37,6 +38,4 @@ listings AS (
     ON CONFLICT (match_id) DO UPDATE
     SET status = excluded.status, ranked = excluded.ranked, summary = excluded.summary
 )
-SELECT array_agg(match_id),
-    pg_notify('stich_changes', concat_ws(' ', $16::text, string_agg(match_id || ':' || sequence, ' ')))
-FROM accepted
+SELECT match_id, array_remove(followers, $16::bigint) FROM accepted

@@ -1,6 +1,6 @@
 //! Why a database cannot be served. No message quotes the URL, which holds the password.
 
-use std::{error::Error, iter, num::TryFromIntError};
+use std::{error::Error, io, iter, num::TryFromIntError, path::PathBuf};
 
 use rustls::pki_types::pem;
 
@@ -12,14 +12,16 @@ pub enum PostgresError {
     #[error("--store takes a URL that starts with postgres://")]
     Scheme,
     #[error(
-        "the URL of --store cannot be read. Check its parameters, and percent-encode any \
+        "the URL of --store cannot be read. Check its ports, and percent-encode any \
          @ ? / : or % in the password"
     )]
     Url,
-    #[error("sslmode must be disable, prefer, require or verify-full")]
-    SslMode,
-    #[error("cannot read the sslrootcert {path}")]
-    RootFile { path: String, source: pem::Error },
+    #[error("for the database of --store, {0} is not supported; the manual lists those that are")]
+    NotTaken(String),
+    #[error("for the database of --store, {0} must be {1}")]
+    Value(&'static str, String),
+    #[error("cannot read the {key} {}", .path.display())]
+    File { key: &'static str, path: PathBuf, source: pem::Error },
     #[error("there is no root certificate to verify the database by; name one with sslrootcert")]
     NoRoot,
     #[error(transparent)]
@@ -32,8 +34,6 @@ pub enum PostgresError {
         "the tables in the database of --store have version {0}, which is newer than this program"
     )]
     Newer(i64),
-    #[error(transparent)]
-    Pool(#[from] deadpool_postgres::BuildError),
     #[error("the system gives no randomness: {0}")]
     Randomness(getrandom::Error),
 }
@@ -42,19 +42,35 @@ pub enum PostgresError {
 #[derive(Debug, thiserror::Error)]
 pub enum SessionError {
     #[error("it does not answer")]
-    Silent(#[from] tokio::time::error::Elapsed),
-    #[error("it runs with fsync off, so it could lose acknowledged moves")]
+    Silent,
+    #[error("it does not commit: it may hang, or wait for a standby that is away")]
+    Stuck,
+    /// Why each has failed.
+    #[error("{0}")]
+    Hosts(String),
+    #[error(
+        "it runs with fsync off, so it could lose acknowledged moves. Where it is durable by other \
+         means, as on Neon, say so with --trust-fsync-off"
+    )]
     FsyncOff,
     #[error("its clock is before 1970")]
     Clock(#[from] TryFromIntError),
     #[error(transparent)]
     Database(#[from] tokio_postgres::Error),
+    #[error(transparent)]
+    Lookup(#[from] io::Error),
+    #[error(transparent)]
+    Pool(#[from] deadpool_postgres::BuildError),
 }
 
 /// tokio-postgres says little more than "db error" by itself.
 pub(super) fn with_causes(error: &dyn Error) -> String {
     let causes = iter::successors(Some(error), |&it| it.source());
     causes.map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}
+
+pub(super) fn away() -> StoreError {
+    StoreError::Unavailable("the database is away".into())
 }
 
 pub(super) fn unavailable(error: impl Error) -> StoreError {

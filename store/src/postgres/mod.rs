@@ -1,12 +1,12 @@
 //! The store that several servers share. PostgreSQL does all the coordinating.
 
 mod columns;
-mod connect;
+mod connection;
 mod error;
-mod pool;
+mod notices;
 mod presence;
+mod primary;
 mod schema;
-mod tls;
 mod writer;
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
@@ -17,17 +17,18 @@ use parking_lot::Mutex;
 use stich_eventlog::{MatchId, Sequence, Stub, Time};
 use stich_proto::v1::{self, MatchStatus};
 use tokio::sync::mpsc;
+use tokio_postgres::Row;
 
 pub use self::error::PostgresError;
 use self::{
     columns::{column, damaged, ensure_no_stub, listing, match_id, nanos, sequence},
-    connect::Connector,
+    connection::Connector,
     error::unavailable,
-    pool::Database,
     presence::Presence,
+    primary::Values,
     writer::Writer,
 };
-use crate::{Append, Ended, FeedPlace, ListQuery, Listing, SharedStore, Store, StoreError};
+use crate::{Append, Change, Ended, FeedPlace, ListQuery, Listing, SharedStore, Store, StoreError};
 
 /// The server that made a match's last move sees to what is due. Another steps in this much later.
 const TAKEOVER_DELAY: Duration = Duration::from_millis(500);
@@ -35,24 +36,37 @@ const TAKEOVER_DELAY: Duration = Duration::from_millis(500);
 const TAKEOVER_LEASE: Duration = Duration::from_secs(2);
 
 pub struct PostgresStore {
-    database: Database,
     presence: Arc<Presence>,
     writer: Writer,
-    changes: Mutex<Option<mpsc::Receiver<(MatchId, Sequence)>>>,
+    changes: Mutex<Option<mpsc::Receiver<Change>>>,
 }
 
 impl PostgresStore {
     /// Connects, and brings the tables up to date.
-    pub async fn open(url: &str) -> Result<Self, PostgresError> {
-        let connector = Arc::new(Connector::new(url)?);
-        let (mut client, _) = connector.connect(None).await?;
-        schema::migrate(&mut client).await?;
-        let (presence, changes) = Presence::start(connector.clone()).await?;
-        let database = Database::new(connector.clone(), presence.clone(), 8)?;
-        // Appends have connections of their own, so that no number of reads delays them.
-        let for_appends = Database::new(connector, presence.clone(), writer::BATCHES_AT_ONCE)?;
-        let writer = Writer::start(for_appends, presence.clone());
-        Ok(Self { database, presence, writer, changes: Mutex::new(Some(changes)) })
+    pub async fn open(url: &str, vouches_for_fsync_off: bool) -> Result<Self, PostgresError> {
+        let connector = Arc::new(Connector::new(url, vouches_for_fsync_off)?);
+        let start = async {
+            let connect = async |host| connector.session(&host, None).await;
+            let mut session = connector.first_to_succeed(connect).await?;
+            schema::migrate(&mut session.client).await?;
+            drop(session);
+            Presence::start(connector.clone()).await
+        };
+        let started = start.await;
+        if started.is_err() {
+            connector.finish_cancelling().await;
+        }
+        let (presence, changes) = started?;
+        let writer = Writer::start(presence.clone());
+        Ok(Self { presence, writer, changes: Mutex::new(Some(changes)) })
+    }
+
+    async fn query(&self, sql: &str, values: Values<'_>) -> Result<Vec<Row>, StoreError> {
+        self.presence.primary()?.query(sql, values).await
+    }
+
+    async fn read(&self, sql: &str, values: Values<'_>) -> Result<Vec<Row>, StoreError> {
+        self.presence.primary()?.read(sql, values).await
     }
 }
 
@@ -67,12 +81,12 @@ impl Store for PostgresStore {
         let ids: Vec<_> = stubs.keys().copied().collect();
         let ends: Vec<_> = stubs.values().map(|it| i64::from(it.receipt.sequence)).collect();
         let files: Vec<_> = stubs.values().map(|it| &it.file()[..]).collect();
-        self.database.query(include_str!("delete.sql"), &[&ids, &ends, &files]).await.map(drop)
+        self.query(include_str!("delete.sql"), &[&ids, &ends, &files]).await.map(drop)
     }
 
     async fn head(&self, id: MatchId) -> Result<Option<v1::Receipt>, StoreError> {
         let sql = "SELECT sequence, hash, signature, stub FROM stich_heads WHERE match_id = $1";
-        let rows = self.database.query(sql, &[&id.as_str()]).await?;
+        let rows = self.read(sql, &[&id.as_str()]).await?;
         let receipt = |row| {
             ensure_no_stub(row, 3)?;
             Ok(v1::Receipt {
@@ -94,7 +108,7 @@ impl Store for PostgresStore {
         let sql = "SELECT event FROM stich_events
                    WHERE match_id = $1 AND sequence > $2 AND sequence <= $3 ORDER BY sequence";
         let (from, to) = (i64::from(after.0), i64::from(through.0));
-        let rows = self.database.query(sql, &[&id.as_str(), &from, &to]).await?;
+        let rows = self.query(sql, &[&id.as_str(), &from, &to]).await?;
         if rows.len() != through.0.saturating_sub(after.0) as usize {
             // It may have been deleted.
             self.head(id).await?;
@@ -117,7 +131,7 @@ impl Store for PostgresStore {
         );
         let time = query.after.map_or(i64::MAX, |it| nanos(it.time));
         let id = query.after.as_ref().map_or("~", |it| it.match_id.as_str());
-        let rows = self.database.query(&sql, &[&time, &id, &(query.limit as i64)]).await?;
+        let rows = self.read(&sql, &[&time, &id, &(query.limit as i64)]).await?;
         rows.iter().map(|row| listing(row, 0)).collect()
     }
 
@@ -140,7 +154,7 @@ impl Store for PostgresStore {
                 listing => Ok((place, Ended::Kept(listing?.into()))),
             }
         };
-        self.database.query(sql, &[&from, &(limit as i64)]).await?.iter().map(entry).collect()
+        self.read(sql, &[&from, &(limit as i64)]).await?.iter().map(entry).collect()
     }
 
     async fn match_ids(&self) -> Result<Vec<MatchId>, StoreError> {
@@ -148,7 +162,7 @@ impl Store for PostgresStore {
             "SELECT match_id FROM stich_heads WHERE match_id > $1 ORDER BY match_id LIMIT 10000";
         let mut ids: Vec<MatchId> = Vec::new();
         loop {
-            let rows = self.database.query(sql, &[&ids.last().map_or("", MatchId::as_str)]).await?;
+            let rows = self.query(sql, &[&ids.last().map_or("", MatchId::as_str)]).await?;
             if rows.is_empty() {
                 return Ok(ids);
             }
@@ -159,7 +173,7 @@ impl Store for PostgresStore {
     }
 
     async fn adopt_keys(&self, keys: &[[u8; 32]]) -> Result<Vec<[u8; 32]>, StoreError> {
-        let mut client = self.database.client().await?;
+        let mut client = self.presence.primary()?.client().await?;
         let others = schema::adopt_keys(&mut client, keys).await.map_err(unavailable)?;
         others.iter().map(|row| column::<&[u8]>(row, 0)?.try_into().map_err(damaged)).collect()
     }
@@ -171,7 +185,7 @@ impl Store for PostgresStore {
                    RETURNING match_id";
         let now = self.now();
         let overdue = nanos(now) - TAKEOVER_DELAY.as_nanos() as i64;
-        let rows = self.database.query(sql, &[&overdue, &nanos(now + TAKEOVER_LEASE)]).await?;
+        let rows = self.query(sql, &[&overdue, &nanos(now + TAKEOVER_LEASE)]).await?;
         rows.iter().map(|row| match_id(row, 0)).collect()
     }
 
@@ -186,7 +200,6 @@ impl Store for PostgresStore {
     async fn close(&self) {
         self.writer.stop().await;
         self.presence.stop().await;
-        self.database.close();
     }
 
     /// The database's clock, so that it does not matter how the servers' clocks differ.
@@ -201,20 +214,38 @@ impl Store for PostgresStore {
 
 #[async_trait]
 impl SharedStore for PostgresStore {
-    fn take_changes(&self) -> Option<mpsc::Receiver<(MatchId, Sequence)>> {
+    fn take_changes(&self) -> Option<mpsc::Receiver<Change>> {
         self.changes.lock().take()
     }
 
     async fn ends(&self, ids: &[MatchId]) -> Result<Vec<(MatchId, Sequence)>, StoreError> {
-        let sql = "SELECT match_id, sequence FROM stich_heads WHERE match_id = ANY ($1)";
-        let ids: Vec<_> = ids.iter().map(MatchId::as_str).collect();
-        let rows = self.database.query(sql, &[&ids]).await?;
-        rows.iter().map(|row| Ok((match_id(row, 0)?, sequence(row, 1)?))).collect()
+        let sql =
+            "SELECT match_id, sequence FROM stich_heads WHERE match_id = ANY ($1) AND stub IS NULL";
+        ends_in(&self.query(sql, &[&texts(ids)]).await?)
+    }
+
+    async fn follow(&self, ids: &[MatchId]) -> Result<Vec<(MatchId, Sequence)>, StoreError> {
+        ends_in(&self.query(include_str!("follow.sql"), &[&texts(ids), &self.presence.name]).await?)
+    }
+
+    async fn unfollow(&self, ids: &[MatchId]) -> Result<(), StoreError> {
+        let sql = "UPDATE stich_heads SET followers = array_remove(followers, $2::bigint)
+                   WHERE match_id = ANY (ARRAY(SELECT match_id FROM stich_heads
+                       WHERE match_id = ANY ($1) ORDER BY match_id FOR UPDATE))";
+        self.query(sql, &[&texts(ids), &self.presence.name]).await.map(drop)
     }
 
     async fn postpone(&self, id: MatchId, end: Sequence, due: Time) -> Result<(), StoreError> {
         let sql =
             "UPDATE stich_heads SET due = $3 WHERE match_id = $1 AND sequence = $2 AND due < $3";
-        self.database.query(sql, &[&id.as_str(), &i64::from(end.0), &nanos(due)]).await.map(drop)
+        self.query(sql, &[&id.as_str(), &i64::from(end.0), &nanos(due)]).await.map(drop)
     }
+}
+
+fn texts(ids: &[MatchId]) -> Vec<&str> {
+    ids.iter().map(MatchId::as_str).collect()
+}
+
+fn ends_in(rows: &[Row]) -> Result<Vec<(MatchId, Sequence)>, StoreError> {
+    rows.iter().map(|row| Ok((match_id(row, 0)?, sequence(row, 1)?))).collect()
 }

@@ -1,5 +1,5 @@
-//! A server's standing connection. Over it the server hears of the others' appends, reads the
-//! database's clock, and learns whether there has been a break in the service.
+//! A server's standing connection. Over it the server finds the primary, hears of the others'
+//! appends, reads the database's clock, and learns whether there has been a break in the service.
 
 use std::{
     sync::{
@@ -10,30 +10,34 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use stich_eventlog::{MatchId, Sequence, Time};
+use stich_eventlog::Time;
 use tokio::{
     sync::mpsc,
     task::JoinHandle,
     time::{sleep, timeout},
 };
-use tokio_postgres::{Client, Statement};
-use tokio_util::task::AbortOnDropHandle;
+use tokio_postgres::Statement;
 
 use super::{
-    connect::{Connector, PATIENCE},
-    error::{PostgresError, SessionError, with_causes},
+    connection::{Connector, Host, Session},
+    error::{PostgresError, SessionError, away, with_causes},
+    notices,
+    primary::Primary,
 };
+use crate::{Change, StoreError};
 
+/// A primary that commits no beat for this long is given up.
+const PATIENCE: Duration = Duration::from_secs(5);
 const BEAT_INTERVAL: Duration = Duration::from_millis(250);
 
 /// With no server heard of for this long, there has been a break, and every clock starts anew.
 const LONGEST_SILENCE: Duration = Duration::from_secs(2);
 
-/// Each server holds this lock shared. One that can take it alone knows that no other is serving.
-const JOIN: &str = "
-    LISTEN stich_changes;
-    UPDATE stich_service SET last_seen = 0 WHERE pg_try_advisory_xact_lock(1937008995, 2);
-    SELECT pg_advisory_lock_shared(1937008995, 2)";
+/// Each server holds this lock shared, from its first beat on. One that can take it alone knows that
+/// no other is serving.
+const NOTE_A_BREAK: &str =
+    "UPDATE stich_service SET last_seen = 0 WHERE pg_try_advisory_xact_lock(1937008995, 2)";
+const SERVE: &str = "SELECT pg_advisory_lock_shared(1937008995, 2)";
 
 const BEAT: &str = "
     WITH clock AS (SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint * 1000 AS now)
@@ -41,7 +45,7 @@ const BEAT: &str = "
     SET available_since = CASE WHEN now - last_seen > $1 THEN now ELSE available_since END,
         last_seen = now
     FROM clock
-    RETURNING available_since, current_setting('fsync') = 'on'";
+    RETURNING available_since, current_setting('fsync')";
 
 /// Apart from the beat, whose commit would come between the reading and its arrival.
 const CLOCK: &str = "SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint * 1000";
@@ -50,11 +54,13 @@ const COUNT_OPEN: &str = "SELECT count(*) FROM stich_heads WHERE due IS NOT NULL
 const BEATS_FOR_A_COUNT: u32 = 4;
 
 pub(super) struct Presence {
-    /// Stands first in this server's notices, so that it can skip them.
-    pub name: String,
+    /// Tells this server from the others.
+    pub name: i64,
     connector: Arc<Connector>,
-    changes: mpsc::Sender<(MatchId, Sequence)>,
-    /// The last beat's `available_since`, and when that beat was sent. `None` after a failure.
+    changes: mpsc::Sender<Change>,
+    /// `None` while the database is away.
+    primary: Mutex<Option<Arc<Primary>>>,
+    /// The last beat's `available_since`, and when that beat was sent.
     beat: Mutex<Option<(Time, Instant)>>,
     /// The database's time at some instant.
     clock: Mutex<(Time, Instant)>,
@@ -62,31 +68,32 @@ pub(super) struct Presence {
     task: Mutex<Option<JoinHandle<()>>>,
 }
 
-struct Session {
-    client: Client,
+struct Stay {
+    host: Host,
+    session: Session,
     beat: Statement,
     beats: u32,
-    _connection: AbortOnDropHandle<()>,
 }
 
 impl Presence {
     pub(super) async fn start(
         connector: Arc<Connector>,
-    ) -> Result<(Arc<Self>, mpsc::Receiver<(MatchId, Sequence)>), PostgresError> {
+    ) -> Result<(Arc<Self>, mpsc::Receiver<Change>), PostgresError> {
         let (changes, receiver) = mpsc::channel(1 << 14);
         let name = getrandom::u64().map_err(PostgresError::Randomness)?;
         let presence = Arc::new(Self {
-            name: format!("{name:016x}"),
+            name: name.cast_signed(),
             connector,
             changes,
+            primary: Mutex::new(None),
             beat: Mutex::new(None),
             clock: Mutex::new((SystemTime::now().into(), Instant::now())),
             open_matches: AtomicI64::new(0),
             task: Mutex::new(None),
         });
-        let session = presence.beat(None).await?;
+        let stay = presence.find_the_primary().await?;
         *presence.task.lock() =
-            Some(tokio::spawn(Self::keep_beating(Arc::downgrade(&presence), session)));
+            Some(tokio::spawn(Self::keep_beating(Arc::downgrade(&presence), stay)));
         Ok((presence, receiver))
     }
 
@@ -96,16 +103,17 @@ impl Presence {
             task.abort();
             task.await.ok();
         }
-        *self.beat.lock() = None;
+        self.leave();
+        self.connector.finish_cancelling().await;
     }
 
-    pub(super) fn is_away(&self) -> bool {
-        self.beat.lock().is_none()
+    pub(super) fn primary(&self) -> Result<Arc<Primary>, StoreError> {
+        self.primary.lock().clone().ok_or_else(away)
     }
 
     /// `None` also while a beat is late: the next may well report a break.
     pub(super) fn available_since(&self) -> Option<Time> {
-        let (since, sent) = (*self.beat.lock())?;
+        let (since, sent) = (*self.beat.lock()).filter(|_| self.primary.lock().is_some())?;
         (sent.elapsed() <= LONGEST_SILENCE).then_some(since)
     }
 
@@ -123,60 +131,69 @@ impl Presence {
         self.open_matches.fetch_add(change, Ordering::Relaxed);
     }
 
-    async fn keep_beating(presence: Weak<Self>, session: Session) {
-        let mut session = Some(session);
+    async fn keep_beating(presence: Weak<Self>, stay: Stay) {
+        let mut stay = Some(stay);
         loop {
             sleep(BEAT_INTERVAL).await;
             let Some(presence) = presence.upgrade() else { return };
-            let was_away = session.is_none();
-            match presence.beat(session.take()).await {
-                Ok(next) => {
-                    session = Some(next);
-                    if was_away {
-                        tracing::info!("the database is back");
-                    }
+            if let Some(current) = &mut stay {
+                if let Err(error) = in_time(presence.beat(current)).await {
+                    presence.leave();
+                    tracing::error!("the database is away: {}", with_causes(&error));
+                    stay = None;
                 }
-                Err(error) => {
-                    *presence.beat.lock() = None;
-                    if !was_away {
-                        tracing::error!("the database is away: {}", with_causes(&error));
-                    }
-                }
+            } else if let Ok(next) = presence.find_the_primary().await {
+                tracing::info!(host = %next.host, "the database is back");
+                stay = Some(next);
             }
         }
     }
 
-    /// Connects first, if there is no session.
-    async fn beat(&self, session: Option<Session>) -> Result<Session, SessionError> {
-        let beat = async {
-            let mut session = match session {
-                Some(session) => session,
-                None => self.join().await?,
-            };
-            self.read_clock(&session).await?;
-            if session.beats % BEATS_FOR_A_COUNT == 0 {
-                let count = session.client.query_typed_one(COUNT_OPEN, &[]).await?.try_get(0)?;
-                self.open_matches.store(count, Ordering::Relaxed);
-            }
-            session.beats = session.beats.wrapping_add(1);
-            let (sent, silence) = (Instant::now(), LONGEST_SILENCE.as_nanos() as i64);
-            let row = session.client.query_one(&session.beat, &[&silence]).await?;
-            if !row.try_get::<_, bool>(1)? {
-                return Err(SessionError::FsyncOff);
-            }
-            *self.beat.lock() = Some((Time(row.try_get::<_, i64>(0)?.try_into()?), sent));
-            Ok(session)
-        };
-        timeout(PATIENCE, beat).await?
+    fn leave(&self) {
+        let primary = self.primary.lock().take();
+        primary.inspect(|it| it.leave());
     }
 
-    async fn join(&self) -> Result<Session, SessionError> {
-        let (name, changes) = (self.name.clone(), self.changes.clone());
-        let listener = Box::new(move |notice: &str| pass_on(notice, &name, &changes));
-        let (client, connection) = self.connector.connect(Some(listener)).await?;
-        let _connection = AbortOnDropHandle::new(connection);
-        client.batch_execute(JOIN).await?;
-        Ok(Session { beat: client.prepare(BEAT).await?, client, beats: 0, _connection })
+    /// It is the host that commits a beat. One that was the primary may still take connections,
+    /// but has no standby to confirm.
+    async fn find_the_primary(&self) -> Result<Stay, SessionError> {
+        let stay = self.connector.first_to_succeed(|host| self.join(host)).await?;
+        let primary = Primary::new(&self.connector, &stay.host)?;
+        *self.primary.lock() = Some(Arc::new(primary));
+        Ok(stay)
+    }
+
+    async fn join(&self, host: Host) -> Result<Stay, SessionError> {
+        let changes = self.changes.clone();
+        // One that finds no room is made up for by polling.
+        let pass_on =
+            move |it: &str| notices::changes_in(it).for_each(|it| _ = changes.try_send(it));
+        let session = self.connector.session(&host, Some(Box::new(pass_on))).await?;
+        in_time(async {
+            let listen = format!("LISTEN {}; {NOTE_A_BREAK}", notices::channel_of(self.name));
+            session.client.batch_execute(&listen).await?;
+            let mut stay =
+                Stay { host, beat: session.client.prepare(BEAT).await?, session, beats: 0 };
+            self.beat(&mut stay).await?;
+            stay.session.client.batch_execute(SERVE).await?;
+            Ok(stay)
+        })
+        .await
+    }
+
+    async fn beat(&self, stay: &mut Stay) -> Result<(), SessionError> {
+        let client = &stay.session.client;
+        self.read_clock(&stay.session).await?;
+        if stay.beats.is_multiple_of(BEATS_FOR_A_COUNT) {
+            let count = client.query_typed_one(COUNT_OPEN, &[]).await?.try_get(0)?;
+            self.open_matches.store(count, Ordering::Relaxed);
+        }
+        stay.beats = stay.beats.wrapping_add(1);
+        let (sent, silence) = (Instant::now(), LONGEST_SILENCE.as_nanos() as i64);
+        let row = client.query_one(&stay.beat, &[&silence]).await?;
+        self.connector.check_fsync(row.try_get(1)?)?;
+        *self.beat.lock() = Some((Time(row.try_get::<_, i64>(0)?.try_into()?), sent));
+        Ok(())
     }
 
     /// An answer is behind by up to the time that it took, so the clock is set back only beyond that.
@@ -191,15 +208,8 @@ impl Presence {
     }
 }
 
-/// A notice is a server's name, and `MATCH:SEQUENCE` for each log that it has extended. Any that
-/// finds no room is dropped, and made up for by polling.
-fn pass_on(notice: &str, own_name: &str, changes: &mpsc::Sender<(MatchId, Sequence)>) {
-    let mut words = notice.split(' ');
-    if words.next() != Some(own_name) {
-        let change = |word: &str| {
-            let (id, end) = word.split_once(':')?;
-            Some((id.parse().ok()?, Sequence(end.parse().ok()?)))
-        };
-        words.filter_map(change).for_each(|change| _ = changes.try_send(change));
-    }
+async fn in_time<T>(
+    work: impl Future<Output = Result<T, SessionError>>,
+) -> Result<T, SessionError> {
+    timeout(PATIENCE, work).await.map_err(|_| SessionError::Stuck)?
 }

@@ -7,7 +7,11 @@ use super::error::PostgresError;
 use crate::Listing;
 
 /// A released migration is never changed; the next one is added.
-const MIGRATIONS: [&str; 2] = [include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
+const MIGRATIONS: [&str; 3] = [
+    include_str!("migrations/1.sql"),
+    include_str!("migrations/2.sql"),
+    include_str!("migrations/3.sql"),
+];
 
 /// Advisory locks are named by two numbers. The first spells `stic`.
 const TAKE_TURNS: &str = "SELECT pg_advisory_xact_lock(1937008995, 1)";

@@ -1,14 +1,17 @@
 //! Batches appends: whatever is waiting goes into one statement, and so into one commit.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use prost::Message;
-use stich_eventlog::Sequence;
-use tokio::sync::{Semaphore, mpsc, oneshot};
+use stich_eventlog::{MatchId, Sequence};
+use tokio::{
+    sync::{Semaphore, mpsc, oneshot},
+    time::{Instant, timeout_at},
+};
 
 use super::{
-    columns::{column, nanos},
-    pool::Database,
+    columns::{column, match_id, nanos},
+    notices::{self, Notices},
     presence::Presence,
 };
 use crate::{Append, StoreError};
@@ -16,7 +19,11 @@ use crate::{Append, StoreError};
 /// While one batch waits for its flush, the next is already being executed.
 pub(super) const BATCHES_AT_ONCE: usize = 2;
 
-/// The notice of a batch names each of its matches, and must stay below 8,000 bytes.
+/// A commit costs the database as much as a dozen appends. So a busy server gives the next batch some
+/// time to reach this size. A table alone never waits.
+const WORTHWHILE_APPENDS: usize = 16;
+const TIME_TO_FILL: Duration = Duration::from_millis(6);
+
 const MOST_APPENDS: usize = 200;
 const MOST_EVENTS: usize = 10_000;
 
@@ -31,9 +38,9 @@ enum Request {
 pub(super) struct Writer(mpsc::UnboundedSender<Request>);
 
 impl Writer {
-    pub(super) fn start(database: Database, presence: Arc<Presence>) -> Self {
+    pub(super) fn start(presence: Arc<Presence>) -> Self {
         let (sender, requests) = mpsc::unbounded_channel();
-        tokio::spawn(run(requests, database, presence));
+        tokio::spawn(run(requests, presence));
         Self(sender)
     }
 
@@ -52,27 +59,30 @@ impl Writer {
     }
 }
 
-async fn run(
-    mut requests: mpsc::UnboundedReceiver<Request>,
-    database: Database,
-    presence: Arc<Presence>,
-) {
+async fn run(mut requests: mpsc::UnboundedReceiver<Request>, presence: Arc<Presence>) {
     let slots = Arc::new(Semaphore::new(BATCHES_AT_ONCE));
-    let mut next = requests.recv().await;
+    let (mut next, mut is_busy) = (requests.recv().await, false);
     while let Some(Request::Append(first)) = next {
+        let filled_by = Instant::now() + TIME_TO_FILL;
         let slot = slots.clone().acquire_owned().await;
         let mut batch = vec![*first];
         next = loop {
-            match requests.try_recv() {
-                Ok(Request::Append(waiting)) if has_room(&batch, &waiting.0) => {
+            let request = if is_busy && batch.len() < WORTHWHILE_APPENDS {
+                timeout_at(filled_by, requests.recv()).await.ok().flatten()
+            } else {
+                requests.try_recv().ok()
+            };
+            match request {
+                Some(Request::Append(waiting)) if has_room(&batch, &waiting.0) => {
                     batch.push(*waiting)
                 }
-                other => break other.ok(),
+                other => break other,
             }
         };
-        let (database, presence) = (database.clone(), presence.clone());
+        is_busy = batch.len() > 2;
+        let presence = presence.clone();
         tokio::spawn(async move {
-            commit(&database, &presence, batch).await;
+            commit(&presence, batch).await;
             drop(slot);
         });
         if next.is_none() {
@@ -80,7 +90,6 @@ async fn run(
         }
     }
     let _all = slots.acquire_many(BATCHES_AT_ONCE as u32).await;
-    database.close();
     if let Some(Request::Stop(done)) = next {
         done.send(()).ok();
     }
@@ -93,29 +102,33 @@ fn has_room(batch: &[Waiting], append: &Append) -> bool {
         && batch.iter().all(|(it, _)| it.match_id != append.match_id)
 }
 
-async fn commit(database: &Database, presence: &Presence, batch: Vec<Waiting>) {
+async fn commit(presence: &Presence, batch: Vec<Waiting>) {
     let appends: Vec<_> = batch.iter().map(|(append, _)| append).collect();
-    let accepted = execute(database, &presence.name, &appends).await;
+    let (accepted, mut notices) = (execute(presence, &appends).await, Notices::default());
     for (append, answer) in batch {
-        let result = match &accepted {
-            Ok(ids) if ids.iter().any(|id| id == append.match_id.as_str()) => {
+        let result = match accepted.as_ref().map(|it| it.get(&append.match_id)) {
+            Ok(Some(followers)) => {
                 let (begins, ends) = (append.after == Sequence::ZERO, append.due.is_none());
                 presence.count_opened(i64::from(begins) - i64::from(ends));
+                notices.add(&append, followers);
                 Ok(())
             }
-            Ok(_) => Err(StoreError::Conflict),
+            Ok(None) => Err(StoreError::Conflict),
             Err(error) => Err(error.clone()),
         };
         answer.send(result).ok();
     }
+    // Within the commit, they would go out even where the standby has not confirmed it.
+    if let (false, Ok(primary)) = (notices.texts.is_empty(), presence.primary()) {
+        primary.write(notices::SEND, &[&notices.channels, &notices.texts]).await.ok();
+    }
 }
 
-/// Returns the ids of the matches whose appends the database has accepted.
+/// Returns the matches whose appends the database has accepted, and the other servers that follow each.
 async fn execute(
-    database: &Database,
-    name: &str,
+    presence: &Presence,
     appends: &[&Append],
-) -> Result<Vec<String>, StoreError> {
+) -> Result<HashMap<MatchId, Vec<i64>>, StoreError> {
     fn each<'a, R, T>(rows: &'a [R], value: impl Fn(&'a R) -> T) -> Vec<T> {
         rows.iter().map(value).collect()
     }
@@ -127,8 +140,9 @@ async fn execute(
         .collect();
     let listings: Vec<_> =
         appends.iter().filter_map(|it| Some((&it.match_id, it.listing.as_ref()?))).collect();
-    let rows = database
-        .query(
+    let rows = presence
+        .primary()?
+        .write(
             include_str!("append.sql"),
             &[
                 &each(appends, |it| it.match_id.as_str()),
@@ -146,10 +160,10 @@ async fn execute(
                 &each(&listings, |(_, it)| nanos(it.create_time())),
                 &each(&listings, |(_, it)| nanos(it.time_among(it.status()))),
                 &each(&listings, |(_, it)| it.0.encode_to_vec()),
-                &name,
+                &presence.name,
             ],
         )
         .await?;
-    let accepted = rows.first().map(|row| column::<Option<Vec<String>>>(row, 0)).transpose()?;
-    Ok(accepted.flatten().unwrap_or_default())
+    let followers = |row| column::<Option<Vec<i64>>>(row, 1).map(Option::unwrap_or_default);
+    rows.iter().map(|row| Ok((match_id(row, 0)?, followers(row)?))).collect()
 }

@@ -12,7 +12,9 @@ use bytes::Bytes;
 use fastrand::Rng;
 use parking_lot::Mutex;
 use stich_eventlog::{MatchId, Sequence, Stub, Time};
-use stich_store::{Append, Ended, FeedPlace, ListQuery, Listing, SharedStore, Store, StoreError};
+use stich_store::{
+    Append, Change, Ended, FeedPlace, ListQuery, Listing, SharedStore, Store, StoreError,
+};
 use tokio::{
     sync::{mpsc, watch},
     time::{Instant, sleep},
@@ -46,7 +48,7 @@ pub(super) struct Disk {
     began: Instant,
     pub(super) logs: Mutex<BTreeMap<MatchId, Log>>,
     pub(super) counts: Mutex<BTreeMap<&'static str, u64>>,
-    listeners: Mutex<Vec<mpsc::Sender<(MatchId, Sequence)>>>,
+    listeners: Mutex<Vec<mpsc::Sender<Change>>>,
 }
 
 /// One server's hold on the disk, from its start to its crash.
@@ -99,14 +101,15 @@ impl Disk {
             return Err(StoreError::Conflict);
         }
         self.count("appends");
-        let end = Sequence(append.receipt.sequence);
+        let (events, receipt) = (append.events.clone(), append.receipt.clone());
+        let change = Change { match_id: id, events, receipt };
         let mut logs = self.logs.lock();
         let log = logs.entry(id).or_default();
         log.events.extend(append.events);
         log.listing = append.listing.or(log.listing.take());
         (log.receipt, log.due) = (append.receipt, append.due);
         self.listeners.lock().retain(|listener| {
-            if luck.u8(..3) == 0 || listener.try_send((id, end)).is_err() {
+            if luck.u8(..3) == 0 || listener.try_send(change.clone()).is_err() {
                 self.count("lost notices");
             }
             !listener.is_closed()
@@ -243,7 +246,7 @@ impl Store for Handle {
 
 #[async_trait]
 impl SharedStore for Handle {
-    fn take_changes(&self) -> Option<mpsc::Receiver<(MatchId, Sequence)>> {
+    fn take_changes(&self) -> Option<mpsc::Receiver<Change>> {
         let (sender, receiver) = mpsc::channel(8);
         self.disk.listeners.lock().push(sender);
         Some(receiver)

@@ -2,6 +2,7 @@
 
 import logging
 import random
+import re
 import threading
 import time
 from collections.abc import Generator, Iterable, Iterator
@@ -84,7 +85,7 @@ class Transport:
             try:
                 with self._while_open():
                     stub = self._channel.unary_unary(path, _encode, reply.FromString)
-                    return stub(request, timeout=seconds, metadata=self._metadata(token))
+                    return stub(request, timeout=seconds, metadata=self._metadata(request, token))
             except grpc.RpcError as error:
                 retry.wait(error)
 
@@ -94,7 +95,7 @@ class Transport:
         """One attempt, which is cancelled when the generator is closed."""
         with self._while_open():
             stub = self._channel.unary_stream(_SERVICE + method, _encode, reply.FromString)
-            call = stub(request, timeout=seconds, metadata=self._metadata(token))
+            call = stub(request, timeout=seconds, metadata=self._metadata(request, token))
             try:
                 yield from call
             finally:
@@ -111,8 +112,11 @@ class Transport:
                 check(Empty(), timeout=seconds, wait_for_ready=True)
         self._closed.wait(max(0.0, end - time.monotonic()))
 
-    def _metadata(self, token: str | None) -> tuple[tuple[str, str], ...]:
-        return _header("authorization", "Bearer ", token, "a token") + self._language
+    def _metadata(self, request: Message, token: str | None) -> tuple[tuple[str, str], ...]:
+        # With this, a proxy can send all calls of a match to one server.
+        match_id = getattr(getattr(request, "source", request), "match_id", "")
+        route = (("stich-match", match_id),) if re.fullmatch("[!-~]{1,64}", match_id) else ()
+        return _header("authorization", "Bearer ", token, "a token") + self._language + route
 
     @contextmanager
     def _while_open(self) -> Iterator[None]:
