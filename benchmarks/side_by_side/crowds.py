@@ -57,8 +57,8 @@ def beside_hogs(lab: Lab) -> list[Row]:
 def after_a_burst(lab: Lab) -> list[Row]:
     sizes = lab.sizes
     with lab.server("burst") as server:
-        # Idle is what a server takes that has had time to fill the store's cache.
-        lab.load(server, sizes.tables, sizes.seconds)
+        # sled's cache fills once, and stays.
+        lab.probe("open", server.url, sizes.open_matches)
         time.sleep(sizes.rest_s)
         idle_mib = server.memory_kib() / 1024
         lab.load(server, 20 * sizes.tables, sizes.seconds)

@@ -103,12 +103,15 @@ class Proxy(Service):
     def __init__(self, url):
         self.channel = grpc.insecure_channel(url.removeprefix("http://"))
         self.faults = {}
+        self.routes = set()
 
     def __exit__(self, *_):
         super().__exit__()
         self.channel.close()
 
     def answer(self, name, request, context):
+        self.routes.add((name, dict(context.invocation_metadata()).get("stich-match")))
+
         def replies():
             decode = getattr(v1, f"{name}Response").FromString
             stub = self.channel.unary_stream(f"/{SERVICE.full_name}/{name}", encode, decode)

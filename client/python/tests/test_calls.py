@@ -130,3 +130,12 @@ def test_tls_needs_a_certificate_that_is_trusted(tmp_path):
             pytest.raises(errors.Unreachable, match=r"(?i)certificate"),
         ):
             client.server_info()
+
+
+def test_each_call_about_a_match_names_it_for_a_proxy(proxy):
+    with stich.Client(proxy.url) as client:
+        match_id = client.create(BAUERNHEINRICH, bots=3).match_id
+        client.join(match_id, "Anna").play(lambda view: view.legal_moves[0])
+    about_it = {(name, match_id) for name in ["JoinMatch", "Watch", "Act"]}
+    assert about_it <= proxy.routes
+    assert {name for name, route in proxy.routes if route is None} <= {"CreateMatch", "GetServerInfo"}

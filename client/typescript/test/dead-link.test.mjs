@@ -23,7 +23,7 @@ test("a dead connection is replaced within a usual turn", { concurrency: true },
       relay.close();
       for (const socket of sockets) socket.destroy();
     });
-    const { matchId } = await client.createMatch({ settings: BAUERNHEINRICH });
+    const { matchId } = await client.createMatch(BAUERNHEINRICH);
     const updates = connect(`127.0.0.1:${relay.address().port}`).watch(matchId);
     await updates.next();
     for (const socket of sockets) socket.unpipe();

@@ -18,6 +18,9 @@ const SWEEP_INTERVAL: Duration = Duration::from_secs(1);
 /// A match that is open, or being stepped through, stays in memory for so many sweeps after its last use.
 const SWEEPS_FOR_AN_OPEN_MATCH: u32 = KEPT_UNUSED.div_duration_f32(SWEEP_INTERVAL) as u32;
 
+/// Past so many in memory, some 100 MiB, none is kept that is not in use.
+const MOST_MATCHES_KEPT: usize = 20_000;
+
 impl Matches {
     /// Runs until it is dropped.
     pub(crate) async fn keep_up(self: Arc<Self>) {
@@ -60,7 +63,9 @@ impl Matches {
     async fn sweep(&self) {
         loop {
             sleep(SWEEP_INTERVAL).await;
-            let is_unused = |live: &Arc<Live>| Arc::strong_count(live) == 1 && has_expired(live);
+            let is_crowded = self.live_count() > MOST_MATCHES_KEPT;
+            let is_unused =
+                |live: &Arc<Live>| Arc::strong_count(live) == 1 && has_expired(live, is_crowded);
             let unused: Vec<_> = {
                 let mut live = self.live.lock();
                 let unused = live.extract_if(|_, live| is_unused(live)).collect();
@@ -77,9 +82,10 @@ impl Matches {
     }
 }
 
-fn has_expired(live: &Live) -> bool {
+fn has_expired(live: &Live, is_crowded: bool) -> bool {
     let is_worth_keeping = live.latest().is_some_and(|it| !it.state.is_over())
         || live.is_browsed.load(Ordering::Relaxed)
         || live.refusal.get().is_some();
-    live.age() >= if is_worth_keeping { SWEEPS_FOR_AN_OPEN_MATCH } else { 1 }
+    let is_kept = is_worth_keeping && !is_crowded || live.is_followed.load(Ordering::Relaxed);
+    live.age() >= if is_kept { SWEEPS_FOR_AN_OPEN_MATCH } else { 1 }
 }
