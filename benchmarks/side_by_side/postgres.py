@@ -7,7 +7,8 @@ import signal
 import sys
 import tempfile
 import time
-from contextlib import ExitStack
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from .lab import Lab, Sizes
@@ -47,11 +48,12 @@ def database_figures(url: str) -> Figures:
         figures |= {"reads": ask(READS), "commits": ask(COMMITS)}
         child = ask("SELECT pid FROM pg_stat_activity WHERE backend_type = 'checkpointer'")
         main = int(stat(int(child))[1])
+        children = Path(f"/proc/{main}/task/{main}/children").read_text().split()
         ticks = 0
-        for pid in [main, *Path(f"/proc/{main}/task/{main}/children").read_text().split()]:
+        for pid in [main, *map(int, children)]:
             # Those that have ended are counted with their parent.
-            if Path(f"/proc/{pid}").exists():
-                ticks += sum(map(int, stat(int(pid))[11:15]))
+            with suppress(FileNotFoundError, ProcessLookupError):
+                ticks += sum(int(it) for it in stat(pid)[11:15])
         figures["database_cpu_us"] = 1e6 * ticks / os.sysconf("SC_CLK_TCK")
     except (BenchmarkError, OSError, ValueError):
         pass
@@ -91,7 +93,7 @@ def main() -> None:
     INSTALLED.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="run-", dir=INSTALLED) as scratch:
         lab = Lab(programs, Path(scratch), Sizes(seconds=arguments.seconds), is_debug=False)
-        kinds = {
+        kinds: dict[str, Callable[[], Figures]] = {
             "sled": lambda: measure(lab, None, 1, 0),
             "PostgreSQL, 1": lambda: measure(lab, url, 1, 0),
             "PostgreSQL, 2": lambda: measure(lab, url, 2, 0),

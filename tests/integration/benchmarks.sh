@@ -9,6 +9,7 @@ command -v npm >/dev/null || need_packages nodejs npm
 "$venv/bin/ruff" format --no-cache --check benchmarks
 "$venv/bin/mypy" --strict --cache-dir "$TOOLS/benchmarks-mypy" \
   benchmarks/side_by_side benchmarks/peers/*.py
+benchmarks/postgres --help >/dev/null
 node --check benchmarks/peers/boardgame_io/bench.js
 node --check benchmarks/peers/colyseus/bench.js
 

@@ -138,4 +138,7 @@ def test_each_call_about_a_match_names_it_for_a_proxy(proxy):
         client.join(match_id, "Anna").play(lambda view: view.legal_moves[0])
     about_it = {(name, match_id) for name in ["JoinMatch", "Watch", "Act"]}
     assert about_it <= proxy.routes
-    assert {name for name, route in proxy.routes if route is None} <= {"CreateMatch", "GetServerInfo"}
+    assert {name for name, route in proxy.routes if route is None} <= {
+        "CreateMatch",
+        "GetServerInfo",
+    }
