@@ -66,15 +66,20 @@ impl Selection {
         Match::load(&name, content).context(name)
     }
 
-    /// Whether that file is the source, by any name, or holds matches within it.
+    /// Whether that file, by any name, is among those that the source's matches are read from.
     pub(crate) fn includes(&self, file: &Path) -> bool {
-        let is_source = |path: &Path| same_file::is_same_file(path, &self.source).unwrap_or(false);
-        if !self.source.is_dir() {
-            return self.source.is_file() && is_source(file);
-        }
+        // A pipe cannot be read again.
+        let is_on_disk = self.source.is_file() || self.source.is_dir();
+        let found = is_on_disk.then(|| find(std::slice::from_ref(&self.source), None).ok());
         let file = file.canonicalize().unwrap_or_default();
-        file.ancestors().any(is_source)
-            && (file.ancestors().any(DataFolder::is_data_folder) || read(&file).is_ok())
+        let is = |one: &Path, other| same_file::is_same_file(one, other).unwrap_or(false);
+        let paths =
+            found.flatten().unwrap_or_default().entries.into_iter().filter_map(|it| match it {
+                Entry::File(path) => Some(path),
+                Entry::Stored(store, _) => Some(store.0.clone()),
+                Entry::Read(..) | Entry::Unreadable(_) => None,
+            });
+        paths.collect::<BTreeSet<_>>().iter().any(|path| file.ancestors().any(|it| is(path, it)))
     }
 
     pub(crate) fn read(&self) -> anyhow::Result<Named> {

@@ -95,7 +95,8 @@ async fn run(cli: Cli) -> Result<ExitCode> {
             let path = storage.key_path();
             let ring = key_file::read(&path)?.with_context(|| {
                 format!(
-                    "there is no key file at {}; the server creates it when it first starts",
+                    "there is no key file at {}; the server creates it when it first starts. Name \
+                     another with --key-file",
                     path.display()
                 )
             })?;

@@ -73,9 +73,12 @@ impl Clock {
         let earlier = std::mem::replace(&mut last.sample, sample);
         let step = sample.step_since(earlier);
         let stall = Some(sample.2 - earlier.2).filter(|&gap| gap > STALL);
-        last.wall_lead.0 += step.unwrap_or(0);
+        // Servers that start later know nothing of a step. To agree with them, all take one that
+        // goes forward for an outage.
+        let is_taken = self.store.shared().is_some() && step > Some(0);
+        last.wall_lead.0 += step.filter(|_| !is_taken).unwrap_or(0);
         let (wall_lead, steady) = (last.wall_lead, sample.1.shifted(-last.wall_lead.0));
-        if stall.is_some() {
+        if stall.is_some() || is_taken {
             last.unbroken_since = steady;
         }
         if let Some(since) = available_since.filter(|&it| last.available_since != Some(it)) {
@@ -85,7 +88,7 @@ impl Clock {
         let unbroken_since = available_since.map(|_| last.unbroken_since);
         drop(last);
         if let Some(seconds) = step.map(|nanos| nanos as f64 / 1e9) {
-            tracing::warn!("the clock has stepped by {seconds:+.1} s; open matches keep their own");
+            tracing::warn!("the clock has stepped by {seconds:+.1} s; nobody loses a turn to that");
         }
         if let Some(gap) = stall {
             tracing::warn!("the server stood still for {gap:.1?}; each turn starts anew");

@@ -113,6 +113,10 @@ pub trait SharedStore: Send + Sync {
         Ok(())
     }
 
+    async fn over_among(&self, _ids: &[MatchId]) -> Result<Vec<MatchId>, StoreError> {
+        Ok(Vec::new())
+    }
+
     /// Says that nothing is due before `due` while the log ends at `end`, as after an outage. It
     /// only spares `unattended` from offering the match again and again.
     async fn postpone(&self, _id: MatchId, _end: Sequence, _due: Time) -> Result<(), StoreError> {

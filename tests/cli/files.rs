@@ -28,6 +28,8 @@ fn no_output_replaces_its_source() {
     {
         user.fails(&format!("stich-replay html {source} -o {output} --force"), "being read");
     }
+    user.ok("mkdir links && ln -s ../all/x.stich links");
+    user.fails("stich-replay html links -o all/x.stich --force", "being read");
     user.ok(&format!("cmp {RECORD:?} all/x.stich"));
     user.ok("touch all/x.html && stich-replay html all --no-review -o all/x.html --force");
 

@@ -132,7 +132,11 @@ async fn lobbies_that_fill_the_server_keep_out_their_maker_alone() {
     hog.with(&server.operator_token()).create(lobby(), 0).await;
     plays_out(&server, &sit_down(&Api::new(&server.url())).await, "20 lobbies").await;
     assert_eq!(reason(hog.create_match(create_request(lobby(), 0)).await), Reason::LimitReached);
-    sit_down(&serve(&mut server)).await;
+    for _ in 0..4 {
+        let (other, hog) = (serve(&mut server), Api::at(2, &server.url()));
+        while hog.create_match(create_request(lobby(), 0)).await.is_ok() {}
+        sit_down(&other).await;
+    }
 }
 
 #[tokio::test]

@@ -16,6 +16,7 @@ fn a_url_that_cannot_be_used_is_refused_by_name_and_without_the_password() {
         ("postgres://stich:hunter2@localhost:port/x", "cannot be read"),
         ("postgres://localhost/x?password=a&hunter2", "percent-encode"),
         ("postgres://stich:hunter2@localhost/x?sslmode=maybe", "sslmode must be"),
+        ("postgres://stich:hunter2@localhost/x?sslmode=", "sslmode must be"),
         ("postgres://stich:hunter2@localhost/x?sslcrl=x", "\"sslcrl\" is not supported"),
         ("postgres://stich:hunter2@localhost/x?gssencmode=require", "gssencmode must be"),
         ("postgres://stich:hunter2@localhost/x?keepalives_count=many", "keepalives_count must be"),
@@ -106,6 +107,11 @@ const RECIPES: &str = r#"
     request modern other.example; echo subjectAltName=DNS:localhost >names; sign modern root -extfile names
     request forged localhost; sign forged client; cat client.crt >>forged.crt
     request expired localhost; sign expired root -days -1
+    below() { request $1 $1.example; printf "basicConstraints=CA:TRUE\n$2\n" >terms; sign $1 root -extfile terms; }
+    below fenced 'nameConstraints=permitted;DNS:other.example'; echo keyUsage=digitalSignature >terms
+    request astray db.example; sign astray fenced -extfile terms; cat fenced.crt >>astray.crt
+    below clients extendedKeyUsage=clientAuth
+    request misused localhost; sign misused clients; cat clients.crt >>misused.crt
     chmod 600 *.key
 "#;
 
@@ -131,6 +137,7 @@ fn certificates_by_the_recipes_of_postgresqls_manual_are_judged_as_libpq_judges_
         ("chained", "root", true, "1.3"),
         ("forged", "root", false, "1.3"),
         ("expired", "root", false, "1.3"),
+        ("misused", "root", false, "1.3"),
         ("modern", "root", true, "1.2"),
     ] {
         serve_with(name, &format!("ssl_max_protocol_version = 'TLSv{version}'"));
@@ -148,6 +155,10 @@ fn certificates_by_the_recipes_of_postgresqls_manual_are_judged_as_libpq_judges_
             ],
         );
     }
+
+    serve_with("astray", "ssl = on");
+    let by_name = url("db.example", "verify-full&hostaddr=127.0.0.1&sslrootcert=root.crt");
+    agree(&postgres, &[(&by_name, false)]);
 
     serve_with("signed", &format!("ssl_ca_file = '{}/root.crt'", postgres.folder().display()));
     postgres.write("data/pg_hba.conf", "hostssl all all all cert\n");

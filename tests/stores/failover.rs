@@ -35,6 +35,13 @@ async fn servers_leave_a_primary_that_hangs_and_do_not_go_back_when_it_wakes() {
         through(api, on_turn(&table).await).make_a_move().await.unwrap();
     }
     assert_eq!(standby.sql("SELECT sequence FROM stich_heads"), "9");
+
+    // Not even when it commits again, and the new one is away.
+    primary.configure(&["synchronous_standby_names = ''"]);
+    standby.crash();
+    let has_refused = || server.log().contains("on an earlier timeline");
+    eventually(async || has_refused().then_some(()).ok_or("not tried")).await;
+    assert_eq!(reason(api.view_at(&table[0].id, 0).await), Reason::StoreUnavailable);
 }
 
 #[tokio::test]

@@ -9,7 +9,7 @@ use std::{
     pin::Pin,
     sync::{
         Arc,
-        atomic::{AtomicBool, Ordering},
+        atomic::{AtomicBool, AtomicU64, Ordering},
     },
     task::{Context, Poll},
     time::Duration,
@@ -37,6 +37,7 @@ const PAUSE_AFTER_AN_ERROR: Duration = Duration::from_millis(10);
 pub(crate) struct Connections {
     places: Arc<Semaphore>,
     roll: Mutex<Roll<Arc<Dismissal>>>,
+    closed_for_room: AtomicU64,
 }
 
 #[derive(Default)]
@@ -73,7 +74,11 @@ impl Connections {
         let most = (files - FILES_KEPT_BACK.min(files / 2)).min(most.into());
         tracing::debug!(most, "the limit on connections");
         let places = Arc::new(Semaphore::new(most as usize));
-        Arc::new(Self { places, roll: Mutex::new(Roll::new(most)) })
+        Arc::new(Self {
+            places,
+            roll: Mutex::new(Roll::new(most)),
+            closed_for_room: AtomicU64::new(0),
+        })
     }
 
     pub(crate) fn accept(
@@ -100,6 +105,13 @@ impl Connections {
         let address = stream.peer_addr().ok()?;
         if self.places.available_permits() == 0 {
             let dismissal = self.roll.lock().make_room()?;
+            let closed = self.closed_for_room.fetch_add(1, Ordering::Relaxed) + 1;
+            if closed.is_power_of_two() {
+                tracing::warn!(
+                    closed,
+                    "connections are closed for room (--max-connections, ulimit -n)"
+                );
+            }
             dismissal.is_given.store(true, Ordering::SeqCst);
             dismissal.waker.wake();
         }

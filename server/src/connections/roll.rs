@@ -35,7 +35,8 @@ type Owner = (Holder, Option<u64>);
 struct Class {
     holders: Ledger<Holder>,
     tokens: HashMap<Holder, Ledger<Option<u64>>>,
-    by_age: BTreeSet<(Owner, Arrival)>,
+    by_token: BTreeSet<(Owner, Arrival)>,
+    by_holder: BTreeSet<(Holder, Arrival)>,
 }
 
 impl<T> Roll<T> {
@@ -93,7 +94,8 @@ impl Class {
     fn add(&mut self, owner @ (holder, token): Owner, arrival: Arrival) {
         self.holders.add(holder);
         self.tokens.entry(holder).or_default().add(token);
-        self.by_age.insert((owner, arrival));
+        self.by_token.insert((owner, arrival));
+        self.by_holder.insert((holder, arrival));
     }
 
     fn remove(&mut self, owner @ (holder, token): Owner, arrival: Arrival) {
@@ -102,14 +104,17 @@ impl Class {
         if self.holders.held_by(holder) == 0 {
             self.tokens.remove(&holder);
         }
-        self.by_age.remove(&(owner, arrival));
+        self.by_token.remove(&(owner, arrival));
+        self.by_holder.remove(&(holder, arrival));
     }
 
     /// Of the address that has the most, and its token that has the most, the oldest.
     fn most_dispensable(&self) -> Option<Arrival> {
         let (_, holder) = self.holders.most()?;
-        let (_, token) = self.tokens.get(&holder)?.most()?;
-        self.by_age.range(((holder, token), 0)..).next().map(|&(_, arrival)| arrival)
+        match self.tokens.get(&holder)?.most()? {
+            (1, _) => self.by_holder.range((holder, 0)..).next().map(|it| it.1),
+            (_, token) => self.by_token.range(((holder, token), 0)..).next().map(|it| it.1),
+        }
     }
 }
 
@@ -138,7 +143,7 @@ mod tests {
             token.inspect(|&token| roll.vouch(address, holder, token));
         }
         let gone: Vec<_> = std::iter::from_fn(|| roll.make_room()).collect();
-        assert_eq!(gone[..5], ["guest 1", "guest 2", "host 1", "host 2", "host 3"]);
-        assert_eq!(gone[5..], ["near player", "far player", "lone guest"]);
+        assert_eq!(gone[..5], ["guest 1", "guest 2", "host 1", "host 2", "near player"]);
+        assert_eq!(gone[5..], ["host 3", "far player", "lone guest"]);
     }
 }

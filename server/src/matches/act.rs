@@ -27,8 +27,8 @@ impl Matches {
     ) -> Result<wire::ActResponse, Rejection> {
         Acted::after_from(request.after)?;
         let action = SeatAction::from_proto(request.action.as_ref())?;
-        let queue = self.lanes.by_claim(caller);
-        let decide = |snapshot| self.decide_act(snapshot, caller, &queue, action, request);
+        let (queue, brief) = (self.lanes.by_claim(caller), self.lanes.brief.queue(caller.holder));
+        let decide = |snapshot| self.decide_act(snapshot, caller, &brief, action, request);
         let (snapshot, (role, event)) = self.change(&self.live(id), &queue, decide).await?;
         self.pace.note_a_person();
         let receipt = if event.sequence() == snapshot.state.sequence() {

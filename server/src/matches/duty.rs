@@ -20,7 +20,10 @@ use super::{
     live::{Live, Snapshot},
     store_failed,
 };
-use crate::keys::MatchKeys;
+use crate::{
+    keys::MatchKeys,
+    shares::{Holder, Turn},
+};
 
 /// The search bot takes this long whatever it holds, so that its time betrays nothing.
 const SEARCH_TIME: Duration = Duration::from_millis(20);
@@ -74,7 +77,7 @@ impl Matches {
         match rejection.reason {
             Reason::StoreUnavailable => retry_in(RETRY_DELAY),
             Reason::LimitReached => retry_in(LONG_RETRY_DELAY),
-            Reason::MatchNotFound | Reason::ShuttingDown => {}
+            Reason::MatchNotFound | Reason::MatchDeleted | Reason::ShuttingDown => {}
             reason => {
                 tracing::error!(match_id = %id, reason = reason.name(), "clocks and bots stop")
             }
@@ -100,17 +103,24 @@ impl Matches {
         if !is_attended && !matches!(duty, Duty::Abort(_)) {
             self.disk.admit(self.store.disk_space(), owner)?;
         }
+        let Some(claim) = live.claim_duty(seen.state.sequence()) else { return Ok(()) };
         let cause = match duty {
             Duty::BotMove { bot: Bot::Search, .. } => self.search(&seen, duty, is_attended).await?,
             _ => carry_out(duty, &seen.state, &seen.keys, || true)?,
         };
-        if is_attended {
-            return self.record_if_due(&live, &seen, duty, &cause).await.map(drop);
+        let turn = if is_attended { None } else { Some(self.turn_for_unattended(owner).await) };
+        drop(claim);
+        let events = self.record_if_due(&live, &seen, duty, &cause).await?;
+        if turn.is_some() {
+            self.pace.charge(events);
         }
-        let _turn = self.lanes.unattended.queue(owner).turn().await;
-        self.pace.wait().await;
-        self.pace.charge(self.record_if_due(&live, &seen, duty, &cause).await?);
         Ok(())
+    }
+
+    async fn turn_for_unattended(&self, owner: Holder) -> Turn {
+        let turn = self.lanes.unattended.queue(owner).turn().await;
+        self.pace.wait().await;
+        turn
     }
 
     /// While a duty has waited, someone may have acted, or an outage may have moved the deadline.

@@ -11,8 +11,10 @@ use stich_store::{Change, SharedStore};
 use tokio::time::sleep;
 
 use super::{Matches, live::Live};
+use crate::shares::Holder;
 
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
+const FORGETTING_INTERVAL: Duration = Duration::from_secs(30);
 const MATCHES_IN_A_QUERY: usize = 1000;
 /// A caller who polls is no watcher between two calls.
 const SWEEPS_UNTIL_UNFOLLOWED: u32 = 3;
@@ -21,17 +23,23 @@ impl Matches {
     /// Runs until it is dropped, where there are other servers.
     pub(super) async fn follow_others(self: &Arc<Self>) {
         if let Some(store) = self.store.shared() {
-            tokio::join!(self.take_in_changes(store), self.poll_watched(store));
+            tokio::join!(
+                self.take_in_changes(store),
+                self.poll_watched(store),
+                self.forget_ended(store)
+            );
         }
     }
 
     /// For a new watcher. Where this fails, the next poll makes up for it.
-    pub(super) async fn follow_from_now(&self, live: &Live) {
-        if let Some(store) = self.store.shared()
+    pub(super) async fn follow_from_now(&self, live: &Live, holder: Holder) {
+        if self.store.shared().is_some()
             && live.latest().is_none_or(|it| !it.state.is_over())
             && !live.is_followed.swap(true, Ordering::Relaxed)
         {
-            store.follow(&[live.id]).await.ok();
+            let (store, id) = (self.store.clone(), live.id);
+            let follow = async move { store.shared()?.follow(&[id]).await.ok() };
+            self.lanes.brief.queue(holder).run(follow).await;
         }
     }
 
@@ -66,6 +74,19 @@ impl Matches {
             for ids in watched.chunks(MATCHES_IN_A_QUERY) {
                 for (id, end) in store.follow(ids).await.unwrap_or_default() {
                     self.catch_up_with(id, end, None);
+                }
+            }
+        }
+    }
+
+    /// A match that was created here may well end elsewhere, and its owner is charged until then.
+    async fn forget_ended(&self, store: &dyn SharedStore) {
+        loop {
+            sleep(FORGETTING_INTERVAL).await;
+            for ids in self.tables.ids().chunks(MATCHES_IN_A_QUERY) {
+                for id in store.over_among(ids).await.unwrap_or_default() {
+                    self.tables.forget(id);
+                    self.schedule.update(id, None);
                 }
             }
         }

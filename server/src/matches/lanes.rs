@@ -13,6 +13,8 @@ pub(super) struct Lanes {
     pub players: Lane,
     /// The same for callers without one, and for listings and the past.
     pub spectators: Lane,
+    /// Small reads, by callers who may hold a gate. A turn in the others may wait for one.
+    pub brief: Lane,
     /// Loading matches whose clocks or bots are due.
     pub upkeep: Lane,
     /// The moves of tables that no person attends.
@@ -28,6 +30,7 @@ impl Lanes {
         Self {
             players: Lane::new(2 * cores),
             spectators: Lane::new(cores),
+            brief: Lane::new(4),
             upkeep: Lane::new(cores),
             unattended: Lane::new(8 * cores),
             searches: Lane::new(cores.div_ceil(2)),

@@ -93,10 +93,20 @@ pub(super) struct Live {
     pub is_browsed: AtomicBool,
     /// Other servers tell this one of their appends.
     pub is_followed: AtomicBool,
+    /// The event after which a duty is waiting for its turn, if any is.
+    duty_after: AtomicU32,
     /// How many sweeps have found the match unused since it was last used.
     idle_sweeps: AtomicU32,
     pub spectators: Capacity,
     pub seat_streams: PerSeat<Capacity>,
+}
+
+pub(super) struct Claim<'a>(&'a Live, Sequence);
+
+impl Drop for Claim<'_> {
+    fn drop(&mut self) {
+        self.0.duty_after.compare_exchange(self.1.0, 0, Ordering::SeqCst, Ordering::SeqCst).ok();
+    }
 }
 
 impl Live {
@@ -109,6 +119,7 @@ impl Live {
             refusal: OnceLock::new(),
             is_browsed: AtomicBool::new(false),
             is_followed: AtomicBool::new(false),
+            duty_after: AtomicU32::new(0),
             idle_sweeps: AtomicU32::new(0),
             spectators: Capacity::new(most_spectators),
             seat_streams: PerSeat::from_fn(|_| Capacity::new(STREAMS_FOR_A_SEAT)),
@@ -144,6 +155,12 @@ impl Live {
 
     pub(super) fn wake_watchers(&self) {
         self.latest.send_modify(|_| {});
+    }
+
+    /// `None` where another task is waiting to do the same. A shared store offers a match again
+    /// and again while its duty is overdue.
+    pub(super) fn claim_duty(&self, after: Sequence) -> Option<Claim<'_>> {
+        (self.duty_after.swap(after.0, Ordering::SeqCst) != after.0).then(|| Claim(self, after))
     }
 
     pub(super) fn touch(&self) {

@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     keys::MatchKeys,
-    shares::{Queue, Uninterruptible},
+    shares::{Holder, Queue, Uninterruptible},
 };
 
 /// A snapshot that is further behind is loaded anew, off the async threads.
@@ -33,17 +33,10 @@ impl Matches {
         queue: &Queue,
     ) -> Result<Arc<Snapshot>, Rejection> {
         let known = live.trusted();
-        if let Some(known) = &known {
-            let is_latest = match self.store.shared() {
-                Some(store) => {
-                    let ends = store.ends(&[live.id]).await.map_err(store_failed)?;
-                    ends == [(live.id, known.state.sequence())]
-                }
-                None => true,
-            };
-            if is_latest {
-                return Ok(known.clone());
-            }
+        if let Some(known) = &known
+            && (self.store.shared().is_none() || self.is_latest(known, queue.holder()).await?)
+        {
+            return Ok(known.clone());
         }
         let turn = if known.is_none() { Some(queue.turn().await) } else { None };
         let gate = live.gate.clone().lock_owned().await;
@@ -51,6 +44,15 @@ impl Matches {
             Some(loaded_meanwhile) => Ok(loaded_meanwhile),
             None => Ok(self.refresh(live, (gate, turn)).await?.0),
         }
+    }
+
+    async fn is_latest(&self, known: &Snapshot, holder: Holder) -> Result<bool, Rejection> {
+        let (store, end) = (self.store.clone(), (known.state.id(), known.state.sequence()));
+        let check = async move {
+            let Some(store) = store.shared() else { return Ok(true) };
+            Ok(store.ends(&[end.0]).await.map_err(store_failed)? == [end])
+        };
+        self.lanes.brief.queue(holder).run(check).await
     }
 
     /// Reads what the store has beyond the latest snapshot. What is `held`, the gate among it, is

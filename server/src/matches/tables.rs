@@ -57,10 +57,18 @@ impl Tables {
     /// For each append of this server's. That of a new match comes with its room.
     pub(super) fn note_stored(&self, state: &MatchState, table: Table, room: Option<Room>) {
         if state.is_over() {
-            self.known.lock().remove(&state.id());
+            self.forget(state.id());
         } else if let Some(room) = room {
             self.known.lock().insert(state.id(), (table, Some(room.place)));
         }
+    }
+
+    pub(super) fn ids(&self) -> Vec<MatchId> {
+        self.known.lock().keys().copied().collect()
+    }
+
+    pub(super) fn forget(&self, id: MatchId) {
+        self.known.lock().remove(&id);
     }
 
     /// For a match as it has just been read from the store.

@@ -94,7 +94,7 @@ impl Matches {
         let live = self.live(id);
         // From here on the match counts as watched, so no other server's append is missed.
         let snapshots = live.subscribe();
-        self.follow_from_now(&live).await;
+        self.follow_from_now(&live, caller.holder).await;
         let snapshot = self.read(&live, &self.lanes.by_claim(caller)).await?;
         let role = self.verify(caller, &snapshot)?;
         if request.include_encoded {

@@ -27,9 +27,13 @@ impl Admissions {
         let cost = NonZeroU32::new(cost).filter(|_| matches!(holder, Holder::Network(_)));
         let checked = cost.map(|it| self.limiter.check_key_n(&holder, it.min(admission_burst)));
         let Some(Ok(Err(until))) = checked else { return Ok(()) };
+        let this = match cost.map_or(0, NonZeroU32::get) {
+            ..=1 => String::new(),
+            games => format!("; this table may last {games} games"),
+        };
         let what = format!(
             "creates, joins and games of bots alone a second for one address, in bursts of \
-             {admission_burst} (--admission-rate, --admission-burst)"
+             {admission_burst} (--admission-rate, --admission-burst){this}"
         );
         Err(limit_reached(admission_rate, &what)
             .retry_in(until.wait_time_from(self.limiter.clock().now())))

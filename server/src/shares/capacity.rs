@@ -2,7 +2,7 @@
 //!
 //! No stream is cut and no match aborted to make room. Rather, what the greatest holder has beyond
 //! a caller's own does not count against that caller, and the greatest holder gets no more until
-//! enough has ended. So up to twice the limit can be in use for a while.
+//! enough has ended. So more than the limit can be in use for a while.
 
 use std::{sync::Arc, time::Duration};
 
@@ -38,13 +38,14 @@ impl Capacity {
         self.take_among(None, holder).ok_or_else(refusal)
     }
 
-    /// `in_use` is given where some places were not taken here. One holder may have half of those.
+    /// `in_use` is given where some places were not taken here. One holder may have all of those
+    /// but one, which may be the caller's.
     pub(crate) fn take_among(&self, in_use: Option<u64>, holder: Holder) -> Option<Place> {
         let mut ledger = self.ledger.lock();
         let in_use = in_use.unwrap_or(ledger.total());
         if in_use >= self.limit && holder != Holder::Operator {
             let unknown = in_use.saturating_sub(ledger.total());
-            let most = ledger.most().map_or(0, |(most, _)| most).max(unknown / 2);
+            let most = ledger.most().map_or(0, |(most, _)| most).max(unknown.saturating_sub(1));
             let excess = most.saturating_sub(ledger.held_by(holder) + 1);
             if in_use.saturating_sub(excess) >= self.limit {
                 return None;
@@ -89,8 +90,8 @@ mod tests {
     }
 
     #[test]
-    fn places_of_unknown_holders_keep_nobody_out_until_they_are_twice_the_limit() {
+    fn places_of_unknown_holders_keep_nobody_out_however_many_they_are() {
         let admits = |in_use| Capacity::new(100u32).take_among(Some(in_use), holder(1)).is_some();
-        assert_eq!([100, 190, 200].map(admits), [true, true, false]);
+        assert_eq!([100, 200, 9999].map(admits), [true; 3]);
     }
 }

@@ -64,6 +64,10 @@ impl Lane {
 }
 
 impl Queue {
+    pub(crate) fn holder(&self) -> Holder {
+        self.1
+    }
+
     pub(crate) async fn turn(&self) -> Turn {
         let Self(lane, holder) = self;
         let door = lane.door(*holder).acquire_owned().await.ok();

@@ -45,6 +45,8 @@ pub enum SessionError {
     Silent,
     #[error("it does not commit: it may hang, or wait for a standby that is away")]
     Stuck,
+    #[error("it is on an earlier timeline than a primary that this server has written to")]
+    Superseded,
     /// Why each has failed.
     #[error("{0}")]
     Hosts(String),

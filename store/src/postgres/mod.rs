@@ -235,6 +235,11 @@ impl SharedStore for PostgresStore {
         self.query(sql, &[&texts(ids), &self.presence.name]).await.map(drop)
     }
 
+    async fn over_among(&self, ids: &[MatchId]) -> Result<Vec<MatchId>, StoreError> {
+        let sql = "SELECT match_id FROM stich_heads WHERE match_id = ANY ($1) AND due IS NULL";
+        self.read(sql, &[&texts(ids)]).await?.iter().map(|row| match_id(row, 0)).collect()
+    }
+
     async fn postpone(&self, id: MatchId, end: Sequence, due: Time) -> Result<(), StoreError> {
         let sql =
             "UPDATE stich_heads SET due = $3 WHERE match_id = $1 AND sequence = $2 AND due < $3";

@@ -50,6 +50,9 @@ const BEAT: &str = "
 /// Apart from the beat, whose commit would come between the reading and its arrival.
 const CLOCK: &str = "SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint * 1000";
 
+/// Each promotion starts the next. Some hosted databases do not say.
+const TIMELINE: &str = "SELECT left(pg_walfile_name(pg_current_wal_lsn()), 8)";
+
 const COUNT_OPEN: &str = "SELECT count(*) FROM stich_heads WHERE due IS NOT NULL";
 const BEATS_FOR_A_COUNT: u32 = 4;
 
@@ -64,6 +67,8 @@ pub(super) struct Presence {
     beat: Mutex<Option<(Time, Instant)>>,
     /// The database's time at some instant.
     clock: Mutex<(Time, Instant)>,
+    /// The latest that this server has been on, in hexadecimal digits.
+    timeline: Mutex<Option<String>>,
     open_matches: AtomicI64,
     task: Mutex<Option<JoinHandle<()>>>,
 }
@@ -88,6 +93,7 @@ impl Presence {
             primary: Mutex::new(None),
             beat: Mutex::new(None),
             clock: Mutex::new((SystemTime::now().into(), Instant::now())),
+            timeline: Mutex::new(None),
             open_matches: AtomicI64::new(0),
             task: Mutex::new(None),
         });
@@ -132,19 +138,32 @@ impl Presence {
     }
 
     async fn keep_beating(presence: Weak<Self>, stay: Stay) {
-        let mut stay = Some(stay);
+        let (mut stay, mut logged) = (Some(stay), String::new());
         loop {
             sleep(BEAT_INTERVAL).await;
             let Some(presence) = presence.upgrade() else { return };
             if let Some(current) = &mut stay {
                 if let Err(error) = in_time(presence.beat(current)).await {
                     presence.leave();
-                    tracing::error!("the database is away: {}", with_causes(&error));
-                    stay = None;
+                    tracing::error!(
+                        "the database is away: {}: {}",
+                        current.host,
+                        with_causes(&error)
+                    );
+                    (stay, logged) = (None, String::new());
                 }
-            } else if let Ok(next) = presence.find_the_primary().await {
-                tracing::info!(host = %next.host, "the database is back");
-                stay = Some(next);
+                continue;
+            }
+            match presence.find_the_primary().await.map_err(|it| it.to_string()) {
+                Ok(next) => {
+                    tracing::info!(host = %next.host, "the database is back");
+                    stay = Some(next);
+                }
+                Err(causes) if causes != logged => {
+                    tracing::warn!("there is no primary yet: {causes}");
+                    logged = causes;
+                }
+                Err(_) => {}
             }
         }
     }
@@ -170,12 +189,18 @@ impl Presence {
             move |it: &str| notices::changes_in(it).for_each(|it| _ = changes.try_send(it));
         let session = self.connector.session(&host, Some(Box::new(pass_on))).await?;
         in_time(async {
+            let timeline = session.client.query_typed_one(TIMELINE, &[]).await.ok();
+            let timeline = timeline.and_then(|row| row.try_get(0).ok());
+            if timeline.is_some() && timeline < *self.timeline.lock() {
+                return Err(SessionError::Superseded);
+            }
             let listen = format!("LISTEN {}; {NOTE_A_BREAK}", notices::channel_of(self.name));
             session.client.batch_execute(&listen).await?;
             let mut stay =
                 Stay { host, beat: session.client.prepare(BEAT).await?, session, beats: 0 };
             self.beat(&mut stay).await?;
             stay.session.client.batch_execute(SERVE).await?;
+            *self.timeline.lock() = timeline;
             Ok(stay)
         })
         .await

@@ -123,6 +123,8 @@ impl Primary {
     /// The connection may hang for good, or lead to a server that is no longer the primary.
     fn give_up(&self, client: Object, error: &StoreError) {
         self.canceller.cancel(Object::take(client).cancel_token());
-        tracing::warn!(%error, "a query failed");
+        if !self.is_lost.is_cancelled() {
+            tracing::warn!(%error, "a query failed");
+        }
     }
 }

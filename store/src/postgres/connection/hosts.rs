@@ -54,7 +54,8 @@ impl Hosts {
         parameters.choice("target_session_attrs", &["any", "read-write", "primary"])?;
         parameters.choice("load_balance_hosts", &["disable", "random"])?;
         let seconds = parameters.get("connect_timeout").map_or(Ok(0), str::parse::<i32>);
-        let seconds = seconds.map_err(|_| invalid("connect_timeout"))?;
+        let seconds =
+            seconds.map_err(|_| PostgresError::Value("connect_timeout", "whole seconds".into()))?;
         let connect_timeout = Duration::from_secs(if seconds > 0 { seconds as u64 } else { 5 });
         let passfile = parameters.get("passfile").map(PathBuf::from);
         let passfile = passfile.or_else(|| Some(std::env::home_dir()?.join(".pgpass")));

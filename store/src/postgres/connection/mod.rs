@@ -23,6 +23,8 @@ use super::error::{PostgresError, SessionError, with_causes};
 
 /// Each host is tried so long after the one before, whether or not that has answered.
 const STAGGER: Duration = Duration::from_millis(250);
+/// A host that has refused may be promoted any moment, so one that hangs is awaited only so long.
+const TIME_AFTER_A_REFUSAL: Duration = Duration::from_secs(8);
 
 /// `on` also waits for a synchronous standby; only `remote_apply` promises more. The plans are
 /// pinned to the indexes, since one that is made while the tables are empty would be kept.
@@ -182,11 +184,13 @@ async fn race<T>(
         attempt.await
     });
     let (mut running, mut causes) = (delayed.collect::<FuturesUnordered<_>>(), Vec::new());
-    while let Some(result) = running.next().await {
+    let mut next = running.next().await;
+    while let Some(result) = next {
         match result {
             Ok(value) => return Ok(value),
             Err(error) => causes.push(with_causes(&error)),
         }
+        next = timeout(TIME_AFTER_A_REFUSAL, running.next()).await.unwrap_or_default();
     }
     causes.dedup();
     Err(SessionError::Hosts(causes.join("; ")))

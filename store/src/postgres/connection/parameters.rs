@@ -88,7 +88,7 @@ impl Parameters {
         self.get(key).into_iter().flat_map(|it| it.split(',')).collect()
     }
 
-    /// The value, which must be one of these.
+    /// The value, which must be one of these, and not empty.
     pub(super) fn choice(
         &self,
         key: &'static str,
@@ -96,7 +96,8 @@ impl Parameters {
     ) -> Result<Option<&'static str>, PostgresError> {
         let chosen = |value| choices.iter().copied().find(|&it| it == value);
         let refusal = || PostgresError::Value(key, format!("one of {}", choices.join(", ")));
-        self.get(key).map(|value| chosen(value).ok_or_else(refusal)).transpose()
+        let value = self.get(key).or(self.is_in_url(key).then_some(""));
+        value.map(|value| chosen(value).ok_or_else(refusal)).transpose()
     }
 }
 
@@ -107,7 +108,8 @@ fn in_url(url: &str) -> Result<BTreeMap<&'static str, Vec<u8>>, PostgresError> {
     }
     let rest = ["postgres://", "postgresql://"].iter().find_map(|it| url.strip_prefix(it));
     let rest = rest.ok_or(PostgresError::Scheme)?;
-    let is_in_a_parameter = |before: &str| split(before, '?').1.contains('=');
+    let taken = |key: &str| TAKEN.into_iter().map(|it| it.0).find(|&it| it == key);
+    let is_in_a_parameter = |before: &str| taken(split(split(before, '?').1, '=').0).is_some();
     let (login, rest) =
         rest.split_once('@').filter(|it| !is_in_a_parameter(it.0)).unwrap_or(("", rest));
     let ((user, password), (place, query)) = (split(login, ':'), split(rest, '?'));
@@ -129,22 +131,28 @@ fn in_url(url: &str) -> Result<BTreeMap<&'static str, Vec<u8>>, PostgresError> {
         ("port", if ports.concat().is_empty() { "" } else { &port }),
         ("dbname", dbname),
     ];
-    let mut pairs: Vec<_> = parts.into_iter().filter(|(_, value)| !value.is_empty()).collect();
-    let mut may_be_password = false;
-    for (key, value) in query.split('&').filter(|it| !it.is_empty()).map(|it| split(it, '=')) {
-        match TAKEN.into_iter().find(|&(taken, _)| taken == key) {
-            Some((key, _)) => pairs.push((key, value)),
+    let (mut given, mut may_be_password) = (BTreeMap::<_, String>::new(), false);
+    for parameter in query.split('&').filter(|it| !it.is_empty()) {
+        let (key, value) = split(parameter, '=');
+        match taken(key) {
+            // libpq would keep the last alone, and so lose a standby in silence.
+            Some(key @ ("host" | "hostaddr" | "port")) if given.contains_key(key) => {
+                given.entry(key).or_default().extend([",", value]);
+            }
+            Some(key) => _ = given.insert(key, value.into()),
             None if may_be_password => return Err(PostgresError::Url),
             None => return Err(PostgresError::NotTaken(format!("the parameter {key:?}"))),
         }
         may_be_password = key == "password";
     }
+    let parts = parts.into_iter().filter(|(_, value)| !value.is_empty());
+    let pairs = parts.chain(given.iter().map(|(&key, value)| (key, &**value)));
     let decoded = |(key, value)| {
         let value: Vec<u8> = percent_decode_str(value).collect();
         let is_readable = key == "password" || str::from_utf8(&value).is_ok();
         is_readable.then_some((key, value)).ok_or(PostgresError::Url)
     };
-    pairs.into_iter().map(decoded).collect()
+    pairs.map(decoded).collect()
 }
 
 #[cfg(test)]
@@ -152,7 +160,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_examples_of_libpqs_manual_are_read_as_it_reads_them() {
+    fn every_part_of_a_url_is_read() {
         for (url, expected) in [
             ("", ""),
             ("localhost:5433", "host=localhost port=5433"),
@@ -167,7 +175,8 @@ mod tests {
             ("%2Fvar%2Flib%2Fpostgresql/db", "dbname=db host=/var/lib/postgresql"),
             ("a?options=-c%20geqo%3Doff", "host=a options=-c geqo=off"),
             ("a/db?user=me@b", "dbname=db host=a user=me@b"),
-            ("me:a/b?c@d", "host=d password=a/b?c user=me"),
+            ("me:a/b?c=e@d", "host=d password=a/b?c=e user=me"),
+            ("?host=a&host=b", "host=a,b"),
         ] {
             let read = in_url(&format!("postgresql://{url}")).unwrap();
             let pairs = read.iter().map(|(key, it)| format!("{key}={}", it.escape_ascii()));

@@ -18,11 +18,9 @@ const MODES: [&str; 6] = ["disable", "allow", "prefer", "require", "verify-ca", 
 pub(super) fn client(parameters: &Parameters) -> Result<(SslMode, ClientConfig), PostgresError> {
     let root_file = file(parameters, "sslrootcert", "root.crt");
     let wants_system = parameters.get("sslrootcert") == Some("system");
-    let mode = parameters.choice("sslmode", &MODES)?.unwrap_or(match () {
-        () if wants_system => "verify-full",
-        () if parameters.is_in_url("sslrootcert") => "require",
-        () => "prefer",
-    });
+    let is_asked_to_verify = wants_system || parameters.is_in_url("sslrootcert");
+    let usual = if is_asked_to_verify { "verify-full" } else { "prefer" };
+    let mode = parameters.choice("sslmode", &MODES)?.unwrap_or(usual);
     // Anyone can get a certificate from one of the system's roots, so there only the name counts.
     let (roots, checks_name) = match root_file.filter(|_| !wants_system) {
         _ if mode == "disable" => (None, false),

@@ -16,9 +16,12 @@ use x509_cert::{
     Certificate, Version,
     der::{
         Decode, Encode,
-        oid::{AssociatedOid, db::rfc4519::CN},
+        oid::{
+            AssociatedOid,
+            db::{rfc4519::CN, rfc5280::ID_KP_SERVER_AUTH},
+        },
     },
-    ext::pkix::{BasicConstraints, KeyUsage, NameConstraints, SubjectAltName},
+    ext::pkix::{BasicConstraints, ExtendedKeyUsage, KeyUsage, NameConstraints, SubjectAltName},
 };
 
 #[derive(Debug)]
@@ -35,10 +38,18 @@ impl Verifier {
         checks_name: bool,
         algorithms: WebPkiSupportedAlgorithms,
     ) -> Self {
-        let roots = roots.map(|roots| {
+        let roots = roots.map(|ders| {
             let (mut store, parsed) =
-                (RootCertStore::empty(), roots.iter().flat_map(parse).collect());
-            store.add_parsable_certificates(roots);
+                (RootCertStore::empty(), ders.iter().flat_map(parse).collect());
+            // rustls takes a root on trust, whatever it says of itself.
+            let is_fit = |it: Certificate| {
+                let constraints = it.tbs_certificate.get::<BasicConstraints>();
+                is_current(&it, UnixTime::now())
+                    && !matches!(constraints, Ok(Some((_, it))) if !it.ca)
+            };
+            store.add_parsable_certificates(
+                ders.into_iter().filter(|it| parse(it).is_ok_and(is_fit)),
+            );
             (store, parsed)
         });
         Self { roots, checks_name, algorithms }
@@ -85,6 +96,9 @@ impl ServerCertVerifier for Verifier {
         }
         if roots.contains(&leaf) {
             // It is trusted as it is.
+        } else if leaf.tbs_certificate.issuer == leaf.tbs_certificate.subject && may_issue(&leaf, 0)
+        {
+            return Err(CertificateError::UnknownIssuer.into());
         } else if leaf.tbs_certificate.version == Version::V1 {
             let chain: Vec<_> =
                 [leaf_der].into_iter().chain(intermediates).flat_map(parse).collect();
@@ -95,13 +109,17 @@ impl ServerCertVerifier for Verifier {
             let (leaf, all) = (modern.as_ref().map_err(Clone::clone)?, self.algorithms.all);
             verify_server_cert_signed_by_trust_anchor(leaf, store, intermediates, now, all)?;
         }
-        if self.checks_name {
-            if has_extension::<SubjectAltName>(&leaf) {
-                verify_server_name(&modern?, name)?;
-            } else if !has_common_name(&leaf, &name.to_str())
-                || roots.iter().any(has_extension::<NameConstraints>)
-            {
-                return Err(CertificateError::NotValidForName.into());
+        if self.checks_name && has_extension::<SubjectAltName>(&leaf) {
+            verify_server_name(&modern?, name)?;
+        } else if self.checks_name {
+            // Nothing has held a common name against an authority's constraints.
+            let is_free = |it: &Certificate| !has_extension::<NameConstraints>(it);
+            let all_are_free = roots.iter().all(is_free)
+                && intermediates.iter().all(|it| parse(it).is_ok_and(|it| is_free(&it)));
+            if !all_are_free || !has_common_name(&leaf, &name.to_str()) {
+                let (expected, presented) =
+                    (name.to_owned(), vec![leaf.tbs_certificate.subject.to_string()]);
+                return Err(CertificateError::NotValidForNameContext { expected, presented }.into());
             }
         }
         Ok(ServerCertVerified::assertion())
@@ -169,9 +187,12 @@ fn may_issue(certificate: &Certificate, authorities_below: usize) -> bool {
         Ok(Some((_, it))) if it.ca && it.path_len_constraint.is_none_or(has_room));
     let signs =
         fields.get::<KeyUsage>().is_ok_and(|it| it.is_none_or(|(_, it)| it.key_cert_sign()));
+    let is_for_servers = (fields.get::<ExtendedKeyUsage>())
+        .is_ok_and(|it| it.is_none_or(|(_, it)| it.0.contains(&ID_KP_SERVER_AUTH)));
     let mut critical = fields.extensions.iter().flatten().filter(|it| it.critical);
     is_authority
         && signs
+        && is_for_servers
         && !has_extension::<NameConstraints>(certificate)
         && critical.all(|it| [BasicConstraints::OID, KeyUsage::OID].contains(&it.extn_id))
 }
