@@ -1,6 +1,7 @@
 """What players get beside one caller who takes all it can, and what is left after a burst."""
 
-import shutil
+import itertools
+import os
 import time
 from contextlib import ExitStack
 from functools import partial
@@ -21,14 +22,15 @@ PLAYERS = 10
 
 
 def beside_hogs(lab: Lab) -> list[Row]:
-    sizes = lab.sizes
+    sizes, numbers = lab.sizes, itertools.count()
     limits = ["--max-connections", "896", "--max-open-matches", str(10 * sizes.open_matches)]
 
     def measure(hog: str | None) -> Figures:
-        shutil.rmtree(lab.scratch / "hogged", ignore_errors=True)
+        # What the last server has left for the disk to do would be charged to this one.
+        os.sync()
         with ExitStack() as running:
             flags = ["--metrics-listen", "127.0.0.1:0", *limits]
-            server = running.enter_context(lab.server("hogged", *flags))
+            server = running.enter_context(lab.server(f"hogged-{next(numbers)}", *flags))
             if hog:
                 probe, log = lab.programs / "examples" / "probe", lab.scratch / "hog.log"
                 words = [hog, server.url, server.metrics_address, str(sizes.hog_divisor)]
