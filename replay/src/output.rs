@@ -78,8 +78,8 @@ impl Destination {
         self.output.as_deref().filter(|path| *path != Path::new("-"))
     }
 
-    /// Refuses early, before long work, what `write` would. A file that exists may be evidence, so only `--force` replaces it,
-    /// and nothing replaces what is being read.
+    /// Refuses early, before long work, what `write` would. A file that exists may be evidence, so
+    /// only `--force` replaces it, and nothing replaces what is being read.
     pub(crate) fn ensure_free(&self, source: &Selection) -> anyhow::Result<()> {
         let Some(path) = self.file().filter(|path| path.is_file()) else { return Ok(()) };
         let name = path.display();

@@ -30,20 +30,14 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let (playback, eyes) = (Playback::new(args.selection.load()?), args.viewpoint.eyes());
-    args.destination.write(
-        &args.selection,
-        match args.viewpoint.at {
-            Some(number) => table(&playback, playback.loaded().at(number)?.number, eyes),
-            None => Sheet {
-                playback: &playback,
-                eyes,
-                text: String::new(),
-                moves: vec![],
-                marks: vec![],
-            }
-            .write(),
-        },
-    )
+    let text = match args.viewpoint.at {
+        Some(number) => table(&playback, playback.loaded().at(number)?.number, eyes),
+        None => {
+            Sheet { playback: &playback, eyes, text: String::new(), moves: vec![], marks: vec![] }
+                .write()
+        }
+    };
+    args.destination.write(&args.selection, text)
 }
 
 /// The one or two pictures of a moment.

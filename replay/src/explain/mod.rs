@@ -51,8 +51,8 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let loaded = args.selection.load()?;
-    args.destination
-        .write(&args.selection, if args.json { json(args, loaded)? } else { text(args, &loaded)? })
+    let answer = if args.json { json(args, loaded)? } else { text(args, &loaded)? };
+    args.destination.write(&args.selection, answer)
 }
 
 fn json(args: &Args, loaded: Match) -> anyhow::Result<String> {

@@ -66,14 +66,12 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let method = Method { seed: args.seed, samples: args.samples };
     let decisions = judge(&choices, method, &progress_bar());
     let review = Review { playback: &playback, method, decisions: &decisions, seat };
-    args.destination.write(
-        &args.selection,
-        match (args.json, at) {
-            (true, _) => harmless_json(&review.json().to_string()),
-            (false, Some(_)) => decisions.iter().map(|it| review.line(it) + "\n").collect(),
-            (false, None) => review.text(args.top),
-        },
-    )
+    let text = match (args.json, at) {
+        (true, _) => harmless_json(&review.json().to_string()),
+        (false, Some(_)) => decisions.iter().map(|it| review.line(it) + "\n").collect(),
+        (false, None) => review.text(args.top),
+    };
+    args.destination.write(&args.selection, text)
 }
 
 /// The costly moves of the whole match, with a progress bar.

@@ -48,6 +48,15 @@ struct Call {
     turn: Turn,
 }
 
+impl Call {
+    async fn work<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&dyn Fn() -> bool) -> Result<T, Rejection> + Send + 'static,
+    ) -> Result<T, Rejection> {
+        self.turn.in_background(job).await
+    }
+}
+
 impl Replays {
     pub(crate) fn new(matches: Arc<Matches>, callers: Arc<Callers>) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
@@ -96,7 +105,7 @@ impl Replays {
             }
             Source::File(file) => {
                 let (file, size) = (file.clone(), file.len());
-                Ok((call.turn.in_background(move |_| Picked::from_file(file, index)).await?, size))
+                Ok((call.work(move |_| Picked::from_file(file, index)).await?, size))
             }
         }
     }
@@ -112,8 +121,7 @@ impl Replays {
             }
             Source::File(file) => {
                 let file = file.clone();
-                let digest =
-                    call.turn.in_background(move |_| Ok(Sha256::digest(file).into())).await?;
+                let digest = call.work(move |_| Ok(Sha256::digest(file).into())).await?;
                 (Key::File(digest, index), 0, Signatures::Verify)
             }
         };
@@ -124,7 +132,7 @@ impl Replays {
         let load = move |is_wanted: &dyn Fn() -> bool| {
             api::load(picked, Effort { signatures, is_wanted }).map(Arc::new)
         };
-        let playback = call.turn.in_background(load).await?;
+        let playback = call.work(load).await?;
         shelf.put(key, playback.clone(), size);
         Ok(playback)
     }
@@ -138,7 +146,7 @@ impl ReplayService for Replays {
     ) -> Answer<v1::AuditMatchResponse> {
         let call = self.call(&mut request, |it| &mut it.source).await?;
         let (picked, _) = self.pick(&call).await?;
-        let answer = call.turn.in_background(move |is_wanted| {
+        let answer = call.work(move |is_wanted| {
             let effort = Effort { signatures: Signatures::Verify, is_wanted };
             api::audit_match(picked, request.get_ref(), effort, language::of(&request))
         });
@@ -152,11 +160,7 @@ impl ReplayService for Replays {
         let call = self.call(&mut request, |it| &mut it.source).await?;
         let (language, request) = (language::of(&request), request.into_inner());
         let playback = self.playback(&call, api::page_start(&request.page_token)).await?;
-        Ok(call
-            .turn
-            .in_background(move |_| api::list_steps(&playback, &request, language))
-            .await?
-            .into())
+        Ok(call.work(move |_| api::list_steps(&playback, &request, language)).await?.into())
     }
 
     async fn explain_step(
@@ -166,11 +170,7 @@ impl ReplayService for Replays {
         let call = self.call(&mut request, |it| &mut it.source).await?;
         let (language, request) = (language::of(&request), request.into_inner());
         let playback = self.playback(&call, None).await?;
-        Ok(call
-            .turn
-            .in_background(move |_| api::explain_step(&playback, &request, language))
-            .await?
-            .into())
+        Ok(call.work(move |_| api::explain_step(&playback, &request, language)).await?.into())
     }
 
     async fn review_moves(
@@ -179,7 +179,7 @@ impl ReplayService for Replays {
     ) -> Answer<v1::ReviewMovesResponse> {
         let call = self.call(&mut request, |it| &mut it.source).await?;
         let playback = self.playback(&call, None).await?;
-        let answer = call.turn.in_background(move |is_wanted| {
+        let answer = call.work(move |is_wanted| {
             api::review_moves(playback.loaded(), request.get_ref(), is_wanted)
         });
         Ok(answer.await?.into())
@@ -191,9 +191,7 @@ impl ReplayService for Replays {
     ) -> Answer<v1::SuggestMoveResponse> {
         let call = self.call(&mut request, |it| &mut it.source).await?;
         let playback = self.playback(&call, None).await?;
-        let answer = call
-            .turn
-            .in_background(move |_| api::suggest_move(playback.loaded(), request.get_ref()));
+        let answer = call.work(move |_| api::suggest_move(playback.loaded(), request.get_ref()));
         Ok(answer.await?.into())
     }
 }
