@@ -129,21 +129,20 @@ async fn look_back(stub: Stub, match_id: String, end: u32) {
     }
 }
 
-/// Plays against three search bots, and reports the longest wait from a move to the next turn.
+/// Plays against three search bots, and reports the longest wait for a turn, the first included.
 pub(crate) async fn wait_for_bots(server: String, seconds: f64) -> Result<Value> {
     let mut stub = Stub::connect(server).await?;
     let [match_id, token] = sit_with_search_bots(&mut stub, None).await?;
     let request = v1::WatchRequest { match_id: match_id.clone(), ..Default::default() };
     let mut updates = stub.watch(with_token(request, &token)?).await?.into_inner();
-    let (started, mut moved, mut longest) = (Instant::now(), None::<Instant>, Duration::ZERO);
-    while started.elapsed().as_secs_f64() < seconds || longest.is_zero() {
+    let (started, mut moved, mut longest) = (Instant::now(), Instant::now(), Duration::ZERO);
+    while started.elapsed().as_secs_f64() < seconds {
         let view = updates.message().await?.context("the match is over")?.view.unwrap_or_default();
         let Some(action) = view.legal_moves.first().cloned() else { continue };
-        longest =
-            longest.max(moved.replace(Instant::now()).map(|it| it.elapsed()).unwrap_or_default());
+        (longest, moved) = (longest.max(moved.elapsed()), Instant::now());
         let (match_id, after, action) = (match_id.clone(), view.sequence, Some(action));
         let request = v1::ActRequest { match_id, after, action, ..Default::default() };
         stub.act(with_token(request, &token)?).await?;
     }
-    Ok(json!({ "longest_ms": longest.as_secs_f64() * 1000.0 }))
+    Ok(json!({ "longest_ms": longest.max(moved.elapsed()).as_secs_f64() * 1000.0 }))
 }

@@ -73,6 +73,20 @@ async fn search_bots_at_abandoned_tables_do_not_go_before_a_players_even_from_on
     join_all((0..80).map(abandon)).await;
     let moves = moves_for_each_of_a_players_bots(&api, &metrics).await;
     assert!(moves < 30, "{moves}");
+
+    // Nor before the first turn, where a bot leads before the player's stream is open.
+    let mut bots_first = against_search(hardenberg(1));
+    for (bot, seat) in bots_first.bots.iter_mut().zip([Seat::North, Seat::East, Seat::West]) {
+        bot.set_seat(seat);
+    }
+    let before = metrics.read("moves_total");
+    for _ in 0..4 {
+        let request = v1::CreateMatchRequest { request_id: request_id(), ..bots_first.clone() };
+        let ben = api.join(&api.create_match(request).await.unwrap().match_id, "Ben").await;
+        ben.make_a_move().await.unwrap();
+    }
+    let moves = metrics.read("moves_total") - before;
+    assert!(moves < 2 * 80, "{moves}");
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]

@@ -99,17 +99,33 @@ impl Matches {
             }
             return Ok(());
         }
+        let arrival = live.arrival.notified();
         let (is_attended, owner) = (is_attended(&live, &seen.state), seen.table.owner);
         if !is_attended && !matches!(duty, Duty::Abort(_)) {
             self.disk.admit(self.store.disk_space(), owner)?;
         }
         let Some(claim) = live.claim_duty(seen.state.sequence()) else { return Ok(()) };
-        let cause = match duty {
-            Duty::BotMove { bot: Bot::Search, .. } => self.search(&seen, duty, is_attended).await?,
-            _ => carry_out(duty, &seen.state, &seen.keys, || true)?,
+        let prepare = async {
+            let cause = match duty {
+                Duty::BotMove { bot: Bot::Search, .. } => {
+                    self.search(&seen, duty, is_attended).await?
+                }
+                _ => carry_out(duty, &seen.state, &seen.keys, || true)?,
+            };
+            let turn = if is_attended { None } else { Some(self.turn_for_unattended(owner).await) };
+            Ok::<_, Rejection>((cause, turn))
         };
-        let turn = if is_attended { None } else { Some(self.turn_for_unattended(owner).await) };
+        let prepared = tokio::select! {
+            biased;
+            prepared = prepare => Some(prepared?),
+            () = arrival, if !is_attended => None,
+        };
         drop(claim);
+        // A player's stream opens after the deal, and must not wait behind the unattended tables.
+        let Some((cause, turn)) = prepared else {
+            self.schedule.at_the_latest(id, time.to_steady(due));
+            return Ok(());
+        };
         let events = self.record_if_due(&live, &seen, duty, &cause).await?;
         if turn.is_some() {
             self.pace.charge(events);

@@ -11,7 +11,7 @@ use stich_engine::PerSeat;
 use stich_eventlog::{MatchId, MatchState, Reader, Sequence};
 use stich_proto::{Rejection, v1};
 use stich_story::Language;
-use tokio::sync::{Mutex, watch};
+use tokio::sync::{Mutex, Notify, watch};
 
 use super::tables::Table;
 use crate::{keys::MatchKeys, shares::Capacity, wire};
@@ -99,6 +99,8 @@ pub(super) struct Live {
     idle_sweeps: AtomicU32,
     pub spectators: Capacity,
     pub seat_streams: PerSeat<Capacity>,
+    /// A seat's stream has opened.
+    pub arrival: Notify,
 }
 
 pub(super) struct Claim<'a>(&'a Live, Sequence);
@@ -123,6 +125,7 @@ impl Live {
             idle_sweeps: AtomicU32::new(0),
             spectators: Capacity::new(most_spectators),
             seat_streams: PerSeat::from_fn(|_| Capacity::new(STREAMS_FOR_A_SEAT)),
+            arrival: Notify::new(),
         }
     }
 

@@ -102,6 +102,9 @@ impl Matches {
         }
         let cursor = within_log(request.after, "after", &snapshot.state)?;
         let _places = self.count_stream(&live, &snapshot, caller.holder, role)?;
+        if role.seat(&snapshot.state).is_some() {
+            live.arrival.notify_waiters();
+        }
         let queue = self.lanes.by_role(caller.holder, role, &snapshot.state);
         let mut commentary = None;
         if let Some(language) = language {
