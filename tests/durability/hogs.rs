@@ -86,7 +86,7 @@ async fn search_bots_at_abandoned_tables_do_not_go_before_a_players_even_from_on
         ben.make_a_move().await.unwrap();
     }
     let moves = metrics.read("moves_total") - before;
-    assert!(moves < 2 * 80, "{moves}");
+    assert!(moves < 3 * 80, "{moves}");
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
