@@ -90,7 +90,8 @@ fn the_copy_of_a_store_is_private_and_goes_however_its_reader_ends() {
             false
         }));
     };
-    for signal in ["INT", "KILL"] {
+    // Tests that run in the background inherit that SIGINT is ignored.
+    for signal in ["TERM", "KILL"] {
         // With the folder open, it waits for its second source.
         let reader = user.start(&format!("stich-replay audit {:?} silent", server.data()));
         until(&|| copies().first().is_some_and(|it| it.path().join("wal").exists()));
