@@ -7,6 +7,8 @@ git init -q stich
 git -C "$ROOT" archive HEAD | tar -x -C stich
 git -C stich add --force .
 git -C stich -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit -qm test
+# Cargo would take the last run's build of our crates for this one's.
+rm -rf "$TOOLS"/install/debug/.fingerprint/stich-*
 # In a folder of its own, since it moves the programs out of the one that it builds in.
 cargo install --quiet --debug --locked --git "file://$SCRATCH/stich" stich --root installed --target-dir "$TOOLS/install"
 rm -rf stich

@@ -82,17 +82,21 @@ export class Link {
     signal?.throwIfAborted();
     const stop = new AbortController();
     const abort = () => stop.abort();
-    const watchdog = () =>
-      setTimeout(() => stop.abort(new ConnectError(SILENCE)), SILENCE_LIMIT_MS);
     signal?.addEventListener("abort", abort);
-    let timer = watchdog();
+    let timer: ReturnType<typeof setTimeout> | undefined;
     let messages;
     try {
       messages = open({ headers: this.#headers(token), signal: stop.signal });
-      for await (const message of messages) {
+      const iterator = messages[Symbol.asyncIterator]();
+      for (;;) {
+        // Aborting is not enough to end the wait: Node's fetch may have forgotten the signal.
+        const next = await new Promise<IteratorResult<T>>((resolve, reject) => {
+          timer = setTimeout(() => reject(new ConnectError(SILENCE)), SILENCE_LIMIT_MS);
+          iterator.next().then(resolve, reject);
+        });
         clearTimeout(timer);
-        yield message;
-        timer = watchdog();
+        if (next.done) return;
+        yield next.value;
       }
     } finally {
       clearTimeout(timer);

@@ -3,6 +3,8 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createConnection, createServer } from "node:net";
 import { test } from "node:test";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import * as node from "stich-client/node";
 import * as web from "stich-client/web";
 import { BAUERNHEINRICH, Server } from "./support.mjs";
@@ -27,6 +29,10 @@ test("a dead connection is replaced within a usual turn", { concurrency: true },
     const updates = connect(`127.0.0.1:${relay.address().port}`).watch(matchId);
     await updates.next();
     for (const socket of sockets) socket.unpipe();
+    // Node's fetch may no longer heed its signal once its request has been collected.
+    setFlagsFromString("--expose-gc");
+    const collecting = setInterval(runInNewContext("gc"), 1000);
+    t.after(() => clearInterval(collecting));
     const died = performance.now();
     await client.join(matchId, { name: "Ben" });
     assert.equal((await updates.next()).value.view.sequence, 2);
