@@ -12,7 +12,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from .lab import Lab, Sizes
-from .programs import INSTALLED, Argument, BenchmarkError, build, run
+from .programs import INSTALLED, Argument, BenchmarkError, build, process_stat, run
 from .table import Figures, medians
 
 READS = """
@@ -41,19 +41,16 @@ def database_figures(url: str) -> Figures:
     def ask(sql: str) -> float:
         return float(run("psql", "--no-psqlrc", "-At", url, "--command", sql))
 
-    def stat(pid: int) -> list[str]:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-
     try:
         figures |= {"reads": ask(READS), "commits": ask(COMMITS)}
         child = ask("SELECT pid FROM pg_stat_activity WHERE backend_type = 'checkpointer'")
-        main = int(stat(int(child))[1])
+        main = int(process_stat(int(child))[1])
         children = Path(f"/proc/{main}/task/{main}/children").read_text().split()
         ticks = 0
         for pid in [main, *map(int, children)]:
             # Those that have ended are counted with their parent.
             with suppress(FileNotFoundError, ProcessLookupError):
-                ticks += sum(int(it) for it in stat(pid)[11:15])
+                ticks += sum(int(it) for it in process_stat(pid)[11:15])
         figures["database_cpu_us"] = 1e6 * ticks / os.sysconf("SC_CLK_TCK")
     except (BenchmarkError, OSError, ValueError):
         pass

@@ -109,6 +109,11 @@ def python_engine(is_debug: bool) -> list[Argument]:
     return [python, PEERS / "python_loops.py"]
 
 
+def process_stat(pid: int) -> list[str]:
+    """The fields of `/proc/PID/stat` that follow the program's name."""
+    return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+
+
 @dataclass(frozen=True)
 class Service:
     """A running server, as `/proc` sees it."""
@@ -119,8 +124,7 @@ class Service:
     metrics_address: str
 
     def cpu_s(self) -> float:
-        after_name = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
-        user, system = after_name[11:13]
+        user, system = process_stat(self.pid)[11:13]
         return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
     def memory_kib(self, figure: str = "RssAnon") -> int:

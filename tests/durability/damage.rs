@@ -10,8 +10,8 @@ use crate::{
     api::{Api, PATIENCE, Reason, audit, bauernheinrich, create_request, reason, v1},
     support::TestServer,
     tools::{
-        Records, all_records, assert_says, bulky_settings, copy_folder, files_in, is_healthy,
-        printed, records_in, serve, setting,
+        Records, all_records, assert_says, bulky_settings, copy_folder, files_in, printed,
+        records_in, serve, setting,
     },
 };
 
@@ -148,7 +148,7 @@ impl Sound {
                 return Outcome::WritesRefused;
             }
         }
-        assert!(is_healthy(&api).await);
+        assert!(api.is_healthy().await);
         outcome
     }
 
@@ -266,7 +266,7 @@ async fn one_damaged_match_is_refused_and_the_others_play_on() {
         }
     }
     assert_says(&server.log(), "has met a damaged page");
-    assert!(is_healthy(&api).await);
+    assert!(api.is_healthy().await);
 
     server.stop();
     assert_says(&printed(server.run(&["export", "saved"]), 1), &victim);

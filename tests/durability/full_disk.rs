@@ -12,16 +12,16 @@ use crate::{
     crowd::Crowd,
     http1,
     support::TestServer,
-    tools::{Mount, assert_says, is_healthy, serve, server_after, setting},
+    tools::{Mount, assert_says, serve, server_after, setting},
 };
 
 /// Fills the store under load, and checks how the server says so and stops.
 async fn fill_up(server: &mut TestServer) -> Crowd {
     let (api, crowd) = (Api::new(&server.url()), Crowd::new(4));
-    assert!(is_healthy(&api).await);
+    assert!(api.is_healthy().await);
     crowd.send_to(&server.url());
     eventually(async || crowd.has_met_a_failed_store().then_some(()).ok_or("not full")).await;
-    eventually(async || if is_healthy(&api).await { Err("healthy") } else { Ok(()) }).await;
+    api.until_health_is(false).await;
     assert_eq!(http1::send(server.address(), "GET /healthz", &[], &[]).status, 503);
     let refused = api.create_match(create_request(bauernheinrich(), 0)).await;
     assert_eq!(reason(refused), Reason::StoreUnavailable);
@@ -32,7 +32,7 @@ async fn fill_up(server: &mut TestServer) -> Crowd {
 
 async fn play_on(server: &mut TestServer, crowd: Crowd) {
     server.restart_elsewhere();
-    assert!(is_healthy(&Api::new(&server.url())).await);
+    assert!(Api::new(&server.url()).is_healthy().await);
     crowd.send_to(&server.url());
     let (_, events) = crowd.finish().await;
     assert!(events > 0);
@@ -119,7 +119,7 @@ async fn whoever_fills_the_disk_is_stopped_first_and_running_matches_never() {
     assert_says(refusal.message(), "no new match (--min-free-disk)");
     let stopped_at = api.view(&tournament).await.sequence;
     anna.play_out().await;
-    assert!(is_healthy(&api).await);
+    assert!(api.is_healthy().await);
     assert_says(&server.log(), "new matches are refused");
     let view = api.view(&tournament).await;
     assert_eq!((view.sequence, view.status()), (stopped_at, MatchStatus::Playing));

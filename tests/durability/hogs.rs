@@ -8,9 +8,10 @@ use tokio::{net::TcpStream, time::timeout};
 
 use crate::{
     api::*,
+    http1::metric,
     starvation::{capped, plays_out, sit_down},
     support::TestServer,
-    tools::{Metrics, assert_says, serve},
+    tools::{assert_says, serve},
 };
 
 const WITH_METRICS: [&str; 2] = ["--metrics-listen", "127.0.0.1:0"];
@@ -25,47 +26,47 @@ async fn callers_who_hang_up_cause_no_more_work_than_those_who_wait() {
     let mut server = TestServer::start_with(&WITH_METRICS);
     let api = Api::new(&server.url());
     let over = api.until_over(&api.create(hardenberg(8), 4).await.match_id).await;
-    let (api, metrics) = (serve(&mut server), Metrics::of(&mut server));
+    let (api, metrics) = (serve(&mut server), server.read_metrics_address());
     let look = || api.view_at(&over.match_id, over.sequence - 1);
     // Once to load the match, and once for each place in the lane.
     let most_folds = 1 + std::thread::available_parallelism().unwrap().get() as u64;
     let mut is_answered = false;
     while !is_answered {
         is_answered = timeout(Duration::from_millis(20), look()).await.is_ok_and(|it| it.is_ok());
-        assert!(metrics.read("folded_events_total") <= most_folds * u64::from(over.sequence));
+        assert!(metric(&metrics, "folded_events_total") <= most_folds * u64::from(over.sequence));
     }
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn idle_connections_to_the_metrics_take_none_of_the_stores_files() {
     let (mut server, api) = capped(&WITH_METRICS);
-    let (metrics, mut idle) = (Metrics::of(&mut server), Vec::new());
+    let (metrics, mut idle) = (server.read_metrics_address(), Vec::new());
     for _ in 0..400 {
-        idle.push(TcpStream::connect(&metrics.0).await.unwrap());
+        idle.push(TcpStream::connect(&metrics).await.unwrap());
     }
     // That is several checkpoints.
     api.until_over(&api.create(hardenberg(4), 4).await.match_id).await;
     plays_out(&server, &sit_down(&api).await, "400 connections to the metrics").await;
-    assert_eq!(metrics.read("store_available"), 1);
+    assert_eq!(metric(&metrics, "store_available"), 1);
 }
 
 /// Counts the searches that go before a player's. In one line with those tables, it would be 80.
-async fn moves_for_each_of_a_players_bots(api: &Api, metrics: &Metrics) -> u64 {
+async fn moves_for_each_of_a_players_bots(api: &Api, metrics: &str) -> u64 {
     let id = api.create_match(against_search(hardenberg(1))).await.unwrap().match_id;
     let anna = api.join(&id, "Anna").await;
     let first = anna.make_a_move().await.unwrap().view.unwrap().sequence;
-    let before = metrics.read("moves_total");
+    let before = metric(metrics, "moves_total");
     let mut last = first;
     for _ in 0..5 {
         last = anna.make_a_move().await.unwrap().view.unwrap().sequence;
     }
-    (metrics.read("moves_total") - before) / u64::from(last - first)
+    (metric(metrics, "moves_total") - before) / u64::from(last - first)
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn search_bots_at_abandoned_tables_do_not_go_before_a_players_even_from_one_address() {
     let mut server = TestServer::start_with(&WITH_METRICS);
-    let (api, metrics) = (Api::new(&server.url()), Metrics::of(&mut server));
+    let (api, metrics) = (Api::new(&server.url()), server.read_metrics_address());
     let abandon = async |_| {
         let request = against_search(v1::Settings { turn_limit: millis(100), ..hardenberg(0) });
         api.join(&api.create_match(request).await.unwrap().match_id, "Gone").await;
@@ -79,26 +80,26 @@ async fn search_bots_at_abandoned_tables_do_not_go_before_a_players_even_from_on
     for (bot, seat) in bots_first.bots.iter_mut().zip([Seat::North, Seat::East, Seat::West]) {
         bot.set_seat(seat);
     }
-    let before = metrics.read("moves_total");
+    let before = metric(&metrics, "moves_total");
     for _ in 0..4 {
         let request = v1::CreateMatchRequest { request_id: request_id(), ..bots_first.clone() };
         let ben = api.join(&api.create_match(request).await.unwrap().match_id, "Ben").await;
         ben.make_a_move().await.unwrap();
     }
-    let moves = metrics.read("moves_total") - before;
+    let moves = metric(&metrics, "moves_total") - before;
     assert!(moves < 3 * 80, "{moves}");
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn search_bots_take_the_addresses_in_turn() {
     let mut server = TestServer::start_with(&WITH_METRICS);
-    let (hog, metrics) = (Api::at(2, &server.url()), Metrics::of(&mut server));
+    let (hog, metrics) = (Api::at(2, &server.url()), server.read_metrics_address());
     let keep_playing = async |_| {
         let id = hog.create_match(against_search(hardenberg(0))).await.unwrap().match_id;
         hog.join(&id, "Busy").await.play_out().await;
     };
     let among_them = async {
-        eventually(async || (metrics.read("moves_total") > 100).then_some(()).ok_or("not yet"))
+        eventually(async || (metric(&metrics, "moves_total") > 100).then_some(()).ok_or("not yet"))
             .await;
         moves_for_each_of_a_players_bots(&Api::new(&server.url()), &metrics).await
     };

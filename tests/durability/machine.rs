@@ -15,7 +15,7 @@ use crate::{
     api::*,
     http1,
     support::{SERVER, TestServer, command},
-    tools::{Mount, assert_says, is_healthy, printed, serve},
+    tools::{Mount, assert_says, printed, serve},
     trace::strace,
 };
 
@@ -121,21 +121,17 @@ async fn after_a_stop_of_the_process_each_turn_and_cut_has_its_full_time() {
     assert_says(&server.log(), "the server stood still");
 }
 
-async fn until_health_is(api: &Api, wanted: bool) {
-    eventually(async || (is_healthy(api).await == wanted).then_some(()).ok_or(!wanted)).await;
-}
-
 /// The next write stalls for longer than a turn, or until `thaw`.
 async fn a_move_meets_a_stall(server: &TestServer, anna: &Sitter, thaw: impl AsyncFnOnce()) {
     let view = anna.view().await;
     let (moved, ()) =
         tokio::join!(anna.api.act(anna.request(view.sequence, any_move(&view).unwrap())), async {
-            until_health_is(&anna.api, false).await;
+            anna.api.until_health_is(false).await;
             assert_eq!(http1::send(server.address(), "GET /healthz", &[], &[]).status, 503);
             thaw().await;
         });
     moved.unwrap();
-    until_health_is(&anna.api, true).await;
+    anna.api.until_health_is(true).await;
     sleep(Duration::from_millis(500)).await;
     assert_eq!(clock_moves(&anna.api, &anna.id).await, 0);
     assert_says(&server.log(), "the store takes no writes");
@@ -164,9 +160,9 @@ async fn a_frozen_loop_device_fails_health_even_when_idle_and_costs_nobody_a_tur
     let fsfreeze = |how| printed(Command::new("fsfreeze").arg(how).arg(&data).output().unwrap(), 0);
     let api = serve(&mut server);
     fsfreeze("--freeze");
-    until_health_is(&api, false).await;
+    api.until_health_is(false).await;
     fsfreeze("--unfreeze");
-    until_health_is(&api, true).await;
+    api.until_health_is(true).await;
 
     let anna = seated(&api, 5000).await;
     fsfreeze("--freeze");

@@ -15,7 +15,7 @@ use crate::{
     api::{Api, Reason, bauernheinrich, create_request, eventually, reason, v1},
     crowd::Crowd,
     support::{SERVER, TestServer},
-    tools::{Mount, assert_says, bulky_settings, is_healthy, printed, serve, setting},
+    tools::{Mount, assert_says, bulky_settings, printed, serve, setting},
     trace::{Call, Effect, check_durable_when_shown, marks_of, parse, strace},
 };
 
@@ -151,7 +151,7 @@ async fn fail_a_sync(file: &str, number: u32) -> String {
     }
     let listing = api.with(&server.operator_token()).list_matches(Default::default()).await;
     assert_eq!(reason(listing), Reason::StoreUnavailable);
-    eventually(async || if is_healthy(&api).await { Err("healthy") } else { Ok(()) }).await;
+    api.until_health_is(false).await;
 
     let api = serve(&mut server);
     for created in created {

@@ -18,7 +18,7 @@ use crate::{
         hardenberg, reason, v1,
     },
     support::TestServer,
-    tools::{is_healthy, server_after, setting},
+    tools::{server_after, setting},
 };
 
 /// Multiplies the crowds of people, and the limits that it runs into.
@@ -50,7 +50,7 @@ pub(crate) async fn plays_out(server: &TestServer, player: &Sitter, among: &str)
     let player = Sitter { api: api.clone(), ..player.clone() };
     timeout(2 * PATIENCE, player.play_out()).await.expect("the player starves");
     assert!(audit(api.export(&player.id).await.unwrap()).1.is_over());
-    eventually(async || is_healthy(&api).await.then_some(()).ok_or("not serving")).await;
+    api.until_health_is(true).await;
     if let Ok(status) = fs::read_to_string(format!("/proc/{}/status", server.pid())) {
         println!("{among}: {}", status.lines().find(|it| it.starts_with("VmHWM")).unwrap());
     }

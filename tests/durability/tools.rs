@@ -7,13 +7,8 @@ use std::{
     process::{Command, Output},
 };
 
-use tonic_health::pb::{
-    HealthCheckRequest, health_check_response::ServingStatus, health_client::HealthClient,
-};
-
 use crate::{
     api::{Api, hardenberg, v1},
-    http1,
     support::{SERVER, TestServer, command},
 };
 
@@ -36,27 +31,6 @@ pub(crate) fn server_after(prelude: &str) -> Command {
 pub(crate) fn serve(server: &mut TestServer) -> Api {
     server.restart_elsewhere();
     Api::new(&server.url())
-}
-
-pub(crate) async fn is_healthy(api: &Api) -> bool {
-    let answer = HealthClient::new(api.channel.clone()).check(HealthCheckRequest::default()).await;
-    answer.unwrap().into_inner().status() == ServingStatus::Serving
-}
-
-/// The address of a server's metrics.
-pub(crate) struct Metrics(pub String);
-
-impl Metrics {
-    /// For a server that has just been started with `--metrics-listen`.
-    pub(crate) fn of(server: &mut TestServer) -> Self {
-        Self(server.read_line().strip_prefix("metrics on ").unwrap().to_owned())
-    }
-
-    pub(crate) fn read(&self, name: &str) -> u64 {
-        let text = http1::send(&self.0, "GET /metrics", &[], &[]).text();
-        let value = text.lines().find_map(|it| it.strip_prefix(&format!("stich_{name} ")));
-        value.unwrap().parse().unwrap()
-    }
 }
 
 /// Every match that the server has.

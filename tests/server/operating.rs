@@ -158,7 +158,7 @@ fn grpc_web_is_open_to_the_allowed_origins_alone() {
 #[tokio::test]
 async fn metrics_count_moves_refusals_commits_streams_and_only_the_matches_in_use() {
     let (mut server, api) = serve(&["--metrics-listen", "127.0.0.1:0"]);
-    let address = server.read_line().strip_prefix("metrics on ").unwrap().to_owned();
+    let address = server.read_metrics_address();
     let shows = async |line: &str| {
         eventually(async || {
             let text = http(&address, "GET /metrics HTTP/1.1", &[]);
@@ -188,7 +188,7 @@ async fn metrics_count_moves_refusals_commits_streams_and_only_the_matches_in_us
 #[test]
 fn the_metrics_port_names_its_one_path_and_closes_the_oldest_of_many_idle_connections() {
     let mut server = TestServer::start_with(&["--metrics-listen", "127.0.0.1:0"]);
-    let address = server.read_line().strip_prefix("metrics on ").unwrap().to_owned();
+    let address = server.read_metrics_address();
     let mut idle: Vec<_> = (0..40).map(|_| TcpStream::connect(&address).unwrap()).collect();
     let metrics = http(&address, "GET /metrics HTTP/1.1", &[]);
     assert!(metrics.contains("content-type: application/openmetrics-text;"), "{metrics}");

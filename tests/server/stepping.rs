@@ -1,14 +1,10 @@
 //! Reading a match's past: it is right, and costs about one fold.
 
-use std::{
-    io::{Read, Write},
-    net::TcpStream,
-    time::Duration,
-};
+use std::time::Duration;
 
 use stich_eventlog::{Reader, RevealedSecrets, Signatures, replay};
 
-use crate::{api::*, serve, support::TestServer};
+use crate::{api::*, http1::metric, serve, support::TestServer};
 
 /// A finished match of 3 games, on a server that has not loaded it, and the metrics' address.
 async fn stored_match() -> (TestServer, Api, String, String) {
@@ -16,17 +12,13 @@ async fn stored_match() -> (TestServer, Api, String, String) {
     let id = api.create(hardenberg(3), 4).await.match_id;
     api.until_over(&id).await;
     server.restart_elsewhere();
-    let metrics = server.read_line().strip_prefix("metrics on ").unwrap().to_owned();
+    let metrics = server.read_metrics_address();
     let api = Api::new(&server.url());
     (server, api, id, metrics)
 }
 
 fn folded_events(address: &str) -> u32 {
-    let (mut socket, mut text) = (TcpStream::connect(address).unwrap(), String::new());
-    write!(socket, "GET /metrics HTTP/1.1\r\nhost: test\r\nconnection: close\r\n\r\n").unwrap();
-    socket.read_to_string(&mut text).unwrap();
-    let count = text.lines().find_map(|it| it.strip_prefix("stich_folded_events_total "));
-    count.unwrap().parse().unwrap()
+    metric(address, "folded_events_total").try_into().unwrap()
 }
 
 #[tokio::test]

@@ -4,11 +4,7 @@ use std::time::{Duration, Instant};
 
 use tokio::time::{sleep, timeout};
 
-use crate::{
-    api::*,
-    postgres::Postgres,
-    several_servers::{through, until_health_is},
-};
+use crate::{api::*, postgres::Postgres, several_servers::through};
 
 const OURS: &str = "FROM pg_stat_activity WHERE application_name = 'stich-server'";
 
@@ -66,7 +62,7 @@ async fn while_the_standby_is_down_no_backends_pile_up_and_nobody_loses_a_turn()
 
     let restarted = std::time::SystemTime::now();
     standby.control(&["start"]);
-    until_health_is(&apis[2], true).await;
+    apis[2].until_health_is(true).await;
     let view = eventually(async || apis[2].view_at(&table[0].id, 0).await).await;
     let deadline = std::time::SystemTime::try_from(view.turn_deadline.unwrap()).unwrap();
     assert!(deadline >= restarted + turn - Duration::from_secs(2));

@@ -3,9 +3,6 @@
 use std::time::{Duration, SystemTime};
 
 use stich_eventlog::Time;
-use tonic_health::pb::{
-    HealthCheckRequest, health_check_response::ServingStatus, health_client::HealthClient,
-};
 
 use crate::{
     api::*,
@@ -15,16 +12,6 @@ use crate::{
 
 pub(crate) fn through(api: &Api, sitter: &Sitter) -> Sitter {
     Sitter { api: api.with(sitter.api.token.as_ref().unwrap()), ..sitter.clone() }
-}
-
-pub(crate) async fn until_health_is(api: &Api, is_serving: bool) {
-    let wanted = if is_serving { ServingStatus::Serving } else { ServingStatus::NotServing };
-    eventually(async || {
-        let answer =
-            HealthClient::new(api.channel.clone()).check(HealthCheckRequest::default()).await;
-        Some(answer.unwrap().into_inner().status()).filter(|&it| it == wanted).ok_or(wanted)
-    })
-    .await;
 }
 
 #[tokio::test]
@@ -161,7 +148,7 @@ async fn an_outage_refuses_calls_fails_health_heals_by_itself_and_costs_nobody_a
     let crashed = Time::from(SystemTime::now());
     for api in &apis {
         assert_eq!(reason(api.view_at(id, 0).await), Reason::StoreUnavailable);
-        until_health_is(api, false).await;
+        api.until_health_is(false).await;
     }
     let request =
         table[1].request(view.sequence, any_move(&view).unwrap_or("leave".parse().unwrap()));
@@ -171,7 +158,7 @@ async fn an_outage_refuses_calls_fails_health_heals_by_itself_and_costs_nobody_a
     let restarted = Time::from(SystemTime::now());
     postgres.control(&["start"]);
     for api in &apis {
-        until_health_is(api, true).await;
+        api.until_health_is(true).await;
     }
     let sequence = eventually(async || apis[1].view_at(id, 0).await).await.sequence;
     apis[1].until(id, |view| view.sequence > sequence).await;

@@ -12,6 +12,9 @@ use stich_proto::{
     v1::{match_service_client::MatchServiceClient, replay_service_client::ReplayServiceClient},
 };
 use tonic::{Request, Status, Streaming, transport::Channel};
+use tonic_health::pb::{
+    HealthCheckRequest, health_check_response::ServingStatus, health_client::HealthClient,
+};
 
 /// For what should happen at once, on a machine that may be very busy.
 pub const PATIENCE: Duration = Duration::from_secs(90);
@@ -89,6 +92,20 @@ impl Api {
 
     pub fn speaking(&self, language: &'static str) -> Self {
         Self { language: Some(language), ..self.clone() }
+    }
+
+    async fn health(&self) -> ServingStatus {
+        let mut client = HealthClient::new(self.channel.clone());
+        client.check(HealthCheckRequest::default()).await.unwrap().into_inner().status()
+    }
+
+    pub async fn is_healthy(&self) -> bool {
+        self.health().await == ServingStatus::Serving
+    }
+
+    pub async fn until_health_is(&self, is_serving: bool) {
+        let wanted = if is_serving { ServingStatus::Serving } else { ServingStatus::NotServing };
+        eventually(async || (self.health().await == wanted).then_some(()).ok_or(wanted)).await;
     }
 
     /// A match with so many heuristic bots.

@@ -52,3 +52,10 @@ pub fn send(address: &str, target: &str, headers: &[&str], body: &[u8]) -> Answe
     socket.write_all(body).unwrap();
     Answer::read(socket)
 }
+
+/// The value of `stich_NAME` among the metrics at this address.
+pub fn metric(address: &str, name: &str) -> u64 {
+    let text = send(address, "GET /metrics", &[], &[]).text();
+    let value = text.lines().find_map(|it| it.strip_prefix(&format!("stich_{name} ")));
+    value.unwrap().parse().unwrap()
+}

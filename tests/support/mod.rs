@@ -107,6 +107,11 @@ impl TestServer {
         line.trim_end().to_owned()
     }
 
+    /// For a server that has just been started with `--metrics-listen`.
+    pub fn read_metrics_address(&mut self) -> String {
+        self.read_line().strip_prefix("metrics on ").unwrap().to_owned()
+    }
+
     /// `kill -9`.
     pub fn kill(&mut self) {
         if let Some((child, _)) = &mut self.process {
