@@ -24,11 +24,14 @@ impl Admissions {
     /// Nothing costs more than a whole burst.
     pub(crate) fn admit(&self, holder: Holder, cost: u32) -> Result<(), Rejection> {
         let Limits { admission_rate, admission_burst, .. } = self.limits;
-        let cost = NonZeroU32::new(cost).filter(|_| matches!(holder, Holder::Network(_)));
-        let checked = cost.map(|it| self.limiter.check_key_n(&holder, it.min(admission_burst)));
-        let Some(Ok(Err(until))) = checked else { return Ok(()) };
-        let this = match cost.map_or(0, NonZeroU32::get) {
-            ..=1 => String::new(),
+        let (Holder::Network(_), Some(cost)) = (holder, NonZeroU32::new(cost)) else {
+            return Ok(());
+        };
+        let Ok(Err(until)) = self.limiter.check_key_n(&holder, cost.min(admission_burst)) else {
+            return Ok(());
+        };
+        let this = match cost.get() {
+            1 => String::new(),
             games => format!("; this table may last {games} games"),
         };
         let what = format!(

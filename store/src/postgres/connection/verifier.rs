@@ -1,6 +1,6 @@
-//! Checks the database's certificate. rustls's own verifier is asked first. It refuses what the
-//! recipes in PostgreSQL's manual make: a certificate that is its own authority, one of X.509
-//! version 1, and one with the host in its common name alone. Just those are judged here.
+//! Checks the database's certificate. rustls's own verifier refuses what the recipes in
+//! PostgreSQL's manual make: a certificate that is its own authority, one of X.509 version 1, and
+//! one with the host in its common name alone. Those are judged here, and all others by rustls.
 
 use rustls::{
     CertificateError, DigitallySignedStruct, Error, RootCertStore, SignatureScheme,
@@ -39,17 +39,17 @@ impl Verifier {
         algorithms: WebPkiSupportedAlgorithms,
     ) -> Self {
         let roots = roots.map(|ders| {
-            let (mut store, parsed) =
-                (RootCertStore::empty(), ders.iter().flat_map(parse).collect());
-            // rustls takes a root on trust, whatever it says of itself.
-            let is_fit = |it: Certificate| {
-                let constraints = it.tbs_certificate.get::<BasicConstraints>();
-                is_current(&it, UnixTime::now())
-                    && !matches!(constraints, Ok(Some((_, it))) if !it.ca)
-            };
-            store.add_parsable_certificates(
-                ders.into_iter().filter(|it| parse(it).is_ok_and(is_fit)),
-            );
+            let (mut store, mut parsed) = (RootCertStore::empty(), Vec::new());
+            for der in ders {
+                let Ok(root) = parse(&der) else { continue };
+                // rustls takes a root on trust, whatever it says of itself.
+                let constraints = root.tbs_certificate.get::<BasicConstraints>();
+                let denies_authority = matches!(constraints, Ok(Some((_, it))) if !it.ca);
+                if is_current(&root, UnixTime::now()) && !denies_authority {
+                    store.add_parsable_certificates([der]);
+                }
+                parsed.push(root);
+            }
             (store, parsed)
         });
         Self { roots, checks_name, algorithms }
