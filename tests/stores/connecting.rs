@@ -18,6 +18,7 @@ fn a_url_that_cannot_be_used_is_refused_by_name_and_without_the_password() {
         ("postgres://stich:hunter2@localhost/x?sslmode=maybe", "sslmode must be"),
         ("postgres://stich:hunter2@localhost/x?sslmode=", "sslmode must be"),
         ("postgres://stich:hunter2@localhost/x?sslcrl=x", "\"sslcrl\" is not supported"),
+        ("postgres://localhost/x?sslrootcert=system&sslmode=prefer", "must be verify-full"),
         ("postgres://stich:hunter2@localhost/x?gssencmode=require", "gssencmode must be"),
         ("postgres://stich:hunter2@localhost/x?keepalives_count=many", "keepalives_count must be"),
         ("postgres://stich:hunter2@/x?host=a,b&port=1,2,3", "port must be given once"),
@@ -34,6 +35,16 @@ fn a_url_that_cannot_be_used_is_refused_by_name_and_without_the_password() {
     program.env("PGSSLCRL", "revoked.pem");
     let error = TestServer::stopped(&["--store", "postgres://"]).try_start_as(program).unwrap_err();
     assert!(error.contains("PGSSLCRL is not supported"), "{error}");
+
+    let home = tempfile::tempdir().unwrap();
+    fs::create_dir(home.path().join(".postgresql")).unwrap();
+    for name in ["root.crt", "root.crl"] {
+        fs::write(home.path().join(".postgresql").join(name), "").unwrap();
+    }
+    let mut program = command(SERVER);
+    program.env("HOME", home.path());
+    let error = TestServer::stopped(&["--store", "postgres://"]).try_start_as(program).unwrap_err();
+    assert!(error.contains("root.crl is not supported"), "{error}");
 }
 
 /// Each case is variables and a URL, and whether that connects. Both programs run in the database's
@@ -112,6 +123,23 @@ const RECIPES: &str = r#"
     request astray db.example; sign astray fenced -extfile terms; cat fenced.crt >>astray.crt
     below clients extendedKeyUsage=clientAuth
     request misused localhost; sign misused clients; cat clients.crt >>misused.crt
+    named() { request $1 x; printf "subjectAltName=DNS:localhost\n$3\n" >terms; sign $1 $2 -extfile terms; cat $2.crt >>$1.crt; }
+    own_root() { request $1 $1.example; printf "$2\n" >terms; openssl x509 -req -in $1.csr -signkey $1.key -extfile terms -out $1.crt; }
+    own_root plain subjectAltName=DNS:plain.example; named of_plain plain
+    own_root strange 'basicConstraints=CA:TRUE\n1.2.3.4=critical,ASN1:NULL'; named of_strange strange
+    own_root short basicConstraints=CA:TRUE,pathlen:0; named of_short short
+    request deep deep.example; sign deep short $authority; named of_deep deep
+    below mute keyUsage=digitalSignature; named of_mute mute
+    request lapsed lapsed.example; sign lapsed root $authority -days -1; named of_lapsed lapsed
+    named of_fenced fenced
+    below local 'nameConstraints=critical,permitted;DNS:localhost'; named of_local local
+    named revoking root keyUsage=cRLSign
+    own_root pinned 'subjectAltName=DNS:localhost\nextendedKeyUsage=clientAuth'
+    request old old.example; openssl x509 -req -in old.csr -signkey old.key -out old.crt
+    request of_old localhost; sign of_old old
+    request lower lower.example; sign lower between $authority
+    request shuffled localhost; sign shuffled lower; cat between.crt lower.crt >>shuffled.crt
+    request wild '*.db.example'; sign wild root
     chmod 600 *.key
 "#;
 
@@ -130,7 +158,8 @@ fn certificates_by_the_recipes_of_postgresqls_manual_are_judged_as_libpq_judges_
         let files = [format!("ssl_cert_file = '{cert}'"), format!("ssl_key_file = '{key}'")];
         postgres.configure(&["ssl = on", &files[0], &files[1], more]);
     };
-    let url = |host, mode| format!("postgres://LOGIN@{host}:NUMBER/postgres?sslmode={mode}");
+    let url =
+        |host: &str, mode: &str| format!("postgres://LOGIN@{host}:NUMBER/postgres?sslmode={mode}");
     for (name, root, is_sound, version) in [
         ("simple", "simple", true, "1.3"),
         ("signed", "root", true, "1.2"),
@@ -156,9 +185,32 @@ fn certificates_by_the_recipes_of_postgresqls_manual_are_judged_as_libpq_judges_
         );
     }
 
-    serve_with("astray", "ssl = on");
-    let by_name = url("db.example", "verify-full&hostaddr=127.0.0.1&sslrootcert=root.crt");
-    agree(&postgres, &[(&by_name, false)]);
+    for (name, root, is_sound) in [
+        ("of_plain", "plain", false),
+        ("of_strange", "strange", false),
+        ("of_short", "short", true),
+        ("of_deep", "short", false),
+        ("of_mute", "root", false),
+        ("of_lapsed", "root", false),
+        ("of_fenced", "root", false),
+        ("of_local", "root", true),
+        ("astray", "root", false),
+        ("revoking", "root", false),
+        ("pinned", "pinned", false),
+        ("of_old", "old", true),
+        ("shuffled", "root", true),
+    ] {
+        serve_with(name, "ssl = on");
+        let verified = format!("verify-ca&sslrootcert={root}.crt&application_name={name}");
+        let [unverified, verified] = ["require", &verified].map(|mode| url("localhost", mode));
+        agree(&postgres, &[(&unverified, true), (&verified, is_sound)]);
+    }
+
+    serve_with("wild", "ssl = on");
+    for (host, fits) in [("a.db.example", true), ("a.b.db.example", false), ("db.example", false)] {
+        let by_name = url(host, "verify-full&hostaddr=127.0.0.1&sslrootcert=root.crt");
+        agree(&postgres, &[(&by_name, fits)]);
+    }
 
     serve_with("signed", &format!("ssl_ca_file = '{}/root.crt'", postgres.folder().display()));
     postgres.write("data/pg_hba.conf", "hostssl all all all cert\n");

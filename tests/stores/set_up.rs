@@ -118,3 +118,16 @@ async fn a_store_moves_from_sled_to_postgres_and_back_with_its_running_matches()
     anna.play_out().await;
     api.audited(&anna.id).await;
 }
+
+#[test]
+#[ignore = "needs PostgreSQL: scripts/integration postgres"]
+fn an_export_from_the_wrong_database_fails_and_creates_nothing() {
+    let postgres = Postgres::start();
+    let server = postgres.server();
+    // Tables that the first had made would let the second succeed.
+    for _ in 0..2 {
+        let output = server.run(&["export", "records"]);
+        let error = String::from_utf8_lossy(&output.stderr);
+        assert!(!output.status.success() && error.contains("has no tables of Stich's"), "{error}");
+    }
+}

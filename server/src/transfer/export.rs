@@ -5,14 +5,13 @@ use std::{
     io::{self, Write},
     path::Path,
     process::ExitCode,
-    sync::Arc,
 };
 
 use anyhow::{Context, Result, bail};
 use stich_eventlog::{MatchId, Sequence, Stub, record, signed_events};
 use stich_files::{Access, StagedFile, sync_folder};
 use stich_proto::{RECORD_FORMAT, v1};
-use stich_store::{DataFolder, OpenError, Salvage, Store, StoreError};
+use stich_store::{DataFolder, OpenError, PostgresStore, Salvage, Store, StoreError};
 
 use super::{complain, read};
 use crate::Storage;
@@ -20,7 +19,7 @@ use crate::Storage;
 enum Source {
     Folder(DataFolder),
     Damaged(Salvage),
-    Database(Arc<dyn Store>),
+    Database(PostgresStore),
 }
 
 /// Fails in the end if any match could not be copied, or may be missing.
@@ -75,8 +74,8 @@ fn save_remains(salvage: &Salvage, ids: &[MatchId], target: &Path) {
 
 impl Source {
     async fn open(storage: &Storage) -> Result<Self> {
-        if storage.store.is_some() {
-            return Ok(Self::Database(storage.open_store().await?));
+        if let Some(url) = &storage.store {
+            return Ok(Self::Database(PostgresStore::reopen(url, storage.trust_fsync_off).await?));
         }
         match DataFolder::open(&storage.data) {
             Ok(folder) => Ok(Self::Folder(folder)),

@@ -28,6 +28,8 @@ pub enum PostgresError {
     Tls(#[from] rustls::Error),
     #[error("cannot use the database of --store")]
     Session(#[from] SessionError),
+    #[error("the database of --store has no tables of Stich's")]
+    NoTables,
     #[error("cannot set up the tables in the database of --store")]
     Migration(#[source] tokio_postgres::Error),
     #[error(

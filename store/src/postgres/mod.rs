@@ -23,7 +23,7 @@ pub use self::error::PostgresError;
 use self::{
     columns::{column, damaged, ensure_no_stub, listing, match_id, nanos, sequence},
     connection::Connector,
-    error::unavailable,
+    error::{SessionError, unavailable},
     presence::Presence,
     primary::Values,
     writer::Writer,
@@ -42,12 +42,24 @@ pub struct PostgresStore {
 }
 
 impl PostgresStore {
-    /// Connects, and brings the tables up to date.
+    /// Connects, and creates the tables or brings them up to date.
     pub async fn open(url: &str, vouches_for_fsync_off: bool) -> Result<Self, PostgresError> {
-        let connector = Arc::new(Connector::new(url, vouches_for_fsync_off)?);
+        Self::start(Connector::new(url, vouches_for_fsync_off)?, true).await
+    }
+
+    /// As [`Self::open`], but refuses a database that has never been a store.
+    pub async fn reopen(url: &str, vouches_for_fsync_off: bool) -> Result<Self, PostgresError> {
+        Self::start(Connector::new(url, vouches_for_fsync_off)?, false).await
+    }
+
+    async fn start(connector: Connector, may_be_new: bool) -> Result<Self, PostgresError> {
+        let connector = Arc::new(connector);
         let start = async {
             let connect = async |host| connector.session(&host, None).await;
             let mut session = connector.first_to_succeed(connect).await?;
+            if !may_be_new && !schema::exists(&session.client).await.map_err(SessionError::from)? {
+                return Err(PostgresError::NoTables);
+            }
             schema::migrate(&mut session.client).await?;
             drop(session);
             Presence::start(connector.clone()).await

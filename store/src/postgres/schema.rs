@@ -1,7 +1,7 @@
 //! What servers that start together must take turns at: migrating the tables, and naming their key.
 
 use prost::Message;
-use tokio_postgres::{Client, Row, Transaction};
+use tokio_postgres::{Client, GenericClient, Row, Transaction};
 
 use super::error::PostgresError;
 use crate::Listing;
@@ -16,6 +16,10 @@ const MIGRATIONS: [&str; 3] = [
 /// Advisory locks are named by two numbers. The first spells `stic`.
 const TAKE_TURNS: &str = "SELECT pg_advisory_xact_lock(1937008995, 1)";
 
+pub(super) async fn exists(client: &impl GenericClient) -> Result<bool, tokio_postgres::Error> {
+    client.query_one("SELECT to_regclass('stich_migrations') IS NOT NULL", &[]).await?.try_get(0)
+}
+
 /// All of it happens, or none.
 pub(super) async fn migrate(client: &mut Client) -> Result<(), PostgresError> {
     match apply_missing(client).await.map_err(PostgresError::Migration)? {
@@ -29,9 +33,7 @@ async fn apply_missing(client: &mut Client) -> Result<i64, tokio_postgres::Error
     let transaction = client.transaction().await?;
     transaction.batch_execute(TAKE_TURNS).await?;
     // Asked first, so that a user who may not create tables can serve ones that exist.
-    let is_new =
-        transaction.query_one("SELECT to_regclass('stich_migrations') IS NULL", &[]).await?;
-    if is_new.try_get(0)? {
+    if !exists(&transaction).await? {
         let create = "CREATE TABLE stich_migrations (version bigint PRIMARY KEY, applied timestamptz DEFAULT now())";
         transaction.batch_execute(create).await?;
     }

@@ -1,5 +1,6 @@
 //! Connections: from the URL to a session whose commits are known to be durable.
 
+mod chain;
 mod hosts;
 mod parameters;
 mod passfile;

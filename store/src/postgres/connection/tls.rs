@@ -22,10 +22,16 @@ pub(super) fn client(parameters: &Parameters) -> Result<(SslMode, ClientConfig),
     let usual = if is_asked_to_verify { "verify-full" } else { "prefer" };
     let mode = parameters.choice("sslmode", &MODES)?.unwrap_or(usual);
     // Anyone can get a certificate from one of the system's roots, so there only the name counts.
+    if wants_system && mode != "verify-full" {
+        return Err(PostgresError::Value("sslmode", "verify-full with sslrootcert=system".into()));
+    }
     let (roots, checks_name) = match root_file.filter(|_| !wants_system) {
         _ if mode == "disable" => (None, false),
+        Some(_) if file(parameters, "sslcrl", "root.crl").is_some() => {
+            return Err(PostgresError::NotTaken("the file ~/.postgresql/root.crl".into()));
+        }
         Some(path) => (Some(certificates("sslrootcert", path)?), mode == "verify-full"),
-        None if wants_system || mode.starts_with("verify") => {
+        None if mode.starts_with("verify") => {
             (Some(rustls_native_certs::load_native_certs().certs), true)
         }
         None => (None, false),

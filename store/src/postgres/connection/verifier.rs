@@ -1,6 +1,6 @@
 //! Checks the database's certificate. rustls's own verifier refuses what the recipes in
 //! PostgreSQL's manual make: a certificate that is its own authority, one of X.509 version 1, and
-//! one with the host in its common name alone. Those are judged here, and all others by rustls.
+//! one with the host in its common name alone.
 
 use rustls::{
     CertificateError, DigitallySignedStruct, Error, RootCertStore, SignatureScheme,
@@ -9,25 +9,21 @@ use rustls::{
         verify_server_cert_signed_by_trust_anchor, verify_server_name,
     },
     crypto::{WebPkiSupportedAlgorithms, verify_tls13_signature_with_raw_key},
-    pki_types::{CertificateDer, ServerName, SignatureVerificationAlgorithm, UnixTime},
+    pki_types::{CertificateDer, ServerName, UnixTime},
     server::ParsedCertificate,
 };
 use x509_cert::{
-    Certificate, Version,
-    der::{
-        Decode, Encode,
-        oid::{
-            AssociatedOid,
-            db::{rfc4519::CN, rfc5280::ID_KP_SERVER_AUTH},
-        },
-    },
-    ext::pkix::{BasicConstraints, ExtendedKeyUsage, KeyUsage, NameConstraints, SubjectAltName},
+    Version,
+    der::{Encode, oid::db::rfc4519::CN},
+    ext::pkix::{NameConstraints, SubjectAltName},
 };
+
+use super::chain::{self, Certificate};
 
 #[derive(Debug)]
 pub(super) struct Verifier {
     /// `None` encrypts without asking who the database is.
-    roots: Option<(RootCertStore, Vec<Certificate>)>,
+    roots: Option<Vec<Certificate>>,
     checks_name: bool,
     algorithms: WebPkiSupportedAlgorithms,
 }
@@ -38,89 +34,59 @@ impl Verifier {
         checks_name: bool,
         algorithms: WebPkiSupportedAlgorithms,
     ) -> Self {
-        let roots = roots.map(|ders| {
-            let (mut store, mut parsed) = (RootCertStore::empty(), Vec::new());
-            for der in ders {
-                let Ok(root) = parse(&der) else { continue };
-                // rustls takes a root on trust, whatever it says of itself.
-                let constraints = root.tbs_certificate.get::<BasicConstraints>();
-                let denies_authority = matches!(constraints, Ok(Some((_, it))) if !it.ca);
-                if is_current(&root, UnixTime::now()) && !denies_authority {
-                    store.add_parsable_certificates([der]);
-                }
-                parsed.push(root);
-            }
-            (store, parsed)
-        });
-        Self { roots, checks_name, algorithms }
+        Self { roots: roots.as_deref().map(readable), checks_name, algorithms }
     }
 
-    /// Whether a leaf of version 1 leads to a root, through the intermediates in their order.
-    fn has_path(&self, chain: &[Certificate], roots: &[Certificate], now: UnixTime) -> bool {
-        for (below, subject) in chain.iter().enumerate() {
-            let vouches = |issuer: &Certificate| {
-                may_issue(issuer, below)
-                    && is_current(issuer, now)
-                    && self.has_signed(issuer, subject)
-            };
-            if roots.iter().any(vouches) {
-                return true;
-            }
-            if !chain.get(below + 1).is_some_and(vouches) {
-                break;
-            }
+    fn check_issuers(
+        &self,
+        leaf: &Certificate,
+        intermediates: &[Certificate],
+        roots: &[Certificate],
+        now: UnixTime,
+    ) -> Result<(), Error> {
+        let algorithms = self.algorithms.all;
+        let path = chain::path(leaf, intermediates, roots, now, algorithms);
+        let Some([_, between @ .., root]) = path.as_deref() else {
+            return Err(CertificateError::UnknownIssuer.into());
+        };
+        // rustls holds alternative names against an authority's constraints, but no common name.
+        let is_constrained = between.iter().chain([root]).any(|it| it.has::<NameConstraints>());
+        if is_constrained && !leaf.has::<SubjectAltName>() {
+            return Err(CertificateError::NotValidForName.into());
         }
-        false
-    }
-
-    fn has_signed(&self, issuer: &Certificate, subject: &Certificate) -> bool {
-        let signed = subject.tbs_certificate.to_der().unwrap_or_default();
-        issuer.tbs_certificate.subject == subject.tbs_certificate.issuer
-            && verifies(self.algorithms.all, issuer, &signed, subject.signature.raw_bytes())
+        if leaf.fields.version == Version::V1 && !is_constrained {
+            return Ok(());
+        }
+        let mut anchor = RootCertStore::empty();
+        anchor.add(root.der.clone())?;
+        let between: Vec<_> = between.iter().map(|it| it.der.clone()).collect();
+        let leaf = ParsedCertificate::try_from(&leaf.der)?;
+        verify_server_cert_signed_by_trust_anchor(&leaf, &anchor, &between, now, algorithms)
     }
 }
 
 impl ServerCertVerifier for Verifier {
     fn verify_server_cert(
         &self,
-        leaf_der: &CertificateDer<'_>,
+        leaf: &CertificateDer<'_>,
         intermediates: &[CertificateDer<'_>],
         name: &ServerName<'_>,
         _: &[u8],
         now: UnixTime,
     ) -> Result<ServerCertVerified, Error> {
-        let Some((store, roots)) = &self.roots else { return Ok(ServerCertVerified::assertion()) };
-        let (leaf, modern) = (parse(leaf_der)?, ParsedCertificate::try_from(leaf_der));
-        if !is_current(&leaf, now) {
+        let Some(roots) = &self.roots else { return Ok(ServerCertVerified::assertion()) };
+        let leaf = Certificate::parse(leaf)?;
+        if !leaf.is_current(now) {
             return Err(CertificateError::Expired.into());
         }
-        if roots.contains(&leaf) {
-            // It is trusted as it is.
-        } else if leaf.tbs_certificate.issuer == leaf.tbs_certificate.subject && may_issue(&leaf, 0)
-        {
-            return Err(CertificateError::UnknownIssuer.into());
-        } else if leaf.tbs_certificate.version == Version::V1 {
-            let chain: Vec<_> =
-                [leaf_der].into_iter().chain(intermediates).flat_map(parse).collect();
-            self.has_path(&chain, roots, now)
-                .then_some(())
-                .ok_or(CertificateError::UnknownIssuer)?;
-        } else {
-            let (leaf, all) = (modern.as_ref().map_err(Clone::clone)?, self.algorithms.all);
-            verify_server_cert_signed_by_trust_anchor(leaf, store, intermediates, now, all)?;
+        if !leaf.may_serve() {
+            return Err(CertificateError::InvalidPurpose.into());
         }
-        if self.checks_name && has_extension::<SubjectAltName>(&leaf) {
-            verify_server_name(&modern?, name)?;
-        } else if self.checks_name {
-            // Nothing has held a common name against an authority's constraints.
-            let is_free = |it: &Certificate| !has_extension::<NameConstraints>(it);
-            let all_are_free = roots.iter().all(is_free)
-                && intermediates.iter().all(|it| parse(it).is_ok_and(|it| is_free(&it)));
-            if !all_are_free || !has_common_name(&leaf, &name.to_str()) {
-                let (expected, presented) =
-                    (name.to_owned(), vec![leaf.tbs_certificate.subject.to_string()]);
-                return Err(CertificateError::NotValidForNameContext { expected, presented }.into());
-            }
+        if !roots.iter().any(|it| it.der == leaf.der) {
+            self.check_issuers(&leaf, &readable(intermediates), roots, now)?;
+        }
+        if self.checks_name {
+            check_name(&leaf, name)?;
         }
         Ok(ServerCertVerified::assertion())
     }
@@ -133,7 +99,8 @@ impl ServerCertVerifier for Verifier {
     ) -> Result<HandshakeSignatureValid, Error> {
         let of_scheme = self.algorithms.mapping.iter().find(|(it, _)| *it == signed.scheme);
         let algorithms = of_scheme.map_or(&[][..], |(_, algorithms)| algorithms);
-        verifies(algorithms, &parse(certificate)?, message, signed.signature())
+        Certificate::parse(certificate)?
+            .verifies(message, signed.signature(), algorithms)
             .then(HandshakeSignatureValid::assertion)
             .ok_or(CertificateError::BadSignature.into())
     }
@@ -144,7 +111,7 @@ impl ServerCertVerifier for Verifier {
         certificate: &CertificateDer<'_>,
         signed: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, Error> {
-        let key = parse(certificate)?.tbs_certificate.subject_public_key_info.to_der();
+        let key = Certificate::parse(certificate)?.fields.subject_public_key_info.to_der();
         let key = key.map_err(|_| CertificateError::BadEncoding)?.into();
         verify_tls13_signature_with_raw_key(message, &key, signed, &self.algorithms)
     }
@@ -154,56 +121,24 @@ impl ServerCertVerifier for Verifier {
     }
 }
 
-fn parse(der: &CertificateDer<'_>) -> Result<Certificate, CertificateError> {
-    Certificate::from_der(der).map_err(|_| CertificateError::BadEncoding)
+fn readable(certificates: &[CertificateDer<'_>]) -> Vec<Certificate> {
+    certificates.iter().flat_map(Certificate::parse).collect()
 }
 
-/// By any of these algorithms that is for the signer's kind of key.
-fn verifies(
-    algorithms: &[&dyn SignatureVerificationAlgorithm],
-    signer: &Certificate,
-    message: &[u8],
-    signature: &[u8],
-) -> bool {
-    let key = &signer.tbs_certificate.subject_public_key_info;
-    let kind = key.algorithm.to_der().unwrap_or_default();
-    algorithms.iter().any(|it| {
-        kind.ends_with(&it.public_key_alg_id())
-            && it.verify_signature(key.subject_public_key.raw_bytes(), message, signature).is_ok()
-    })
-}
-
-fn is_current(certificate: &Certificate, now: UnixTime) -> bool {
-    let validity = certificate.tbs_certificate.validity;
-    let [from, to] = [validity.not_before, validity.not_after].map(|it| it.to_unix_duration());
-    (from.as_secs()..=to.as_secs()).contains(&now.as_secs())
-}
-
-/// An authority, with room for so many below it, and with no condition that goes unchecked here.
-fn may_issue(certificate: &Certificate, authorities_below: usize) -> bool {
-    let fields = &certificate.tbs_certificate;
-    let has_room = |most: u8| authorities_below <= most.into();
-    let is_authority = matches!(fields.get::<BasicConstraints>(),
-        Ok(Some((_, it))) if it.ca && it.path_len_constraint.is_none_or(has_room));
-    let signs =
-        fields.get::<KeyUsage>().is_ok_and(|it| it.is_none_or(|(_, it)| it.key_cert_sign()));
-    let is_for_servers = (fields.get::<ExtendedKeyUsage>())
-        .is_ok_and(|it| it.is_none_or(|(_, it)| it.0.contains(&ID_KP_SERVER_AUTH)));
-    let mut critical = fields.extensions.iter().flatten().filter(|it| it.critical);
-    is_authority
-        && signs
-        && is_for_servers
-        && !has_extension::<NameConstraints>(certificate)
-        && critical.all(|it| [BasicConstraints::OID, KeyUsage::OID].contains(&it.extn_id))
-}
-
-fn has_extension<E: AssociatedOid>(certificate: &Certificate) -> bool {
-    certificate.tbs_certificate.extensions.iter().flatten().any(|it| it.extn_id == E::OID)
+fn check_name(leaf: &Certificate, name: &ServerName<'_>) -> Result<(), Error> {
+    if leaf.has::<SubjectAltName>() {
+        return verify_server_name(&ParsedCertificate::try_from(&leaf.der)?, name);
+    }
+    if has_common_name(leaf, &name.to_str()) {
+        return Ok(());
+    }
+    let (expected, presented) = (name.to_owned(), vec![leaf.fields.subject.to_string()]);
+    Err(CertificateError::NotValidForNameContext { expected, presented }.into())
 }
 
 /// A leading `*` stands for one label.
 fn has_common_name(certificate: &Certificate, host: &str) -> bool {
-    let mut attributes = certificate.tbs_certificate.subject.0.iter().flat_map(|it| it.0.iter());
+    let mut attributes = certificate.fields.subject.0.iter().flat_map(|it| it.0.iter());
     let Some(name) = attributes.find(|it| it.oid == CN).map(|it| it.value.value()) else {
         return false;
     };
