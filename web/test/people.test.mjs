@@ -3,6 +3,7 @@ import jsQR from "jsqr";
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { deflateSync } from "node:zlib";
+import { Seat } from "stich-client/node";
 import { BAUERNHEINRICH } from "../../client/typescript/test/support.mjs";
 import {
   GERMAN,
@@ -66,6 +67,7 @@ test("four phones play while one is absent, come to the rematch, and step throug
   }
   const [anna, bjoern, carla, deniz] = pages;
   await deniz.locator(".hand .card").first().waitFor();
+  const wasDenizToLead = (await table.client.getView(matchId)).turn === Seat.WEST;
   await deniz.goto("about:blank");
 
   // The three take every trick that they can, so that the match lasts until Deniz is back.
@@ -135,6 +137,10 @@ test("four phones play while one is absent, come to the rematch, and step throug
     await see(page, page.locator(".bar .valid"));
     const forward = page.locator(".keys button").nth(4);
     await forward.tap();
+    if (wasDenizToLead) {
+      await see(page, page.locator(".story").getByText(/calls the clock|Zeitlimit/));
+      await forward.tap();
+    }
     await see(page, page.locator(".story").getByText(/leads|spielt .* aus/));
     assert.equal(await page.locator(".trick .card").count(), 1);
     await page.locator(".keys button").nth(5).tap();
@@ -171,8 +177,8 @@ test("a seat outlasts reloads and a restart, and moves to another device by its 
   await ben.locator(".hand .card").first().waitFor();
   assert.deepEqual(await hand(ben), cards);
   await table.stop();
-  await see(anna, "No connection");
-  await table.start();
+  for (const page of [anna, ben]) await see(page, "No connection");
+  await Promise.all([ben.waitForResponse("**/Watch"), table.start()]);
   for (const page of [anna, ben])
     await page.getByText("No connection").waitFor({ state: "hidden" });
   assert.equal(streams.size, 1);

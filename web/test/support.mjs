@@ -157,12 +157,18 @@ export async function inviteFriends(page, name, access) {
 
 export const linkIn = (page, name) => page.getByRole("textbox", { name }).inputValue();
 
-/** Waits for the page's turn. False once the match is over. */
+/** Waits for the page's turn, for as long as the others move. False once the match is over. */
 export async function nextTurn(page) {
-  const found = await page.waitForFunction(() =>
-    document.querySelector(".table.over") ? "over" : document.querySelector(".playable") && "turn",
-  );
-  return (await found.jsonValue()) === "turn";
+  const change = (before) => {
+    if (document.querySelector(".table.over")) return "over";
+    if (document.querySelector(".playable")) return "turn";
+    const history = document.querySelector(".history")?.textContent;
+    return history !== before && history;
+  };
+  let seen;
+  while (seen !== "turn" && seen !== "over")
+    seen = await (await page.waitForFunction(change, seen)).jsonValue();
+  return seen === "turn";
 }
 
 /** Makes a move with `press`, and waits until the table shows it. */
