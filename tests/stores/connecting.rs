@@ -129,6 +129,9 @@ const RECIPES: &str = r#"
     own_root strange 'basicConstraints=CA:TRUE\n1.2.3.4=critical,ASN1:NULL'; named of_strange strange
     own_root short basicConstraints=CA:TRUE,pathlen:0; named of_short short
     request deep deep.example; sign deep short $authority; named of_deep deep
+    request renewed short.example; sign renewed short $authority; named of_renewed renewed
+    own_root strict 'basicConstraints=CA:TRUE\ninhibitAnyPolicy=critical,0'; named of_strict strict
+    named long_oid root 2.25.329800735698586629295641978511506172918=ASN1:NULL
     below mute keyUsage=digitalSignature; named of_mute mute
     request lapsed lapsed.example; sign lapsed root $authority -days -1; named of_lapsed lapsed
     named of_fenced fenced
@@ -190,6 +193,8 @@ fn certificates_by_the_recipes_of_postgresqls_manual_are_judged_as_libpq_judges_
         ("of_strange", "strange", false),
         ("of_short", "short", true),
         ("of_deep", "short", false),
+        ("of_renewed", "short", true),
+        ("of_strict", "strict", true),
         ("of_mute", "root", false),
         ("of_lapsed", "root", false),
         ("of_fenced", "root", false),
@@ -204,6 +209,11 @@ fn certificates_by_the_recipes_of_postgresqls_manual_are_judged_as_libpq_judges_
         let verified = format!("verify-ca&sslrootcert={root}.crt&application_name={name}");
         let [unverified, verified] = ["require", &verified].map(|mode| url("localhost", mode));
         agree(&postgres, &[(&unverified, true), (&verified, is_sound)]);
+    }
+
+    for version in ["1.2", "1.3"] {
+        serve_with("long_oid", &format!("ssl_max_protocol_version = 'TLSv{version}'"));
+        agree(&postgres, &[(&url("localhost", "require"), true)]);
     }
 
     serve_with("wild", "ssl = on");

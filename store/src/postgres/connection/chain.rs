@@ -14,20 +14,23 @@ use x509_cert::{
         oid::{AssociatedOid, ObjectIdentifier, db::rfc5280::ID_KP_SERVER_AUTH},
     },
     ext::pkix::{
-        BasicConstraints, CertificatePolicies, ExtendedKeyUsage, KeyUsage, NameConstraints,
-        SubjectAltName,
+        BasicConstraints, CertificatePolicies, ExtendedKeyUsage, InhibitAnyPolicy, KeyUsage,
+        NameConstraints, PolicyConstraints, PolicyMappings, SubjectAltName,
     },
 };
 
 pub(super) type Algorithms<'a> = &'a [&'a dyn SignatureVerificationAlgorithm];
 
-/// Any other extension that is marked critical makes a certificate unfit.
-const UNDERSTOOD: [ObjectIdentifier; 6] = [
+/// Any other extension that is marked critical makes a certificate unfit. libpq asks for no policy.
+const UNDERSTOOD: [ObjectIdentifier; 9] = [
     BasicConstraints::OID,
     CertificatePolicies::OID,
     ExtendedKeyUsage::OID,
+    InhibitAnyPolicy::OID,
     KeyUsage::OID,
     NameConstraints::OID,
+    PolicyConstraints::OID,
+    PolicyMappings::OID,
     SubjectAltName::OID,
 ];
 
@@ -49,11 +52,13 @@ pub(super) fn path<'a>(
     let mut unused = Vec::from_iter(intermediates);
     let mut paths = VecDeque::from([vec![leaf]]);
     while let Some(path) = paths.pop_front() {
-        let (&subject, below) = path.split_last()?;
+        let subject = *path.last()?;
+        // An authority that only passes its name on to a new key does not count.
+        let authorities = path[1..].iter().filter(|it| !it.is_self_issued()).count();
         let vouches = |issuer: &Certificate, is_root| {
             issuer.has_signed(subject, algorithms)
                 && issuer.is_current(now)
-                && issuer.may_issue(below.len(), is_root)
+                && issuer.may_issue(authorities, is_root)
         };
         let up_to = |issuer| [&path[..], &[issuer]].concat();
         if let Some(root) = roots.iter().find(|it| vouches(it, true)) {
@@ -95,6 +100,10 @@ impl Certificate {
         })
     }
 
+    fn is_self_issued(&self) -> bool {
+        self.fields.issuer == self.fields.subject
+    }
+
     fn has_signed(&self, subject: &Self, by: Algorithms<'_>) -> bool {
         // The bytes as they came: the fields, written anew, may differ from what was signed.
         let signed = || <[AnyRef<'_>; 3]>::from_der(&subject.der)?[0].to_der();
@@ -108,7 +117,7 @@ impl Certificate {
         let is_authority = match fields.get::<BasicConstraints>() {
             Ok(Some((_, it))) => it.ca && it.path_len_constraint.is_none_or(has_room),
             // An old root says so by its key usage, or has no means to.
-            Ok(None) if fields.version == Version::V1 => is_root && fields.issuer == fields.subject,
+            Ok(None) if fields.version == Version::V1 => is_root && self.is_self_issued(),
             Ok(None) => is_root && self.has::<KeyUsage>(),
             Err(_) => false,
         };

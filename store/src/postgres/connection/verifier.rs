@@ -8,7 +8,10 @@ use rustls::{
         danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier},
         verify_server_cert_signed_by_trust_anchor, verify_server_name,
     },
-    crypto::{WebPkiSupportedAlgorithms, verify_tls13_signature_with_raw_key},
+    crypto::{
+        WebPkiSupportedAlgorithms, verify_tls12_signature, verify_tls13_signature,
+        verify_tls13_signature_with_raw_key,
+    },
     pki_types::{CertificateDer, ServerName, UnixTime},
     server::ParsedCertificate,
 };
@@ -97,6 +100,9 @@ impl ServerCertVerifier for Verifier {
         certificate: &CertificateDer<'_>,
         signed: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, Error> {
+        if ParsedCertificate::try_from(certificate).is_ok() {
+            return verify_tls12_signature(message, certificate, signed, &self.algorithms);
+        }
         let of_scheme = self.algorithms.mapping.iter().find(|(it, _)| *it == signed.scheme);
         let algorithms = of_scheme.map_or(&[][..], |(_, algorithms)| algorithms);
         Certificate::parse(certificate)?
@@ -111,6 +117,9 @@ impl ServerCertVerifier for Verifier {
         certificate: &CertificateDer<'_>,
         signed: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, Error> {
+        if ParsedCertificate::try_from(certificate).is_ok() {
+            return verify_tls13_signature(message, certificate, signed, &self.algorithms);
+        }
         let key = Certificate::parse(certificate)?.fields.subject_public_key_info.to_der();
         let key = key.map_err(|_| CertificateError::BadEncoding)?.into();
         verify_tls13_signature_with_raw_key(message, &key, signed, &self.algorithms)
