@@ -20,10 +20,7 @@ use super::{
     live::{Live, Snapshot},
     store_failed,
 };
-use crate::{
-    keys::MatchKeys,
-    shares::{Holder, Turn},
-};
+use crate::{keys::MatchKeys, shares::Turn};
 
 /// The search bot takes this long whatever it holds, so that its time betrays nothing.
 const SEARCH_TIME: Duration = Duration::from_millis(20);
@@ -100,24 +97,14 @@ impl Matches {
             return Ok(());
         }
         let arrival = live.arrival.notified();
-        let (is_attended, owner) = (is_attended(&live, &seen.state), seen.table.owner);
+        let is_attended = is_attended(&live, &seen.state);
         if !is_attended && !matches!(duty, Duty::Abort(_)) {
-            self.disk.admit(self.store.disk_space(), owner)?;
+            self.disk.admit(self.store.disk_space(), seen.table.owner)?;
         }
         let Some(claim) = live.claim_duty(seen.state.sequence()) else { return Ok(()) };
-        let prepare = async {
-            let cause = match duty {
-                Duty::BotMove { bot: Bot::Search, .. } => {
-                    self.search(&seen, duty, is_attended).await?
-                }
-                _ => carry_out(duty, &seen.state, &seen.keys, || true)?,
-            };
-            let turn = if is_attended { None } else { Some(self.turn_for_unattended(owner).await) };
-            Ok::<_, Rejection>((cause, turn))
-        };
         let prepared = tokio::select! {
             biased;
-            prepared = prepare => Some(prepared?),
+            prepared = self.prepare(&seen, duty, is_attended) => Some(prepared?),
             () = arrival, if !is_attended => None,
         };
         drop(claim);
@@ -133,10 +120,23 @@ impl Matches {
         Ok(())
     }
 
-    async fn turn_for_unattended(&self, owner: Holder) -> Turn {
-        let turn = self.lanes.unattended.queue(owner).turn().await;
+    /// What to record, and for an unattended table its turn to do so.
+    async fn prepare(
+        &self,
+        seen: &Arc<Snapshot>,
+        duty: Duty,
+        is_attended: bool,
+    ) -> Result<(Cause, Option<Turn>), Rejection> {
+        let cause = match duty {
+            Duty::BotMove { bot: Bot::Search, .. } => self.search(seen, duty, is_attended).await?,
+            _ => carry_out(duty, &seen.state, &seen.keys, || true)?,
+        };
+        if is_attended {
+            return Ok((cause, None));
+        }
+        let turn = self.lanes.unattended.queue(seen.table.owner).turn().await;
         self.pace.wait().await;
-        turn
+        Ok((cause, Some(turn)))
     }
 
     /// While a duty has waited, someone may have acted, or an outage may have moved the deadline.
