@@ -31,20 +31,21 @@ fn a_url_that_cannot_be_used_is_refused_by_name_and_without_the_password() {
         let error = TestServer::stopped(&["--store", url]).try_start().unwrap_err();
         assert!(error.contains(cause) && !error.contains("hunter2"), "{error}");
     }
-    let mut program = command(SERVER);
-    program.env("PGSSLCRL", "revoked.pem");
-    let error = TestServer::stopped(&["--store", "postgres://"]).try_start_as(program).unwrap_err();
-    assert!(error.contains("PGSSLCRL is not supported"), "{error}");
-
     let home = tempfile::tempdir().unwrap();
     fs::create_dir(home.path().join(".postgresql")).unwrap();
     for name in ["root.crt", "root.crl"] {
         fs::write(home.path().join(".postgresql").join(name), "").unwrap();
     }
-    let mut program = command(SERVER);
-    program.env("HOME", home.path());
-    let error = TestServer::stopped(&["--store", "postgres://"]).try_start_as(program).unwrap_err();
-    assert!(error.contains("root.crl is not supported"), "{error}");
+    for (variable, value, cause) in [
+        ("PGSSLCRL", "revoked.pem", "PGSSLCRL is not supported"),
+        ("HOME", home.path().to_str().unwrap(), "root.crl is not supported"),
+    ] {
+        let mut program = command(SERVER);
+        program.env(variable, value);
+        let error =
+            TestServer::stopped(&["--store", "postgres://"]).try_start_as(program).unwrap_err();
+        assert!(error.contains(cause), "{error}");
+    }
 }
 
 /// Each case is variables and a URL, and whether that connects. Both programs run in the database's
@@ -216,8 +217,13 @@ fn certificates_by_the_recipes_of_postgresqls_manual_are_judged_as_libpq_judges_
         agree(&postgres, &[(&url("localhost", "require"), true)]);
     }
 
-    serve_with("wild", "ssl = on");
-    for (host, fits) in [("a.db.example", true), ("a.b.db.example", false), ("db.example", false)] {
+    for (name, host, fits) in [
+        ("astray", "db.example", false),
+        ("wild", "a.db.example", true),
+        ("wild", "a.b.db.example", false),
+        ("wild", "db.example", false),
+    ] {
+        serve_with(name, "ssl = on");
         let by_name = url(host, "verify-full&hostaddr=127.0.0.1&sslrootcert=root.crt");
         agree(&postgres, &[(&by_name, fits)]);
     }
